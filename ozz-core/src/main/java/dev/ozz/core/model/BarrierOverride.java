@@ -1,0 +1,12 @@
+package dev.ozz.core.model;
+
+/** Changes the kernel's barriers at run time, at every execution of one site. */
+public record BarrierOverride(long site, Change change) {
+  /** Drop the site's own ordering, or act as if a barrier stood just before it. */
+  public enum Change {
+    DROP,
+    INSERT_WMB,
+    INSERT_RMB,
+    INSERT_MB
+  }
+}

@@ -1,0 +1,120 @@
+package dev.ozz.core.model;
+
+/**
+ * One access or barrier, as a thread executed it. A dropped barrier shows its weakened order, and a
+ * failed {@code cmpxchg} shows as a load.
+ *
+ * @param word the site word of {@code ozz_site.h}
+ * @param occurrence which execution of the site within the call this is, from 1
+ * @param address 0 for a barrier
+ */
+public record Event(long word, int occurrence, long address, int size) {
+  static final int KIND_MASK = 0x7;
+  static final int ORDER_SHIFT = 3;
+  static final int ORDER_MASK = 0xf;
+  static final int ID_SHIFT = 16;
+  static final int HEAD = 0x80;
+  static final int PINNED = 0x100;
+  static final int LOCK = 0x200;
+  static final int EXCLUSIVE = 0x400;
+
+  private static final Kind[] KINDS = Kind.values();
+  private static final Order[] ORDERS = Order.values();
+
+  /** What a site does. */
+  public enum Kind {
+    LOAD,
+    STORE,
+    RMW,
+    BARRIER,
+    OPAQUE,
+    SPIN
+  }
+
+  /** How strongly a site orders. {@code WMB} and those after it are only for barriers. */
+  public enum Order {
+    PLAIN,
+    ONCE,
+    NO_RESULT,
+    ACQUIRE,
+    RELEASE,
+    ACQUIRE_RELEASE,
+    FULL,
+    WMB,
+    RMB,
+    BEFORE_ATOMIC,
+    AFTER_ATOMIC
+  }
+
+  /** Properties of a site besides its kind and order. */
+  public enum Flag {
+    /** The loaded value may reach an address. */
+    HEAD(Event.HEAD),
+    /** Never delayed, and never reads an old value. */
+    PINNED(Event.PINNED),
+    /** Part of a lock's implementation. */
+    LOCK(Event.LOCK),
+    /** With {@link #LOCK}: the lock has one holder at a time. */
+    EXCLUSIVE(Event.EXCLUSIVE);
+
+    private final int bit;
+
+    Flag(int bit) {
+      this.bit = bit;
+    }
+  }
+
+  /** Whether {@code word}, which may come from a broken guest, names a real kind and order. */
+  public static boolean isWord(long word) {
+    return (word & KIND_MASK) < KINDS.length && (word >>> ORDER_SHIFT & ORDER_MASK) < ORDERS.length;
+  }
+
+  @SuppressWarnings("EnumOrdinal") // The order is the protocol's, and a test holds it.
+  public static long word(long site, Kind kind, Order order, Flag... flags) {
+    long word = site << ID_SHIFT | (long) order.ordinal() << ORDER_SHIFT | kind.ordinal();
+    for (Flag flag : flags) {
+      word |= flag.bit;
+    }
+    return word;
+  }
+
+  public static long siteOf(long word) {
+    return word >>> ID_SHIFT;
+  }
+
+  public static Kind kindOf(long word) {
+    return KINDS[(int) (word & KIND_MASK)];
+  }
+
+  public static Order orderOf(long word) {
+    return ORDERS[(int) (word >>> ORDER_SHIFT & ORDER_MASK)];
+  }
+
+  public static boolean has(long word, Flag flag) {
+    return (word & flag.bit) != 0;
+  }
+
+  public boolean has(Flag flag) {
+    return has(word, flag);
+  }
+
+  public long site() {
+    return siteOf(word);
+  }
+
+  public Kind kind() {
+    return kindOf(word);
+  }
+
+  public Order order() {
+    return orderOf(word);
+  }
+
+  public boolean reads() {
+    return kind() == Kind.LOAD || kind() == Kind.RMW;
+  }
+
+  public boolean writes() {
+    return kind() == Kind.STORE || kind() == Kind.RMW;
+  }
+}

@@ -1,0 +1,73 @@
+package dev.ozz.core.model;
+
+import java.util.List;
+
+/**
+ * What two threads do in one test. One runs at a time, from {@code firstThread} on; the other takes
+ * over at a point, and when the running one ends, sleeps or spins.
+ */
+public record Plan(int firstThread, List<Point> points, List<Request> requests) {
+  public static final int MAX_POINTS = 1024;
+  public static final int MAX_REQUESTS = 1024;
+
+  /** Which side of an access a switch falls on. */
+  public enum When {
+    BEFORE,
+    AFTER
+  }
+
+  /** The two ways to reorder. */
+  public enum Action {
+    DELAY_STORE,
+    READ_OLD_VALUE
+  }
+
+  /**
+   * An interleaving point. Occurrences count from 1.
+   *
+   * @param cpu where the thread goes on afterwards; thread n runs on CPU n
+   */
+  public record Point(int thread, long site, int occurrence, When when, int cpu) {
+    public static Point before(int thread, Event event) {
+      return new Point(thread, event.site(), event.occurrence(), When.BEFORE, thread);
+    }
+
+    public static Point after(int thread, Event event) {
+      return new Point(thread, event.site(), event.occurrence(), When.AFTER, thread);
+    }
+  }
+
+  /**
+   * A reordering to make, if the memory model allows it there.
+   *
+   * @param steps how many stores an old load steps back over; 0 is as many as it may
+   */
+  public record Request(int thread, long site, int occurrence, Action action, int steps) {
+    public static Request delayStoreAt(int thread, Event store) {
+      return new Request(thread, store.site(), store.occurrence(), Action.DELAY_STORE, 0);
+    }
+
+    public static Request readOldValueAt(int thread, Event load) {
+      return new Request(thread, load.site(), load.occurrence(), Action.READ_OLD_VALUE, 0);
+    }
+  }
+
+  public Plan {
+    points = List.copyOf(points);
+    requests = List.copyOf(requests);
+    if (points.size() > MAX_POINTS || requests.size() > MAX_REQUESTS) {
+      throw new IllegalArgumentException(
+          "a plan holds at most " + MAX_POINTS + " points and " + MAX_REQUESTS + " requests");
+    }
+  }
+
+  /** One whole call, then the other. */
+  public static Plan inTurn(int firstThread) {
+    return new Plan(firstThread, List.of(), List.of());
+  }
+
+  /** The same interleaving with nothing reordered. */
+  public Plan inOrder() {
+    return new Plan(firstThread, points, List.of());
+  }
+}

@@ -1,0 +1,83 @@
+package dev.ozz.core.vm;
+
+import dev.ozz.core.model.BarrierOverride;
+import dev.ozz.core.model.Plan;
+import dev.ozz.syzlang.exec.Executable;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One execution of a program, from clean process state.
+ *
+ * @param order the indexes of the calls to make, each at most once
+ * @param pair the two neighbours in {@code order} that run as threads 0 and 1, if any
+ * @param assumed values for result slots that no call has filled yet
+ * @param overrides on top of those that the guest applies to every job
+ * @param patience how long a sleeping call is waited for before it counts as blocked
+ */
+public record Job(
+    Executable program,
+    List<Integer> order,
+    @Nullable Pair pair,
+    Set<Option> options,
+    Map<Integer, Long> assumed,
+    List<BarrierOverride> overrides,
+    Duration patience) {
+
+  /** What to collect, and how to run. With a pair, only its two calls are collected from. */
+  public enum Option {
+    COVERAGE,
+    /** KCOV's comparison operands. Excludes {@link #COVERAGE}. */
+    COMPARISONS,
+    PROFILE,
+    /** Leave the process as it is for the next job; for programs that reset their own state. */
+    KEEP_PROCESS
+  }
+
+  /** {@code order.get(position)} is thread 0, and the call after it is thread 1. */
+  public record Pair(int position, Plan plan) {}
+
+  public Job {
+    order = List.copyOf(order);
+    options = Set.copyOf(options);
+    assumed = Map.copyOf(assumed);
+    overrides = List.copyOf(overrides);
+  }
+
+  /** Every call, in the program's order. */
+  public static Job sequential(Executable program, Option... options) {
+    List<Integer> all = IntStream.range(0, program.calls().size()).boxed().toList();
+    return new Job(program, all, null, Set.of(options), Map.of(), List.of(), Duration.ZERO);
+  }
+
+  /** The other calls before {@code second} in order, then the pair, then the rest. */
+  public static Job test(Executable program, int first, int second, Plan plan, Option... options) {
+    if (first < 0 || first >= second || second >= program.calls().size()) {
+      throw new IllegalArgumentException("no such pair of calls: " + first + ", " + second);
+    }
+    List<Integer> order =
+        IntStream.range(0, program.calls().size())
+            .filter(call -> call != first)
+            .flatMap(call -> call == second ? IntStream.of(first, second) : IntStream.of(call))
+            .boxed()
+            .toList();
+    Pair pair = new Pair(second - 1, plan);
+    return new Job(program, order, pair, Set.of(options), Map.of(), List.of(), Duration.ZERO);
+  }
+
+  public Job assuming(Map<Integer, Long> slots) {
+    return new Job(program, order, pair, options, slots, overrides, patience);
+  }
+
+  public Job overriding(List<BarrierOverride> barriers) {
+    return new Job(program, order, pair, options, assumed, barriers, patience);
+  }
+
+  public Job waiting(Duration limit) {
+    return new Job(program, order, pair, options, assumed, overrides, limit);
+  }
+}

@@ -1,0 +1,21 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.ozz</groupId>
+    <artifactId>ozz</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>ozz-syzlang</artifactId>
+  <description>System call descriptions and programs</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.antlr</groupId>
+      <artifactId>antlr4-runtime</artifactId>
+      <version>4.13.2</version>
+    </dependency>
+  </dependencies>
+</project>
