@@ -1,0 +1,43 @@
+package dev.ozz.core.base;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * A row of {@code packages.tsv}, the list that the launcher installs from.
+ *
+ * @param probe a command, or an absolute path, that exists when the package is installed
+ * @param use the part of ozz that needs it
+ */
+public record SystemPackage(String probe, String debian, String ubuntu, String fedora, String use) {
+  public static List<SystemPackage> all() {
+    try (InputStream in = SystemPackage.class.getResourceAsStream("packages.tsv")) {
+      return new String(Objects.requireNonNull(in).readAllBytes(), UTF_8)
+          .lines()
+          .filter(line -> !line.startsWith("#"))
+          .map(line -> line.split("\t", -1))
+          .map(row -> new SystemPackage(row[0], row[1], row[2], row[3], row[4]))
+          .toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public boolean installed() {
+    return probe.startsWith("/") ? Files.exists(Path.of(probe)) : Tools.find(probe).isPresent();
+  }
+
+  /** The error for a job that cannot go on without this package. */
+  public OzzException missing() {
+    return OzzException.environment(
+        "%s is missing. Install it with `sudo apt-get install %s`; `ozz doctor` checks the rest."
+            .formatted(probe, debian));
+  }
+}
