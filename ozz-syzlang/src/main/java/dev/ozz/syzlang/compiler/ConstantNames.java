@@ -1,0 +1,70 @@
+package dev.ozz.syzlang.compiler;
+
+import dev.ozz.syzlang.type.Syscall;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** Finds the constants that a description file needs. */
+final class ConstantNames {
+  private ConstantNames() {}
+
+  /**
+   * The numbers of its calls, what it defines, and each name with a capital letter that is not a
+   * type, a set, a field or a template's parameter.
+   *
+   * @param declared the names that all files of the folder declare
+   */
+  static SortedSet<String> of(DescriptionFile file, Set<String> declared) {
+    SortedSet<String> names = new TreeSet<>(file.defines().keySet());
+    for (Declaration declaration : file.declarations()) {
+      Set<String> own = new HashSet<>();
+      List<Term> terms = new ArrayList<>();
+      if (declaration instanceof Declaration.Call call) {
+        if (!Syscall.isPseudoName(call.name())) {
+          names.add("__NR_" + Syscall.baseNameOf(call.name()));
+        }
+        terms.addAll(call.attributes());
+        addMembers(call.arguments(), terms, own);
+      } else if (declaration instanceof Declaration.Composite composite) {
+        own.addAll(composite.parameters());
+        terms.addAll(composite.attributes());
+        addMembers(composite.members(), terms, own);
+      } else if (declaration instanceof Declaration.Alias alias) {
+        own.addAll(alias.parameters());
+        terms.add(alias.type());
+      } else if (declaration instanceof Declaration.ResourceKind resource) {
+        terms.addAll(resource.values());
+      } else {
+        terms.addAll(((Declaration.FlagSet) declaration).members());
+      }
+      terms.stream()
+          .flatMap(ConstantNames::namesIn)
+          .filter(name -> name.chars().anyMatch(Character::isUpperCase))
+          .filter(name -> !own.contains(name) && !declared.contains(name))
+          .filter(name -> !name.equals("PTR_SIZE"))
+          .forEach(names::add);
+    }
+    return names;
+  }
+
+  private static void addMembers(
+      List<Declaration.Member> members, List<Term> terms, Set<String> own) {
+    for (Declaration.Member member : members) {
+      own.add(member.name());
+      terms.add(member.type());
+      terms.addAll(member.attributes());
+    }
+  }
+
+  private static Stream<String> namesIn(Term term) {
+    Stream<String> inner =
+        Stream.concat(term.tail().stream(), term.arguments().stream())
+            .flatMap(ConstantNames::namesIn);
+    return term.isName() ? Stream.concat(Stream.of(term.text()), inner) : inner;
+  }
+}

@@ -1,0 +1,32 @@
+package dev.ozz.syzlang.compiler;
+
+import dev.ozz.syzlang.type.Descriptions;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One parsed description file.
+ *
+ * @param defines the C expression of each {@code define}
+ */
+record DescriptionFile(
+    String path,
+    List<Term> meta,
+    List<String> includes,
+    List<String> includeFolders,
+    Map<String, String> defines,
+    List<Declaration> declarations) {
+
+  boolean appliesToTarget() {
+    return meta.stream()
+        .filter(term -> term.text().equals("arches"))
+        .allMatch(
+            term ->
+                term.arguments().stream()
+                    .anyMatch(arch -> arch.text().equals(Descriptions.ARCHITECTURE)));
+  }
+
+  boolean hasMeta(String word) {
+    return meta.stream().anyMatch(term -> term.is(word));
+  }
+}

@@ -1,0 +1,114 @@
+package dev.ozz.syzlang.compiler;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.ozz.syzlang.SourceText;
+import dev.ozz.syzlang.SyzlangException;
+import dev.ozz.syzlang.type.Descriptions;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Reads and compiles descriptions. */
+public final class DescriptionLoader {
+  private static final String RESOURCES = "/dev/ozz/syzlang/linux/";
+  private static final List<String> EMBEDDED =
+      List.of(
+          "descriptors",
+          "events",
+          "files",
+          "futex",
+          "keys",
+          "locks",
+          "memory",
+          "namespaces",
+          "pipes",
+          "watch_queue");
+
+  private static final class Embedded {
+    static final Descriptions INSTANCE = compile("the embedded descriptions", embeddedFiles());
+  }
+
+  private DescriptionLoader() {}
+
+  /** ozz's own descriptions. */
+  public static Descriptions embedded() {
+    return Embedded.INSTANCE;
+  }
+
+  /** Loads a syzkaller checkout, or any folder of {@code .txt} and {@code .const} files. */
+  public static Descriptions load(Path folder) {
+    Path found = descriptionFolder(folder);
+    return compile("the descriptions in " + found, read(found));
+  }
+
+  /** Compiles files that are already read; each is a description or, by its name, constants. */
+  public static Descriptions compile(String origin, Map<String, byte[]> files) {
+    ConstantTable constants = new ConstantTable();
+    List<DescriptionFile> descriptions = new ArrayList<>();
+    new TreeMap<>(files)
+        .forEach(
+            (path, content) -> {
+              if (path.endsWith(".const")) {
+                constants.add(path, content);
+              } else {
+                descriptions.add(DescriptionParser.parse(path, content));
+              }
+            });
+    try {
+      return new Compilation(descriptions, constants).run(origin);
+    } catch (ArithmeticException e) {
+      throw new SyzlangException(
+          "a type in " + origin + " is too large to measure. Shorten its arrays.", e);
+    }
+  }
+
+  static Path descriptionFolder(Path folder) {
+    if (!Files.isDirectory(folder)) {
+      throw new SyzlangException(
+          folder + " is not a folder. Give a syzkaller checkout or a folder of .txt descriptions.");
+    }
+    Path inCheckout = folder.resolve("sys/linux");
+    return Files.isDirectory(inCheckout) ? inCheckout : folder;
+  }
+
+  static SortedMap<String, byte[]> read(Path folder) {
+    SortedMap<String, byte[]> files = new TreeMap<>();
+    try (Stream<Path> entries = Files.list(folder)) {
+      entries
+          .filter(file -> file.getFileName().toString().matches("[^.].*\\.(txt|const)"))
+          .filter(Files::isRegularFile)
+          .forEach(file -> files.put(file.toString(), SourceText.read(file)));
+    } catch (IOException e) {
+      throw new SyzlangException("cannot list " + folder + ". Check its permissions.", e);
+    }
+    if (files.keySet().stream().noneMatch(name -> name.endsWith(".txt"))) {
+      throw new SyzlangException(
+          folder + " holds no .txt descriptions. Give a syzkaller checkout or its sys/linux.");
+    }
+    return files;
+  }
+
+  private static Map<String, byte[]> embeddedFiles() {
+    Map<String, byte[]> files = new HashMap<>();
+    for (String subsystem : EMBEDDED) {
+      for (String name : List.of(subsystem + ".txt", subsystem + ".txt.const")) {
+        try (InputStream in = DescriptionLoader.class.getResourceAsStream(RESOURCES + name)) {
+          files.put(name, requireNonNull(in, name).readAllBytes());
+        } catch (IOException e) {
+          throw new UncheckedIOException(e);
+        }
+      }
+    }
+    return files;
+  }
+}
