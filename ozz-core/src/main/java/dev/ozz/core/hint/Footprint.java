@@ -1,0 +1,99 @@
+package dev.ozz.core.hint;
+
+import dev.ozz.core.model.Event;
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The bytes that one call touches, indexed so that finding a conflict costs a hash look-up. */
+final class Footprint {
+  private static final int LINE_SHIFT = 6;
+  private static final int LINE_BYTES = 1 << LINE_SHIFT;
+
+  /** Only the start of a longer access is compared. */
+  private static final int MAX_ACCESS_BYTES = 1 << 16;
+
+  /** Keeps a look-up's cost constant however many sites touch one line. */
+  private static final int MAX_USES_PER_LINE = 256;
+
+  private final Long2ObjectMap<List<Use>> lines = new Long2ObjectOpenHashMap<>();
+
+  /** The bytes of one line, a bit each, that one site touches under one set of locks. */
+  private static final class Use {
+    private final Event event;
+    private final HeldLocks locks;
+    private long bytes;
+
+    Use(Event event, HeldLocks locks, long bytes) {
+      this.event = event;
+      this.locks = locks;
+      this.bytes = bytes;
+    }
+  }
+
+  void add(Event event, HeldLocks locks) {
+    for (int i = 0; i < lineCount(event); i++) {
+      List<Use> uses = lines.computeIfAbsent(firstLine(event) + i, line -> new ArrayList<>(2));
+      merge(uses, event, locks, bytesInLine(event, i));
+    }
+  }
+
+  /**
+   * An access that overlaps {@code event}, where one of the two writes and no lock covers both. For
+   * a store it is a read if there is one, since only a read can miss that store.
+   */
+  @Nullable Event conflictWith(Event event, HeldLocks locks) {
+    Event overwriter = null;
+    for (int i = 0; i < lineCount(event); i++) {
+      long bytes = bytesInLine(event, i);
+      for (Use use : lines.getOrDefault(firstLine(event) + i, List.of())) {
+        if ((use.bytes & bytes) == 0 || use.locks.excludes(locks)) {
+          continue;
+        }
+        if ((event.writes() && use.event.reads()) || (event.reads() && use.event.writes())) {
+          return use.event;
+        }
+        if (overwriter == null && event.writes()) {
+          overwriter = use.event;
+        }
+      }
+    }
+    return overwriter;
+  }
+
+  private static void merge(List<Use> uses, Event event, HeldLocks locks, long bytes) {
+    for (Use use : uses) {
+      if (use.event.word() == event.word() && use.locks.equals(locks)) {
+        use.bytes |= bytes;
+        return;
+      }
+    }
+    if (uses.size() < MAX_USES_PER_LINE) {
+      uses.add(new Use(event, locks, bytes));
+    }
+  }
+
+  private static long firstLine(Event event) {
+    return event.address() >>> LINE_SHIFT;
+  }
+
+  private static int offset(Event event) {
+    return (int) (event.address() & (LINE_BYTES - 1));
+  }
+
+  private static int end(Event event) {
+    return offset(event) + Math.min(event.size(), MAX_ACCESS_BYTES);
+  }
+
+  private static int lineCount(Event event) {
+    return event.size() <= 0 ? 0 : (end(event) + LINE_BYTES - 1) >> LINE_SHIFT;
+  }
+
+  private static long bytesInLine(Event event, int line) {
+    int from = line == 0 ? offset(event) : 0;
+    int to = Math.min(LINE_BYTES, end(event) - line * LINE_BYTES);
+    return (-1L >>> (LINE_BYTES - (to - from))) << from;
+  }
+}

@@ -1,0 +1,31 @@
+package dev.ozz.core.hint;
+
+import dev.ozz.core.model.Event;
+import dev.ozz.core.model.Plan;
+import it.unimi.dsi.fastutil.HashCommon;
+import java.util.List;
+
+/**
+ * One hypothetical missing barrier, and the test that shows what would happen without it.
+ *
+ * @param pivot the access that the barrier would precede; for load-load, the load it would follow
+ * @param reordered the shared accesses that cross the barrier, in program order
+ */
+public record Hint(ReorderKind kind, Event pivot, List<Reordered> reordered, Plan plan) {
+  /** An access that is delayed or old, and the other call's site that it conflicts with. */
+  public record Reordered(Event access, long partnerSite) {}
+
+  public Hint {
+    reordered = List.copyOf(reordered);
+  }
+
+  /** The thread whose accesses are reordered. */
+  public int thread() {
+    return plan.firstThread();
+  }
+
+  /** Names one of this hint's reorderings by its sites, the same way in every program. */
+  public long keyOf(Reordered one) {
+    return HashCommon.mix(HashCommon.mix(pivot.site()) + one.access().site()) + one.partnerSite();
+  }
+}

@@ -1,0 +1,83 @@
+package dev.ozz.core.hint;
+
+import dev.ozz.core.model.Event;
+import dev.ozz.core.model.Plan;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
+import it.unimi.dsi.fastutil.longs.LongSet;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** In-order interleavings of a pair. A crash that one of them causes needs no reordering. */
+public final class Schedules {
+  private Schedules() {}
+
+  /** Each call whole, then one switch before and after each shared access of either call. */
+  public static List<Plan> withOneSwitch(List<PairProfile> profiles) {
+    List<Plan> plans = new ArrayList<>(List.of(Plan.inTurn(0), Plan.inTurn(1)));
+    for (int thread = 0; thread < 2; thread++) {
+      for (Plan.Point point : points(profiles, thread)) {
+        plans.add(new Plan(thread, List.of(point), List.of()));
+      }
+    }
+    return plans;
+  }
+
+  /**
+   * Two switches: one where {@code reordering} switches or reorders, and one at each shared access
+   * of the other call. These can show a state that the reordering call later takes back.
+   */
+  public static List<Plan> withTwoSwitches(List<PairProfile> profiles, Plan reordering) {
+    int thread = reordering.firstThread();
+    Set<Plan.Point> own = new LinkedHashSet<>(reordering.points());
+    for (Plan.Request request : reordering.requests()) {
+      for (Plan.When when : Plan.When.values()) {
+        own.add(new Plan.Point(thread, request.site(), request.occurrence(), when, thread));
+      }
+    }
+    Set<Plan.Point> others = points(profiles, 1 - thread);
+    List<Plan> plans = new ArrayList<>();
+    for (Plan.Point mine : own) {
+      for (Plan.Point theirs : others) {
+        plans.add(new Plan(thread, List.of(mine, theirs), List.of()));
+        plans.add(new Plan(1 - thread, List.of(theirs, mine), List.of()));
+      }
+    }
+    return plans;
+  }
+
+  private static Set<Plan.Point> points(List<PairProfile> profiles, int thread) {
+    Set<Plan.Point> points = new LinkedHashSet<>();
+    for (PairProfile profile : profiles) {
+      for (Event access : profile.conflicts(thread)) {
+        points.add(Plan.Point.before(thread, access));
+        points.add(Plan.Point.after(thread, access));
+      }
+      addGapsBetweenLocks(profile, thread, points);
+    }
+    return points;
+  }
+
+  /** A switch inside a critical section comes straight back, so switch just outside them too. */
+  private static void addGapsBetweenLocks(PairProfile profile, int thread, Set<Plan.Point> points) {
+    LongSet theirLocks = new LongOpenHashSet();
+    for (Event event : profile.of(1 - thread).events()) {
+      if (event.has(Event.Flag.LOCK) && event.writes()) {
+        theirLocks.add(event.address());
+      }
+    }
+    boolean justUnlocked = false;
+    for (Event event : profile.of(thread).events()) {
+      if (event.has(Event.Flag.LOCK) && event.writes() && theirLocks.contains(event.address())) {
+        if (justUnlocked && event.order() == Event.Order.ACQUIRE) {
+          points.add(Plan.Point.before(thread, event));
+        }
+        justUnlocked = event.order() == Event.Order.RELEASE;
+      } else if (justUnlocked && Ordering.isData(event)) {
+        points.add(Plan.Point.before(thread, event));
+        justUnlocked = false;
+      }
+    }
+  }
+}

@@ -1,0 +1,20 @@
+package dev.ozz.core.hint;
+
+import dev.ozz.core.model.Event;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An event of one call, seen against another call.
+ *
+ * @param partner an access of the other call that it conflicts with, if any
+ */
+record Step(Event event, @Nullable Event partner) {
+  boolean isShared() {
+    return partner != null;
+  }
+
+  /** Whether the other call writes what this reads. */
+  boolean isSharedRead() {
+    return event.reads() && partner != null && partner.writes();
+  }
+}

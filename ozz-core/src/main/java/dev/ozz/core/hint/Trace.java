@@ -1,0 +1,78 @@
+package dev.ozz.core.hint;
+
+import dev.ozz.core.model.Event;
+import it.unimi.dsi.fastutil.HashCommon;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
+import it.unimi.dsi.fastutil.longs.LongSet;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One call's profile. Two traces can be compared only if one job made both. */
+public final class Trace {
+  private final List<Event> events;
+  private final List<HeldLocks> locks;
+  private final Footprint footprint = new Footprint();
+
+  public Trace(List<Event> events) {
+    this.events = events;
+    this.locks = new ArrayList<>(events.size());
+    HeldLocks held = HeldLocks.NONE;
+    for (Event event : events) {
+      held = held.after(event);
+      locks.add(held);
+      if (Ordering.isData(event)) {
+        footprint.add(event, held);
+      }
+    }
+  }
+
+  public List<Event> events() {
+    return events;
+  }
+
+  /**
+   * The ways in which the two calls talk outside a common lock: a hash for each (writing site,
+   * reading site) of which at least one could be reordered.
+   */
+  public LongSet communicationWith(Trace other) {
+    LongSet found = new LongOpenHashSet();
+    addReadsFrom(other, found);
+    other.addReadsFrom(this, found);
+    return found;
+  }
+
+  /** The accesses that conflict with one of {@code other}, even under a common lock. */
+  public List<Event> conflictsWith(Trace other) {
+    return events.stream().filter(event -> conflicts(event, other)).toList();
+  }
+
+  static boolean conflicts(Event event, Trace other) {
+    return Ordering.isData(event) && other.footprint.conflictWith(event, HeldLocks.NONE) != null;
+  }
+
+  List<Step> against(Trace other) {
+    List<Step> steps = new ArrayList<>(events.size());
+    for (int i = 0; i < events.size(); i++) {
+      steps.add(new Step(events.get(i), partnerOf(i, other)));
+    }
+    return steps;
+  }
+
+  private void addReadsFrom(Trace writer, LongSet found) {
+    for (int i = 0; i < events.size(); i++) {
+      Event read = events.get(i);
+      Event write = read.reads() ? partnerOf(i, writer) : null;
+      if (write != null
+          && write.writes()
+          && (Ordering.mayBeOld(read) || Ordering.mayDelay(write))) {
+        found.add(HashCommon.mix(write.site()) + read.site());
+      }
+    }
+  }
+
+  private @Nullable Event partnerOf(int index, Trace other) {
+    Event event = events.get(index);
+    return Ordering.isData(event) ? other.footprint.conflictWith(event, locks.get(index)) : null;
+  }
+}
