@@ -1,0 +1,102 @@
+package dev.ozz.core.crash;
+
+import dev.ozz.core.model.Site;
+import dev.ozz.core.vm.JobResult;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.LongFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Gives a crash its title, by syzkaller's rules, so that it can be looked up where theirs are. */
+public final class CrashParser {
+  private static final String CORRUPTED = "corrupted report";
+  private static final int MAX_TITLE = 120;
+  private static final int MAX_REPORT_LINES = 400;
+  private static final Pattern ACCESS = Pattern.compile("(Read|Write) of size \\d+");
+  private static final Pattern SITE = Pattern.compile("site (?:0x)?(\\p{XDigit}{1,16})");
+  private static final Pattern ECHO =
+      Pattern.compile("Fatal exception|panic_on_warn|kasan\\.fault|hung_task|softlockup|RCU Stall");
+  private static final Pattern ADDRESS = Pattern.compile("\\b(?:0x)?\\p{XDigit}{8,}\\b");
+  private static final Pattern LINE = Pattern.compile("(?<=\\.[chS]):\\d+");
+  private static final Pattern NUMBER = Pattern.compile("(?<![\\w-])(?:0x\\p{XDigit}+|\\d+)\\b");
+
+  private final LongFunction<Optional<Site>> sites;
+
+  public CrashParser(LongFunction<Optional<Site>> sites) {
+    this.sites = sites;
+  }
+
+  /** The crash of a job that the guest did not survive. */
+  public Crash parse(JobResult result) {
+    String fallback =
+        result.ending() == JobResult.Ending.HUNG
+            ? "no output from test machine"
+            : "lost connection to test machine";
+    return parse(result.console())
+        .orElseGet(() -> new Crash(fallback, fallback, "", ConsoleLine.harmless(result.console())));
+  }
+
+  Optional<Crash> parse(String console) {
+    List<ConsoleLine> lines = ConsoleLine.split(console);
+    for (int i = 0; i < lines.size(); i++) {
+      ConsoleLine first = lines.get(i);
+      for (Headline headline : Headline.ALL) {
+        Optional<String> start = headline.match(first.text().strip());
+        if (start.isPresent()) {
+          List<String> report =
+              lines.subList(i, lines.size()).stream()
+                  .filter(line -> line.caller().equals(first.caller()))
+                  .map(ConsoleLine::text)
+                  .limit(MAX_REPORT_LINES)
+                  .toList();
+          return Optional.of(titled(headline.family(), start.get(), report));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Crash titled(Headline.Family family, String start, List<String> report) {
+    String text = String.join("\n", report) + "\n";
+    if (family == Headline.Family.MESSAGE) {
+      String title = ECHO.matcher(start).find() ? CORRUPTED : cut(general(start));
+      return new Crash(title, title, "", text);
+    }
+    Optional<String> culprit = culprit(family, report);
+    if (culprit.isEmpty()) {
+      return new Crash(CORRUPTED, CORRUPTED, "", text);
+    }
+    String function = culprit.get();
+    boolean badAccess = family == Headline.Family.BAD_ACCESS;
+    Matcher access = ACCESS.matcher(text);
+    String direction =
+        badAccess && start.startsWith("KASAN") && access.find() ? " " + access.group(1) : "";
+    String title = cut(general(start) + direction + " in " + function);
+    return new Crash(title, badAccess ? "bad-access in " + function : title, function, text);
+  }
+
+  private Optional<String> culprit(Headline.Family family, List<String> report) {
+    Matcher site = SITE.matcher(report.get(0));
+    if (family == Headline.Family.DELAYED_STORE && site.find()) {
+      Optional<Site> store = sites.apply(Long.parseUnsignedLong(site.group(1), 16));
+      if (store.isPresent()) {
+        return Optional.of(Stack.plainName(store.get().written().function()));
+      }
+    }
+    return Stack.functions(report).stream()
+        .filter(function -> !Plumbing.contains(function))
+        .filter(function -> family != Headline.Family.STUCK || !Plumbing.waits(function))
+        .findFirst();
+  }
+
+  /** Replaces what varies from one run to the next. */
+  private static String general(String text) {
+    String withoutAddresses = ADDRESS.matcher(text).replaceAll("ADDR");
+    return NUMBER.matcher(LINE.matcher(withoutAddresses).replaceAll(":LINE")).replaceAll("NUM");
+  }
+
+  private static String cut(String title) {
+    return title.substring(0, Math.min(title.length(), MAX_TITLE));
+  }
+}

@@ -1,0 +1,73 @@
+package dev.ozz.core.report;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A judged crash. This record is {@code finding.json}: fields may be added, never changed.
+ *
+ * @param signature what a replay's crash must match
+ * @param function where it crashed; empty if the report names no function
+ * @param testsToTrigger reorder tests run, in all guests, up to the first crash
+ * @param calls the names of the program's calls
+ * @param test null if the program is run in order
+ */
+public record Finding(
+    int format,
+    String id,
+    String title,
+    List<String> otherTitles,
+    String signature,
+    String function,
+    Verdict verdict,
+    long testsToTrigger,
+    Replays replays,
+    @Nullable MissingBarrier reordering,
+    List<String> calls,
+    @Nullable SavedTest test,
+    List<Moment> diagram,
+    KernelRecipe kernel) {
+
+  public static final int FORMAT = 1;
+
+  /**
+   * The evidence for the verdict.
+   *
+   * @param hits how many of the {@code runs} from a clean guest gave this crash
+   * @param controls in-order schedules that did not give it
+   * @param controlsSkipped in-order schedules that were over the limit, and not tried
+   */
+  public record Replays(int runs, int hits, int controls, int controlsSkipped) {}
+
+  public Finding withTitles(List<String> titles) {
+    List<String> others =
+        Stream.concat(otherTitles.stream(), titles.stream())
+            .filter(other -> !other.equals(title))
+            .distinct()
+            .toList();
+    return copy(others, kernel);
+  }
+
+  public Finding withKernel(KernelRecipe recipe) {
+    return copy(otherTitles, recipe);
+  }
+
+  private Finding copy(List<String> titles, KernelRecipe recipe) {
+    return new Finding(
+        format,
+        id,
+        title,
+        titles,
+        signature,
+        function,
+        verdict,
+        testsToTrigger,
+        replays,
+        reordering,
+        calls,
+        test,
+        diagram,
+        recipe);
+  }
+}

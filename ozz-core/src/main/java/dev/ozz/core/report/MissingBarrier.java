@@ -1,0 +1,27 @@
+package dev.ozz.core.report;
+
+import dev.ozz.core.hint.ReorderKind;
+import dev.ozz.core.model.Site;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a {@code reordering} finding lacks.
+ *
+ * @param barrier the access that the barrier belongs before; for load-load, the load it follows
+ * @param fix the weakest barrier there that stopped the crash; null if none did
+ * @param fixIsComplete false if another hint still caused the crash with the fix in
+ */
+public record MissingBarrier(
+    ReorderKind kind, Site.Frame barrier, @Nullable String fix, boolean fixIsComplete) {
+
+  /** Such as "smp_wmb() before kernel/x.c:12, in publish()". */
+  public String describe() {
+    return "%s %s %s:%d, in %s()"
+        .formatted(
+            fix == null ? "a barrier" : fix,
+            kind == ReorderKind.LOAD_LOAD ? "after" : "before",
+            barrier.file(),
+            barrier.line(),
+            barrier.function());
+  }
+}

@@ -1,0 +1,112 @@
+package dev.ozz.core.report;
+
+import dev.ozz.core.base.Text;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** A finding as plain text. */
+public final class TextReport {
+  private static final int CONSOLE_LINES = 40;
+  private static final Pattern SHELL_SAFE = Pattern.compile("[\\w@%+=:,./-]+");
+
+  private TextReport() {}
+
+  /** A few lines, for a list. */
+  public static String summary(Finding finding, Path dir) {
+    return Text.clean(heading(finding) + field("Folder", dir.toString()));
+  }
+
+  /** The summary with the diagram, for the end of a run. */
+  public static String outline(Finding finding, Path dir) {
+    return summary(finding, dir) + Text.clean(diagram(finding).map(text -> "\n" + text).orElse(""));
+  }
+
+  public static String full(Dossier dossier, Path dir) {
+    Finding finding = dossier.finding();
+    List<String> parts = new ArrayList<>(List.of(heading(finding), explanation(finding)));
+    diagram(finding).ifPresent(parts::add);
+    parts.add("Program:\n\n" + dossier.program().indent(2));
+    String start = dossier.console().lines().limit(CONSOLE_LINES).collect(Collectors.joining("\n"));
+    parts.add("Console (console.log has all of it):\n\n" + start.indent(2));
+    parts.add("To replay it:\n\n  ozz reproduce " + quoted(dir.toString()) + "\n");
+    return Text.clean(String.join("\n", parts));
+  }
+
+  private static Optional<String> diagram(Finding finding) {
+    return Optional.ofNullable(finding.test())
+        .map(test -> test.calls().stream().map(finding.calls()::get).toList())
+        .map(calls -> Diagram.render(calls.get(0), calls.get(1), finding.diagram()));
+  }
+
+  private static String heading(Finding finding) {
+    StringBuilder out = new StringBuilder(finding.title()).append('\n');
+    finding.otherTitles().forEach(title -> out.append(field("Also", title)));
+    MissingBarrier missing = finding.reordering();
+    Finding.Replays replays = finding.replays();
+    out.append(
+        field(
+            "Verdict",
+            "%s%s; crashed in %d of %d replays"
+                .formatted(
+                    finding.verdict(),
+                    missing == null ? "" : " (" + missing.kind() + ")",
+                    replays.hits(),
+                    replays.runs())));
+    if (missing != null) {
+      out.append(field("Missing", missing.describe()));
+    }
+    KernelRecipe kernel = finding.kernel();
+    out.append(field("Kernel", "Linux %s, %s preset".formatted(kernel.version(), kernel.preset())));
+    String label =
+        kernel.dropBarrier().isEmpty() && kernel.revert().isEmpty() ? "Patched" : "Weakened";
+    kernel.changes().forEach(change -> out.append(field(label, change)));
+    return out.toString();
+  }
+
+  private static String explanation(Finding finding) {
+    return switch (finding.verdict()) {
+      case SEQUENTIAL ->
+          "The program crashes when its calls run in order. No barrier is at fault.\n";
+      case RACE ->
+          "Two calls crash when interleaved, with nothing reordered. This is a race\nthat no barrier can fix.\n";
+      case FLAKY -> "The crash did not come back reliably, so its cause is not known.\n";
+      case REORDERING -> evidence(finding.replays()) + advice(finding);
+    };
+  }
+
+  private static String evidence(Finding.Replays replays) {
+    String tried =
+        "The crash needs the reordering below: %d in-order schedules did not cause it.\n"
+            .formatted(replays.controls());
+    return replays.controlsSkipped() == 0
+        ? tried
+        : tried
+            + "Another %d were over the limit, and not tried.\n"
+                .formatted(replays.controlsSkipped());
+  }
+
+  private static String advice(Finding finding) {
+    MissingBarrier missing = finding.reordering();
+    if (missing == null || missing.fix() == null) {
+      return "No barrier that ozz tried at that line stopped it.\n";
+    }
+    String held = "With %s inserted at run time, ".formatted(missing.fix());
+    return missing.fixIsComplete()
+        ? held + "no hint of this pair causes it.\n"
+        : held
+            + "this test passes, but another hint still\ncauses the crash: a second barrier is"
+            + " missing, such as this one's partner.\n";
+  }
+
+  private static String field(String name, String value) {
+    return "  %-9s %s\n".formatted(name + ":", value);
+  }
+
+  private static String quoted(String word) {
+    return SHELL_SAFE.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'";
+  }
+}

@@ -1,0 +1,137 @@
+package dev.ozz.core.triage;
+
+import dev.ozz.core.base.Progress;
+import dev.ozz.core.crash.Crash;
+import dev.ozz.core.hint.Hint;
+import dev.ozz.core.model.Plan;
+import dev.ozz.core.report.Dossier;
+import dev.ozz.core.report.Finding;
+import dev.ozz.core.report.Verdict;
+import dev.ozz.core.trial.Bench;
+import dev.ozz.core.trial.CallPair;
+import dev.ozz.core.trial.PairHints;
+import dev.ozz.core.vm.Job;
+import dev.ozz.core.vm.JobResult;
+import dev.ozz.core.workdir.FindingFolder;
+import dev.ozz.core.workdir.Workdir;
+import dev.ozz.syzlang.exec.Executable;
+import dev.ozz.syzlang.program.Lowering;
+import dev.ozz.syzlang.program.Program;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Tries the hints of one program in rank order, until one shows a missing barrier. */
+public final class ProgramSearch {
+  /** Every pair's best hints run before any pair's others. */
+  private static final int BEST_HINTS = 4;
+
+  private final Program program;
+  private final Bench bench;
+  private final Triage triage;
+  private final Workdir workdir;
+  private final Progress progress;
+  private final Map<List<Integer>, Integer> testsByPair = new HashMap<>();
+  private final Set<String> judged = new HashSet<>();
+  private final Set<FindingFolder> folders = new LinkedHashSet<>();
+  private @Nullable Finding best;
+  private long tests;
+  private long testsInPair;
+  private boolean reached;
+
+  public ProgramSearch(
+      Program program, Bench bench, Triage triage, Workdir workdir, Progress progress) {
+    this.program = program;
+    this.bench = bench;
+    this.triage = triage;
+    this.workdir = workdir;
+    this.progress = progress;
+  }
+
+  public Reproduction run() {
+    Executable executable = Lowering.lower(program);
+    JobResult inOrder = bench.run(Job.sequential(executable));
+    if (!inOrder.survived()) {
+      judge(Incident.inOrder(bench.crashOf(inOrder), program, 0), 0);
+    }
+    if (best == null) {
+      tryHints(PairHints.ofProgram(executable, inOrder.slots(), bench, this::crashedInTurn));
+    }
+    List<FindingFolder> findings = List.copyOf(folders);
+    if (best == null) {
+      Reproduction.Outcome outcome =
+          reached ? Reproduction.Outcome.NOT_REPRODUCED : Reproduction.Outcome.NOT_REACHED;
+      return new Reproduction(outcome, 1, 0, tests, 0, findings, List.of());
+    }
+    Finding.Replays replays = best.replays();
+    return new Reproduction(
+        Reproduction.Outcome.REPRODUCED,
+        replays.runs(),
+        replays.hits(),
+        tests,
+        testsInPair,
+        findings,
+        List.of());
+  }
+
+  private void crashedInTurn(CallPair pair, Plan plan, Crash crash) {
+    judge(Incident.interleaved(crash, new Scenario(program, pair, plan), tests), 0);
+  }
+
+  private void tryHints(List<PairHints> pairs) {
+    int total = pairs.stream().mapToInt(pair -> pair.hints().size()).sum();
+    for (boolean firstRound : List.of(true, false)) {
+      for (PairHints pair : pairs) {
+        progress.step("Trying hints", tests, total);
+        int split = Math.min(BEST_HINTS, pair.hints().size());
+        int end = firstRound ? split : pair.hints().size();
+        tryHints(pair.pair(), pair.hints().subList(firstRound ? 0 : split, end));
+      }
+    }
+  }
+
+  private void tryHints(CallPair pair, List<Hint> hints) {
+    List<Job> jobs = new PairHints(pair, hints).jobs();
+    int done = 0;
+    while (done < jobs.size() && !foundReordering()) {
+      List<JobResult> results = bench.runSome(jobs.subList(done, jobs.size()));
+      done += results.size();
+      tests += results.size();
+      int inPair =
+          testsByPair.merge(List.of(pair.first(), pair.second()), results.size(), Integer::sum);
+      reached |= results.stream().anyMatch(result -> result.test().pointsFired() > 0);
+      JobResult last = results.get(results.size() - 1);
+      if (!last.survived()) {
+        Hint hint = hints.get(done - 1);
+        judge(Incident.reordered(bench.crashOf(last), program, pair, hint, tests), inPair);
+      }
+    }
+  }
+
+  private void judge(Incident incident, int inPair) {
+    if (!judged.add(incident.cause())) {
+      return;
+    }
+    progress.status("Judging " + incident.crash().title());
+    Optional<Dossier> dossier = triage.judge(incident, bench);
+    if (dossier.isEmpty()) {
+      return;
+    }
+    folders.add(workdir.save(dossier.get()));
+    Finding finding = dossier.get().finding();
+    if (finding.verdict() == Verdict.REORDERING
+        || (best == null && finding.verdict() != Verdict.FLAKY)) {
+      best = finding;
+      testsInPair = inPair;
+    }
+  }
+
+  private boolean foundReordering() {
+    return best != null && best.verdict() == Verdict.REORDERING;
+  }
+}

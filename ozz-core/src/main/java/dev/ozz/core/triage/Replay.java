@@ -1,0 +1,160 @@
+package dev.ozz.core.triage;
+
+import dev.ozz.core.crash.Crash;
+import dev.ozz.core.hint.Hints;
+import dev.ozz.core.hint.PairProfile;
+import dev.ozz.core.hint.Schedules;
+import dev.ozz.core.kernel.SiteTable;
+import dev.ozz.core.model.Event;
+import dev.ozz.core.model.Site;
+import dev.ozz.core.report.Dossier;
+import dev.ozz.core.report.Finding;
+import dev.ozz.core.report.Moment;
+import dev.ozz.core.report.SavedTest;
+import dev.ozz.core.report.Verdict;
+import dev.ozz.core.trial.Bench;
+import dev.ozz.core.trial.CallPair;
+import dev.ozz.core.trial.PairHints;
+import dev.ozz.core.vm.Job;
+import dev.ozz.core.vm.JobResult;
+import dev.ozz.core.workdir.FindingFolder;
+import dev.ozz.syzlang.exec.Executable;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+
+/** Replays a saved finding, on its own kernel or another. */
+public final class Replay {
+  private final FindingFolder folder;
+  private final Finding finding;
+  private final Executable program;
+  private final Bench bench;
+  private final SiteTable sites;
+  private final Set<String> otherCrashes = new LinkedHashSet<>();
+  private long tests;
+  private long testsInPair;
+
+  public Replay(FindingFolder folder, Bench bench, SiteTable sites) {
+    Dossier dossier = folder.read();
+    this.folder = folder;
+    this.finding = dossier.finding();
+    this.program = dossier.executable();
+    this.bench = bench;
+    this.sites = sites;
+  }
+
+  /**
+   * If the saved test stays quiet, the program is profiled and searched afresh: the lines may have
+   * moved, or a fix may have closed only one way to the crash.
+   */
+  public Reproduction run(int runs) {
+    SavedTest test = finding.test();
+    if (test == null) {
+      return answer(runs, hits(Job.sequential(program), runs), this::reachedInOrder);
+    }
+    CallPair pair = new CallPair(program, test.calls().get(0), test.calls().get(1), test.assumed());
+    int hits = hits(pair.job(test.plan()), runs);
+    if (hits > 0) {
+      return answer(runs, hits, () -> true);
+    }
+    List<PairProfile> profiles = pair.profile(bench);
+    hits = search(pair, profiles).map(job -> hits(job, runs)).orElse(0);
+    return answer(runs, hits, () -> reached(test, profiles));
+  }
+
+  private int hits(Job job, int runs) {
+    count(job, runs);
+    return bench.replay(job, runs, this::isTheFinding).size();
+  }
+
+  private Optional<Job> search(CallPair pair, List<PairProfile> profiles) {
+    if (finding.verdict() != Verdict.REORDERING) {
+      return firstHit(pair.jobs(Schedules.withOneSwitch(profiles)));
+    }
+    return firstHit(new PairHints(pair, Hints.rank(profiles)).jobs()).or(() -> searchOthers(pair));
+  }
+
+  private Optional<Job> searchOthers(CallPair own) {
+    Map<Integer, Long> slots = bench.run(Job.sequential(program)).slots();
+    return firstHit(
+        PairHints.ofProgram(program, slots, bench, (pair, plan, crash) -> {}).stream()
+            .filter(one -> one.pair().first() != own.first() || one.pair().second() != own.second())
+            .flatMap(one -> one.jobs().stream())
+            .toList());
+  }
+
+  private Optional<Job> firstHit(List<Job> jobs) {
+    Optional<Integer> hit = bench.firstHit(jobs, this::isTheFinding).map(Bench.Hit::index);
+    jobs.subList(0, hit.map(index -> index + 1).orElse(jobs.size())).forEach(job -> count(job, 1));
+    return hit.map(jobs::get);
+  }
+
+  private void count(Job job, int times) {
+    Job.Pair pair = job.pair();
+    SavedTest test = finding.test();
+    if (pair != null && test != null) {
+      tests += times;
+      boolean own = job.order().subList(pair.position(), pair.position() + 2).equals(test.calls());
+      testsInPair += own ? times : 0;
+    }
+  }
+
+  private boolean isTheFinding(Crash crash) {
+    boolean same = crash.signature().equals(finding.signature());
+    if (!same) {
+      otherCrashes.add(crash.title());
+    }
+    return same;
+  }
+
+  /** Whether the finding's functions all run, and those it switches in still share memory. */
+  private boolean reached(SavedTest test, List<PairProfile> profiles) {
+    Set<String> running = new HashSet<>();
+    Set<String> sharing = new HashSet<>();
+    for (PairProfile profile : profiles) {
+      for (int thread = 0; thread < 2; thread++) {
+        running.addAll(functions(profile.of(thread).events()));
+        sharing.addAll(functions(profile.conflicts(thread)));
+      }
+    }
+    return !sharing.isEmpty()
+        && test.points().stream()
+            .allMatch(point -> sharing.contains(point.site().written().function()))
+        && finding.diagram().stream()
+            .map(Moment::place)
+            .allMatch(place -> place == null || running.contains(place.function()));
+  }
+
+  private boolean reachedInOrder() {
+    JobResult result = bench.run(Job.sequential(program, Job.Option.PROFILE));
+    return result.calls().stream()
+        .flatMap(call -> functions(call.events()).stream())
+        .anyMatch(function -> function.endsWith(finding.function()));
+  }
+
+  private Set<String> functions(List<Event> events) {
+    return events.stream()
+        .flatMap(event -> sites.find(event.site()).stream())
+        .flatMap(site -> site.frames().stream())
+        .map(Site.Frame::function)
+        .collect(Collectors.toSet());
+  }
+
+  private Reproduction answer(int runs, int hits, BooleanSupplier reached) {
+    Reproduction.Outcome outcome = Reproduction.Outcome.REPRODUCED;
+    if (hits == 0) {
+      outcome =
+          reached.getAsBoolean()
+              ? Reproduction.Outcome.NOT_REPRODUCED
+              : Reproduction.Outcome.NOT_REACHED;
+    }
+    List<FindingFolder> findings = hits > 0 ? List.of(folder) : List.of();
+    return new Reproduction(
+        outcome, runs, hits, tests, testsInPair, findings, List.copyOf(otherCrashes));
+  }
+}

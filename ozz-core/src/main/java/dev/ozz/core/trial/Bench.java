@@ -1,0 +1,95 @@
+package dev.ozz.core.trial;
+
+import dev.ozz.core.base.OzzException;
+import dev.ozz.core.crash.Crash;
+import dev.ozz.core.crash.CrashParser;
+import dev.ozz.core.kernel.SiteTable;
+import dev.ozz.core.vm.Guest;
+import dev.ozz.core.vm.Job;
+import dev.ozz.core.vm.JobResult;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+
+/** One guest, and the ways in which the search runs jobs on it. One thread uses it at a time. */
+public final class Bench implements AutoCloseable {
+  /** Enough to hide the round trip, and few enough to stop soon when asked. */
+  public static final int BATCH = 32;
+
+  private final Guest guest;
+  private final CrashParser parser;
+  private final BooleanSupplier cancelled;
+  private boolean used;
+
+  /** A job of a list that crashed the guest. */
+  public record Hit(int index, JobResult result, Crash crash) {}
+
+  public Bench(Guest guest, SiteTable sites, BooleanSupplier cancelled) {
+    this.guest = guest;
+    this.parser = new CrashParser(sites::find);
+    this.cancelled = cancelled;
+  }
+
+  /** The results up to and including the first crash, of at most one batch of the jobs. */
+  public List<JobResult> runSome(List<Job> jobs) {
+    if (Thread.currentThread().isInterrupted()) {
+      throw OzzException.interrupted(new InterruptedException());
+    }
+    if (cancelled.getAsBoolean()) {
+      throw new Cancelled();
+    }
+    List<JobResult> results = guest.run(jobs.subList(0, Math.min(jobs.size(), BATCH)));
+    used = results.get(results.size() - 1).survived();
+    return results;
+  }
+
+  public JobResult run(Job job) {
+    return runSome(List.of(job)).get(0);
+  }
+
+  public Crash crashOf(JobResult result) {
+    return parser.parse(result);
+  }
+
+  /** Runs the jobs until one gives a {@code wanted} crash, and carries on past any other. */
+  public Optional<Hit> firstHit(List<Job> jobs, Predicate<Crash> wanted) {
+    int done = 0;
+    while (done < jobs.size()) {
+      List<JobResult> results = runSome(jobs.subList(done, jobs.size()));
+      done += results.size();
+      JobResult last = results.get(results.size() - 1);
+      if (!last.survived()) {
+        Crash crash = crashOf(last);
+        if (wanted.test(crash)) {
+          return Optional.of(new Hit(done - 1, last, crash));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Runs a job {@code runs} times, each from a clean guest, and returns the wanted crashes. */
+  public List<Hit> replay(Job job, int runs, Predicate<Crash> wanted) {
+    List<Hit> hits = new ArrayList<>();
+    for (int run = 0; run < runs; run++) {
+      clean();
+      firstHit(List.of(job), wanted).ifPresent(hits::add);
+    }
+    return hits;
+  }
+
+  /** Forgets what earlier jobs did. A guest that has just crashed or booted is clean already. */
+  public void clean() {
+    if (used) {
+      guest.reset();
+      used = false;
+    }
+  }
+
+  @Override
+  public void close() {
+    guest.close();
+  }
+}

@@ -1,0 +1,74 @@
+package dev.ozz.core.trial;
+
+import dev.ozz.core.crash.Crash;
+import dev.ozz.core.hint.PairProfile;
+import dev.ozz.core.hint.Trace;
+import dev.ozz.core.model.Plan;
+import dev.ozz.core.vm.Job;
+import dev.ozz.core.vm.JobResult;
+import dev.ozz.syzlang.exec.Executable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+
+/**
+ * Two calls of a program that run as threads 0 and 1.
+ *
+ * @param assumed the results that {@code first} has not yet made when later calls need them
+ */
+public record CallPair(Executable program, int first, int second, Map<Integer, Long> assumed) {
+  /** The pair, given the result slots that a sequential run of the program filled. */
+  public static CallPair of(Executable program, int first, int second, Map<Integer, Long> slots) {
+    Map<Integer, Long> assumed = new HashMap<>(slots);
+    assumed.keySet().retainAll(Resources.passed(program, first, second));
+    return new CallPair(program, first, second, assumed);
+  }
+
+  /** The pair, after a sequential run if its calls pass results. */
+  public static CallPair of(Executable program, int first, int second, Bench bench) {
+    boolean passes = !Resources.passed(program, first, second).isEmpty();
+    return of(
+        program, first, second, passes ? bench.run(Job.sequential(program)).slots() : Map.of());
+  }
+
+  /** Such a pair seldom gets far in any order but its own. */
+  public boolean passesResources() {
+    return !assumed.isEmpty();
+  }
+
+  public int call(int thread) {
+    return thread == 0 ? first : second;
+  }
+
+  public Job job(Plan plan, Job.Option... options) {
+    return Job.test(program, first, second, plan, options).assuming(assumed);
+  }
+
+  public List<Job> jobs(List<Plan> plans) {
+    return plans.stream().map(this::job).toList();
+  }
+
+  /** Profiles the pair with each call first. An order that crashes gives no profile. */
+  public List<PairProfile> profile(Bench bench, BiConsumer<Plan, Crash> onCrash) {
+    List<PairProfile> profiles = new ArrayList<>();
+    for (Plan plan : List.of(Plan.inTurn(0), Plan.inTurn(1))) {
+      JobResult result = bench.run(job(plan, Job.Option.PROFILE));
+      if (result.survived()) {
+        profiles.add(new PairProfile(trace(result, first), trace(result, second)));
+      } else {
+        onCrash.accept(plan, bench.crashOf(result));
+      }
+    }
+    return profiles;
+  }
+
+  public List<PairProfile> profile(Bench bench) {
+    return profile(bench, (plan, crash) -> {});
+  }
+
+  private static Trace trace(JobResult result, int call) {
+    return new Trace(result.calls().get(call).events());
+  }
+}

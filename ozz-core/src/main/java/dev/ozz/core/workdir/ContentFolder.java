@@ -1,0 +1,50 @@
+package dev.ozz.core.workdir;
+
+import dev.ozz.core.base.AtomicFiles;
+import dev.ozz.core.base.FileTrees;
+import dev.ozz.core.base.Hash;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Files that are named by their content, so that writers never clash and copies merge. */
+public final class ContentFolder {
+  private final Path dir;
+  private final String suffix;
+
+  ContentFolder(Path dir, String suffix) {
+    this.dir = dir;
+    this.suffix = suffix;
+  }
+
+  public Path add(String content) {
+    Path file = fileOf(content);
+    if (!Files.exists(file)) {
+      AtomicFiles.write(file, content);
+    }
+    return file;
+  }
+
+  public void remove(String content) {
+    FileTrees.delete(fileOf(content));
+  }
+
+  /** The files, without those that a killed writer left unfinished. */
+  public List<Path> files() {
+    if (!Files.isDirectory(dir)) {
+      return List.of();
+    }
+    try (Stream<Path> files = Files.list(dir)) {
+      return files.filter(file -> file.toString().endsWith(suffix)).sorted().toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private Path fileOf(String content) {
+    return dir.resolve(Hash.of(content) + suffix);
+  }
+}

@@ -1,0 +1,142 @@
+package dev.ozz.core.workdir;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ozz.core.base.AtomicFiles;
+import dev.ozz.core.base.FileTrees;
+import dev.ozz.core.base.Hash;
+import dev.ozz.core.base.OzzException;
+import dev.ozz.core.base.UserFiles;
+import dev.ozz.core.report.Dossier;
+import dev.ozz.core.report.Finding;
+import dev.ozz.core.report.KernelRecipe;
+import dev.ozz.core.report.SavedTest;
+import dev.ozz.core.report.TextReport;
+import dev.ozz.syzlang.exec.Executable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+
+/** The folder of one finding. It is complete in itself, so it can be moved or sent. */
+public record FindingFolder(Path dir) {
+  private static final String FINDING = "finding.json";
+  private static final String EXECUTABLE = "program.json";
+  private static final String PROGRAM = "program.syz";
+  private static final String CONSOLE = "console.log";
+  private static final String REPORT = "report.txt";
+  private static final String KERNEL_FILES = "kernel/";
+  private static final int MAX_TEXT_BYTES = 64 << 20;
+
+  public boolean exists() {
+    return Files.isRegularFile(dir.resolve(FINDING));
+  }
+
+  /** The finding, with its config fragments and patches named by where they are now. */
+  public Finding readFinding() {
+    Finding finding = readAsSaved();
+    UnaryOperator<String> locate =
+        name -> name.startsWith(KERNEL_FILES) ? dir.resolve(name).toString() : name;
+    return finding.withKernel(finding.kernel().withFiles(locate));
+  }
+
+  public Dossier read() {
+    Finding finding = readFinding();
+    Path file = dir.resolve(EXECUTABLE);
+    Executable executable = JsonFiles.convert(file, JsonFiles.read(file), Executable.class);
+    SavedTest test = finding.test();
+    int calls = executable.calls().size();
+    if (calls != finding.calls().size() || (test != null && test.calls().get(1) >= calls)) {
+      throw JsonFiles.damaged(file, "its calls are not those of " + FINDING);
+    }
+    return new Dossier(finding, text(PROGRAM), executable, text(CONSOLE));
+  }
+
+  /** Creates the folder in one step. If it exists, the first finding stays and gains the titles. */
+  void save(Dossier dossier) {
+    if (!exists()) {
+      create(dossier);
+    }
+    Finding found = dossier.finding();
+    Finding saved = readAsSaved();
+    Finding merged = saved.withTitles(List.of(found.title())).withTitles(found.otherTitles());
+    if (!merged.equals(saved)) {
+      describe(dir, read().with(merged));
+    }
+  }
+
+  private void create(Dossier dossier) {
+    try {
+      Path parent = Files.createDirectories(dir.toAbsolutePath().resolve("..").normalize());
+      Path draft = Files.createDirectory(parent.resolve(".new-" + UUID.randomUUID()));
+      try {
+        fill(draft, dossier);
+        Files.move(draft, dir, StandardCopyOption.ATOMIC_MOVE);
+      } finally {
+        FileTrees.delete(draft);
+      }
+    } catch (IOException e) {
+      // Another ozz that shares the work directory may have been first.
+      if (!exists()) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
+  private void fill(Path draft, Dossier dossier) {
+    Finding finding = dossier.finding();
+    KernelRecipe kernel = finding.kernel().withFiles(name -> keep(name, draft));
+    JsonFiles.write(draft.resolve(EXECUTABLE), dossier.executable());
+    AtomicFiles.write(draft.resolve(PROGRAM), dossier.program());
+    AtomicFiles.write(draft.resolve(CONSOLE), dossier.console());
+    describe(draft, dossier.with(finding.withKernel(kernel)));
+  }
+
+  private void describe(Path where, Dossier dossier) {
+    AtomicFiles.write(where.resolve(REPORT), TextReport.full(dossier, dir));
+    JsonFiles.write(where.resolve(FINDING), dossier.finding());
+  }
+
+  /** Copies a fragment or a patch into the folder. A commit's name stays as it is. */
+  private static String keep(String name, Path draft) {
+    Path file = Path.of(name);
+    if (!file.isAbsolute() || !Files.exists(file)) {
+      return name;
+    }
+    String kept = KERNEL_FILES + Hash.of(name).substring(0, 8) + "-" + file.getFileName();
+    if (Files.isDirectory(file)) {
+      FileTrees.copy(file, draft.resolve(kept));
+      return kept;
+    }
+    try {
+      AtomicFiles.write(draft.resolve(kept), Files.readAllBytes(file));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return kept;
+  }
+
+  private Finding readAsSaved() {
+    Path file = dir.resolve(FINDING);
+    if (!exists()) {
+      throw OzzException.badInput(
+          "%s is not a finding: it has no %s. `ozz report` lists the findings and their folders."
+              .formatted(dir, FINDING));
+    }
+    JsonNode tree = JsonFiles.read(file);
+    int format = tree.path("format").asInt();
+    if (format > Finding.FORMAT) {
+      throw OzzException.badInput(
+          "%s has format %d, and this ozz reads up to %d. Upgrade ozz."
+              .formatted(file, format, Finding.FORMAT));
+    }
+    return JsonFiles.convert(file, tree, Finding.class);
+  }
+
+  private String text(String name) {
+    return UserFiles.read(dir.resolve(name), "finding", MAX_TEXT_BYTES);
+  }
+}
