@@ -1,0 +1,122 @@
+package dev.ozz.core.fuzz;
+
+import dev.ozz.core.trial.Resources;
+import dev.ozz.core.vm.Job;
+import dev.ozz.syzlang.generate.Minimizer;
+import dev.ozz.syzlang.program.Lowering;
+import dev.ozz.syzlang.program.Program;
+import it.unimi.dsi.fastutil.ints.IntList;
+import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
+import it.unimi.dsi.fastutil.ints.IntSet;
+import it.unimi.dsi.fastutil.longs.LongSet;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** Checks that a program's news is real, cuts it down to what that needs, and keeps it. */
+final class Admission {
+  private final Shared shared;
+  private final InOrderRuns runs;
+  private final Scout scout;
+
+  Admission(Shared shared, InOrderRuns runs) {
+    this.shared = shared;
+    this.runs = runs;
+    this.scout = new Scout(shared);
+  }
+
+  /** The program that entered the corpus for these edges; the call in question is its last. */
+  Optional<Program> forEdges(Discoveries.Discovery discovery) {
+    Program program = discovery.program().prefix(discovery.call() + 1);
+    // Most news needs only the call and its resources. One run shows that, and is the rerun too.
+    Program sliced = slice(program);
+    IntList edges = edgesOfLastCall(sliced);
+    boolean sliceSuffices = new IntOpenHashSet(edges).containsAll(discovery.edges());
+    if (!sliceSuffices && sliced.size() < program.size()) {
+      edges = edgesOfLastCall(program);
+    }
+    IntSet stable = shared.coverage().confirm(discovery.edges(), edges);
+    if (stable.isEmpty()) {
+      return Optional.empty();
+    }
+    Program start = sliceSuffices ? sliced : program;
+    Program minimal =
+        minimize(
+            start,
+            List.of(start.size() - 1),
+            smaller -> new IntOpenHashSet(edgesOfLastCall(smaller.program())).containsAll(stable));
+    return Optional.of(minimal).filter(this::keep);
+  }
+
+  /** Keeps a pair that reordered something new, which its edges alone might not have earned. */
+  void forCommunication(PairQueue.Entry entry) {
+    if (shared.corpus().contains(entry.program())) {
+      return;
+    }
+    keep(
+        minimize(
+            entry.program().prefix(entry.pair().second() + 1),
+            List.of(entry.pair().first(), entry.pair().second()),
+            smaller -> communication(smaller).containsAll(entry.news())));
+  }
+
+  /** Keeps a program whose edges are stable as it stands, since its author chose every call. */
+  SeedQueue.Fate forSeed(Program program) {
+    Optional<InOrderRuns.Run> first = runs.run(program, Job.Option.COVERAGE, Job.Option.PROFILE);
+    if (first.isEmpty()) {
+      return SeedQueue.Fate.CRASHED;
+    }
+    boolean inFocus = scout.offerPairs(first.get());
+    List<Discoveries.Discovery> claims = scout.claimEdges(first.get());
+    Optional<InOrderRuns.Run> second =
+        claims.isEmpty() ? Optional.empty() : runs.run(program, Job.Option.COVERAGE);
+    int stable = 0;
+    for (Discoveries.Discovery claim : claims) {
+      IntList rerun = second.map(run -> run.edges(claim.call())).orElse(IntList.of());
+      stable += shared.coverage().confirm(claim.edges(), rerun).size();
+    }
+    if (stable == 0) {
+      return SeedQueue.Fate.NOTHING_NEW;
+    }
+    shared.corpus().add(program, inFocus);
+    return SeedQueue.Fate.KEPT;
+  }
+
+  private boolean keep(Program program) {
+    if (shared.corpus().contains(program)) {
+      return false;
+    }
+    boolean needsProfile = program.size() > 1 || shared.focus().isNarrow();
+    boolean inFocus =
+        needsProfile && runs.run(program, Job.Option.PROFILE).map(scout::offerPairs).orElse(false);
+    return shared.corpus().add(program, inFocus);
+  }
+
+  private static Program minimize(
+      Program program, List<Integer> tracked, Predicate<Minimizer.Candidate> holds) {
+    return Minimizer.minimize(program, tracked, Minimizer.Effort.CALLS, holds).program();
+  }
+
+  private static Program slice(Program program) {
+    BitSet needed = Resources.neededBy(Lowering.lower(program), program.size() - 1);
+    Program sliced = program;
+    for (int call = program.size() - 1; call >= 0; call--) {
+      sliced = needed.get(call) ? sliced : sliced.without(call);
+    }
+    return sliced;
+  }
+
+  private IntList edgesOfLastCall(Program program) {
+    return runs.run(program, Job.Option.COVERAGE)
+        .map(run -> run.edges(program.size() - 1))
+        .orElse(IntList.of());
+  }
+
+  private LongSet communication(Minimizer.Candidate candidate) {
+    List<Integer> pair = candidate.kept();
+    return runs.run(candidate.program(), Job.Option.PROFILE)
+        .map(run -> run.trace(pair.get(0)).communicationWith(run.trace(pair.get(1))))
+        .orElse(LongSet.of());
+  }
+}

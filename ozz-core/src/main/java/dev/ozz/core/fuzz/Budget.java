@@ -1,0 +1,36 @@
+package dev.ozz.core.fuzz;
+
+import java.util.EnumMap;
+import java.util.Map;
+
+/** Shares one guest's time among the things that a campaign does. */
+final class Budget {
+  /** A kind of work, and the most of the time that it gets while there is other work. */
+  enum Work {
+    REORDER(0.30),
+    SEED(1),
+    RETEST(0.05),
+    ADMIT(0.40),
+    OPERANDS(0.05),
+    PROFILE(0.08),
+    EXPLORE(1);
+
+    private final double share;
+
+    Work(double share) {
+      this.share = share;
+    }
+  }
+
+  private final Map<Work, Long> spent = new EnumMap<>(Work.class);
+  private long total;
+
+  boolean allows(Work work) {
+    return spent.getOrDefault(work, 0L) <= work.share * total;
+  }
+
+  void charge(Work work, long nanos) {
+    spent.merge(work, nanos, Long::sum);
+    total += nanos;
+  }
+}

@@ -1,0 +1,63 @@
+package dev.ozz.core.fuzz;
+
+import dev.ozz.core.workdir.ContentFolder;
+import dev.ozz.syzlang.program.Program;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** The programs worth mutating, shared by all guests. */
+final class Corpus {
+  /** Longer programs earn no more attention, since they also cost more to run. */
+  private static final int MAX_DEPTH = 8;
+
+  private static final int FOCUS_BONUS = 8;
+
+  private final ContentFolder folder;
+  private final Set<Program> members = new HashSet<>();
+  private final List<Program> programs = new CopyOnWriteArrayList<>();
+  private final Queue<Turn> turns = new PriorityQueue<>(Comparator.comparingDouble(Turn::spent));
+
+  /** How much attention a program has had, in units of what it deserves. */
+  private record Turn(Program program, double weight, double spent) {}
+
+  Corpus(ContentFolder folder) {
+    this.folder = folder;
+  }
+
+  /**
+   * Adds a minimised program. Each of its calls is needed, so a longer one stands for kernel state
+   * that is harder to reach, and gets more turns.
+   */
+  synchronized boolean add(Program program, boolean inFocus) {
+    if (!members.add(program)) {
+      return false;
+    }
+    folder.add(program.text());
+    programs.add(program);
+    int depth = Math.min(program.size(), MAX_DEPTH);
+    turns.add(new Turn(program, depth * depth * (inFocus ? FOCUS_BONUS : 1), 0));
+    return true;
+  }
+
+  /** The program that is furthest behind its share. So a new one is explored at once. */
+  synchronized Program next() {
+    Turn turn = turns.remove();
+    turns.add(new Turn(turn.program(), turn.weight(), turn.spent() + 1 / turn.weight()));
+    return turn.program();
+  }
+
+  synchronized boolean contains(Program program) {
+    return members.contains(program);
+  }
+
+  /** A view that only grows. */
+  List<Program> programs() {
+    return Collections.unmodifiableList(programs);
+  }
+}

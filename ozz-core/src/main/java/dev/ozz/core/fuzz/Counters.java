@@ -1,0 +1,10 @@
+package dev.ozz.core.fuzz;
+
+import java.util.concurrent.atomic.AtomicLong;
+
+/** What all guests have run. */
+final class Counters {
+  final AtomicLong programs = new AtomicLong();
+  final AtomicLong reorderTests = new AtomicLong();
+  final AtomicLong effectiveTests = new AtomicLong();
+}

@@ -1,0 +1,21 @@
+package dev.ozz.core.fuzz;
+
+import dev.ozz.core.workdir.FindingFolder;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * How far a campaign has got.
+ *
+ * @param programs programs run in order
+ * @param effectiveTests reorder tests in which the switch fired and a reordering took effect
+ * @param edges KCOV edges that a rerun confirmed
+ */
+public record Figures(
+    Duration elapsed,
+    long programs,
+    long reorderTests,
+    long effectiveTests,
+    int edges,
+    int corpus,
+    List<FindingFolder> findings) {}

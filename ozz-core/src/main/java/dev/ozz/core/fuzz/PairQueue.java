@@ -1,0 +1,67 @@
+package dev.ozz.core.fuzz;
+
+import dev.ozz.core.hint.PairProfile;
+import dev.ozz.core.trial.CallPair;
+import dev.ozz.syzlang.program.Program;
+import it.unimi.dsi.fastutil.longs.LongSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.function.Supplier;
+
+/**
+ * The pairs of calls that wait for reorder tests. A pair is worth testing if its calls talk through
+ * sites that no tested pair has used: that is a second kind of coverage, beside KCOV's edges.
+ */
+final class PairQueue {
+  /** How many pairs may queue for one communication before it is given up. */
+  private static final int MAX_OFFERS = 3;
+
+  private final Ledger communications = new Ledger(MAX_OFFERS);
+  private final Queue<Entry> queue =
+      new PriorityQueue<>(
+          Comparator.comparing((Entry entry) -> entry.pair().passesResources())
+              .thenComparingInt(entry -> -entry.novelty())
+              .thenComparingInt(entry -> entry.program().size()));
+
+  /**
+   * A waiting pair.
+   *
+   * @param news the communications that it was queued for
+   * @param novelty how many of them were still untested when last counted
+   */
+  record Entry(Program program, CallPair pair, LongSet news, int novelty) {}
+
+  void offer(Program program, Supplier<CallPair> pair, LongSet communication) {
+    LongSet news = communications.open(communication);
+    if (!news.isEmpty()) {
+      communications.attempt(news);
+      add(new Entry(program, pair.get(), news, news.size()));
+    }
+  }
+
+  synchronized Optional<Entry> next() {
+    while (!queue.isEmpty()) {
+      Entry entry = queue.remove();
+      int novelty = communications.countNotDone(entry.news());
+      if (novelty == entry.novelty()) {
+        return Optional.of(entry);
+      }
+      if (novelty > 0) {
+        add(new Entry(entry.program(), entry.pair(), entry.news(), novelty));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Call it once the hints of these profiles have run. */
+  void tested(List<PairProfile> profiles) {
+    profiles.forEach(one -> communications.finish(one.thread0().communicationWith(one.thread1())));
+  }
+
+  private synchronized void add(Entry entry) {
+    queue.add(entry);
+  }
+}

@@ -1,0 +1,61 @@
+package dev.ozz.core.fuzz;
+
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+
+/** The seeds that wait to be run, and what became of the others. */
+final class SeedQueue {
+  private static final int MAX_NAMED = 10;
+
+  /** What became of a seed. */
+  enum Fate {
+    WAITING("still waiting when the run ended"),
+    KEPT("gave new coverage, and entered the corpus"),
+    NOTHING_NEW("ran, with no new coverage"),
+    CRASHED("crashed the kernel");
+
+    private final String words;
+
+    Fate(String words) {
+      this.words = words;
+    }
+  }
+
+  private final Queue<Seed> waiting;
+  private final Map<String, Fate> fates = new LinkedHashMap<>();
+
+  SeedQueue(List<Seed> given, List<Seed> resumed) {
+    waiting = new ArrayDeque<>(given);
+    waiting.addAll(resumed);
+    given.forEach(seed -> fates.put(seed.name(), Fate.WAITING));
+  }
+
+  synchronized Optional<Seed> next() {
+    return Optional.ofNullable(waiting.poll());
+  }
+
+  synchronized void record(Seed seed, Fate fate) {
+    fates.replace(seed.name(), fate);
+  }
+
+  /** A line for each seed that the user gave, or for each fate if there are many. */
+  synchronized List<String> describe() {
+    if (fates.size() <= MAX_NAMED) {
+      return fates.entrySet().stream()
+          .map(one -> "Seed %s: %s".formatted(one.getKey(), one.getValue().words))
+          .toList();
+    }
+    return Arrays.stream(Fate.values())
+        .filter(fates::containsValue)
+        .map(
+            fate ->
+                "%d seeds: %s".formatted(Collections.frequency(fates.values(), fate), fate.words))
+        .toList();
+  }
+}

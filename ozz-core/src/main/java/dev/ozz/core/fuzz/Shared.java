@@ -1,0 +1,13 @@
+package dev.ozz.core.fuzz;
+
+/** All that the guests of one campaign have in common. Each part is thread-safe. */
+record Shared(
+    Focus focus,
+    Counters counters,
+    Coverage coverage,
+    Corpus corpus,
+    Discoveries discoveries,
+    PairQueue pairs,
+    Exercised exercised,
+    SeedQueue seeds,
+    Court court) {}

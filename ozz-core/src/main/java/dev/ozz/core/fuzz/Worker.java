@@ -1,0 +1,139 @@
+package dev.ozz.core.fuzz;
+
+import dev.ozz.core.trial.Bench;
+import dev.ozz.core.vm.Job;
+import dev.ozz.syzlang.generate.Comparison;
+import dev.ozz.syzlang.generate.Generator;
+import dev.ozz.syzlang.generate.OperandSubstitution;
+import dev.ozz.syzlang.program.Program;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.random.RandomGenerator;
+
+/** One guest's share of a campaign. */
+final class Worker {
+  /** Small, so that a discovery is followed up soon. */
+  private static final int EXPLORE_BATCH = 12;
+
+  private static final int PROFILE_BATCH = 4;
+  private static final int MAX_SUBSTITUTIONS = 12;
+  private static final int MAX_WAITING_FOR_OPERANDS = 4096;
+
+  private final Shared shared;
+  private final Bench bench;
+  private final RandomGenerator random;
+  private final Budget budget = new Budget();
+  private final InOrderRuns runs;
+  private final Scout scout;
+  private final Admission admission;
+  private final Breeder breeder;
+  private final PairTester tester;
+  private final Deque<Program> waitingForOperands = new ArrayDeque<>();
+
+  Worker(Shared shared, Generator generator, Bench bench, RandomGenerator random) {
+    this.shared = shared;
+    this.bench = bench;
+    this.random = random;
+    this.runs = new InOrderRuns(shared, bench);
+    this.scout = new Scout(shared);
+    this.admission = new Admission(shared, runs);
+    this.breeder = new Breeder(generator, shared.corpus(), random);
+    this.tester = new PairTester(shared, bench);
+  }
+
+  /** Does one piece of the most pressing work that is within its share of the time. */
+  void step() {
+    shared.court().nextPostponed().ifPresent(incident -> shared.court().hear(incident, bench));
+    for (Budget.Work work : Budget.Work.values()) {
+      boolean urgent = work == Budget.Work.ADMIT && shared.discoveries().overflows();
+      long began = System.nanoTime();
+      if ((urgent || budget.allows(work)) && perform(work)) {
+        budget.charge(work, System.nanoTime() - began);
+        return;
+      }
+    }
+  }
+
+  /** False if there was no such work. */
+  private boolean perform(Budget.Work work) {
+    return switch (work) {
+      case REORDER -> reorder();
+      case SEED -> runSeed();
+      case RETEST -> retest();
+      case ADMIT -> admit();
+      case OPERANDS -> substituteOperands();
+      case PROFILE -> exploreWithProfiles();
+      case EXPLORE -> explore(breeder.next(EXPLORE_BATCH));
+    };
+  }
+
+  private boolean reorder() {
+    Optional<PairQueue.Entry> next = shared.pairs().next();
+    if (next.isPresent() && tester.testNew(next.get().program(), next.get().pair())) {
+      admission.forCommunication(next.get());
+    }
+    return next.isPresent();
+  }
+
+  private boolean retest() {
+    List<Program> corpus = shared.corpus().programs();
+    if (corpus.isEmpty()) {
+      return false;
+    }
+    Program program = corpus.get(random.nextInt(corpus.size()));
+    if (program.size() < 2) {
+      return false;
+    }
+    tester.retest(program, random);
+    return true;
+  }
+
+  private boolean admit() {
+    Optional<Discoveries.Discovery> next = shared.discoveries().next();
+    next.flatMap(admission::forEdges).ifPresent(waitingForOperands::addFirst);
+    if (waitingForOperands.size() > MAX_WAITING_FOR_OPERANDS) {
+      waitingForOperands.removeLast();
+    }
+    return next.isPresent();
+  }
+
+  /** Puts values that the kernel compared with into the last call of a new corpus program. */
+  private boolean substituteOperands() {
+    Program program = waitingForOperands.poll();
+    if (program == null) {
+      return false;
+    }
+    int call = program.size() - 1;
+    List<Comparison> seen =
+        runs.run(program, Job.Option.COMPARISONS).stream()
+            .flatMap(run -> run.result().calls().get(call).comparisons().stream())
+            .map(one -> new Comparison(one.first(), one.second(), one.size(), one.constant()))
+            .toList();
+    return explore(OperandSubstitution.candidates(program, call, seen, MAX_SUBSTITUTIONS, random));
+  }
+
+  /** A program can add no edge and still hold a new pair, which only a profile shows. */
+  private boolean exploreWithProfiles() {
+    List<Program> programs = breeder.next(PROFILE_BATCH);
+    for (InOrderRuns.Run run : runs.runAll(programs, Job.Option.COVERAGE, Job.Option.PROFILE)) {
+      shared.discoveries().addAll(scout.claimEdges(run));
+      scout.offerPairs(run);
+    }
+    return true;
+  }
+
+  private boolean runSeed() {
+    Optional<Seed> next = shared.seeds().next();
+    next.ifPresent(seed -> shared.seeds().record(seed, admission.forSeed(seed.program())));
+    return next.isPresent();
+  }
+
+  private boolean explore(List<Program> programs) {
+    for (InOrderRuns.Run run : runs.runAll(programs, Job.Option.COVERAGE)) {
+      shared.discoveries().addAll(scout.claimEdges(run));
+    }
+    return true;
+  }
+}

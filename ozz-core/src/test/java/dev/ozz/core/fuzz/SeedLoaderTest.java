@@ -1,0 +1,71 @@
+package dev.ozz.core.fuzz;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ozz.core.base.Progress;
+import dev.ozz.syzlang.compiler.DescriptionLoader;
+import dev.ozz.syzlang.corpus.CorpusDb;
+import dev.ozz.syzlang.select.CallFilter;
+import dev.ozz.syzlang.select.CallSelection;
+import dev.ozz.syzlang.text.ProgramParser;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SeedLoaderTest {
+  private final CallSelection calls =
+      CallSelection.of(
+          DescriptionLoader.embedded(), new CallFilter(List.of(), List.of("dup"), Set.of()));
+  private final List<String> notes = new ArrayList<>();
+
+  @TempDir Path dir;
+
+  private List<Seed> load(Path path) {
+    Progress progress =
+        new Progress() {
+          @Override
+          public void note(String message) {
+            notes.add(message);
+          }
+        };
+    return SeedLoader.load("Seeds", List.of(path), calls, progress);
+  }
+
+  @Test
+  void oldSeedsAreRepairedOrSkippedAndCounted() throws IOException {
+    Files.writeString(dir.resolve("good"), "close(0x3)\r\n");
+    Files.writeString(dir.resolve("older"), "close()\n");
+    Files.writeString(dir.resolve("gone"), "removed_call(0x0)\n");
+    Files.writeString(dir.resolve("disabled"), "dup(0x3)\n");
+
+    assertThat(load(dir))
+        .extracting(seed -> Path.of(seed.name()).getFileName().toString())
+        .containsExactly("good", "older");
+    assertThat(String.join("\n", notes))
+        .contains("removed_call", "dup", "Seeds: 2 loaded, 1 of them repaired; 2 skipped");
+  }
+
+  @Test
+  void aCutDatabaseGivesItsWholeRecordsAndStaysAsItIs() throws IOException {
+    ProgramParser parser = new ProgramParser(calls.descriptions(), ProgramParser.Mode.STRICT);
+    Path database = dir.resolve("corpus.db");
+    CorpusDb.write(
+        database,
+        Stream.of("close(0x3)\n", "close(0x4)\n")
+            .map(text -> parser.parse("p", text).program())
+            .toList());
+    byte[] cut = Arrays.copyOf(Files.readAllBytes(database), (int) Files.size(database) - 3);
+    Files.write(database, cut);
+
+    assertThat(load(database)).hasSize(1);
+    assertThat(notes).anyMatch(note -> note.contains("using the 1 whole"));
+    assertThat(database).hasBinaryContent(cut);
+  }
+}
