@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef OZZ_OPERATION_H
+#define OZZ_OPERATION_H
+
+#include "ozz_site.h"
+#include "llvm/IR/Instruction.h"
+#include "llvm/IR/ValueHandle.h"
+
+namespace ozz {
+
+/// One thing that an instruction does and the runtime must know of.
+struct Operation {
+  llvm::Instruction *At;
+  ozz_kind Kind;
+  ozz_order Order = OZZ_ORDER_PLAIN;
+  unsigned Flags = 0;
+  /// Handles, because instrumenting a load replaces the value that it made.
+  llvm::WeakTrackingVH Address = nullptr;
+  llvm::WeakTrackingVH Size = nullptr;
+  /// For x86's bit instructions, which reach past their memory operand.
+  llvm::WeakTrackingVH BitIndex = nullptr;
+  /// Whether the runtime makes the access itself, in place of the instruction.
+  bool ByValue = false;
+};
+
+} // namespace ozz
+
+#endif

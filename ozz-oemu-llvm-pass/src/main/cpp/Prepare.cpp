@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Assembly.h"
+#include "Instrument.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+
+namespace ozz {
+namespace {
+
+Function *definitionOf(Module &M, StringRef Name) {
+  // A system call without arguments is an alias.
+  GlobalValue *G = M.getNamedValue(Name);
+  auto *F = G ? dyn_cast_or_null<Function>(G->getAliaseeObject()) : nullptr;
+  return F && !F->isDeclaration() ? F : nullptr;
+}
+
+Value *argumentAsWord(Function &F, unsigned Index, IRBuilder<> &B) {
+  if (Index >= F.arg_size())
+    return B.getInt64(0);
+  Value *V = F.getArg(Index);
+  return V->getType()->isPointerTy() ? B.CreatePtrToInt(V, B.getInt64Ty())
+                                     : B.CreateZExt(V, B.getInt64Ty());
+}
+
+void hookEntry(Module &M, StringRef Name, StringRef Hook) {
+  if (Function *F = definitionOf(M, Name)) {
+    IRBuilder<> B(&*F->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    B.CreateCall(M.getOrInsertFunction(Hook, B.getVoidTy(), B.getInt64Ty(),
+                                       B.getInt64Ty()),
+                 {argumentAsWord(*F, 0, B), argumentAsWord(*F, 1, B)});
+  }
+}
+
+void hookReturns(Module &M, StringRef Name, StringRef Hook) {
+  if (Function *F = definitionOf(M, Name))
+    for (BasicBlock &Block : *F)
+      if (auto *Return = dyn_cast<ReturnInst>(Block.getTerminator())) {
+        IRBuilder<> B(Return);
+        B.CreateCall(M.getOrInsertFunction(Hook, B.getVoidTy()));
+      }
+}
+
+void skipWhile(Module &M, StringRef Name, StringRef Flag) {
+  Function *F = definitionOf(M, Name);
+  if (!F)
+    return;
+  Instruction *Body = &*F->getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
+  IRBuilder<> B(Body);
+  Value *Set = B.CreateIsNotNull(
+      B.CreateLoad(B.getInt8Ty(), M.getOrInsertGlobal(Flag, B.getInt8Ty())));
+  Instruction *End = SplitBlockAndInsertIfThen(Set, Body, /*Unreachable=*/true);
+  B.SetInsertPoint(End);
+  if (F->getReturnType()->isVoidTy())
+    B.CreateRetVoid();
+  else
+    B.CreateRet(Constant::getNullValue(F->getReturnType()));
+  End->eraseFromParent();
+}
+
+} // namespace
+
+void prepare(Module &M) {
+  for (Function &F : M)
+    for (Instruction &I : instructions(F))
+      if (ordersMemory(assemblyText(I)))
+        cast<CallBase>(I).addFnAttr(Attribute::NoMerge);
+
+  // The hooked functions are all in vmlinux; a module may reuse a name.
+  if (getenv("OZZ_MODULE"))
+    return;
+#define OZZ_ENTER(Name, Hook) hookEntry(M, Name, #Hook);
+#define OZZ_LEAVE(Name, Hook) hookReturns(M, Name, #Hook);
+#define OZZ_SKIP(Name, Flag) skipWhile(M, Name, #Flag);
+#include "hooks.def"
+}
+
+} // namespace ozz
