@@ -14,9 +14,15 @@ enum ozz_plan_limit {
 	OZZ_MAX_REQUESTS = 1024,
 };
 
-enum ozz_when { OZZ_WHEN_BEFORE, OZZ_WHEN_AFTER };
+enum ozz_when {
+	OZZ_WHEN_BEFORE,
+	OZZ_WHEN_AFTER
+};
 
-enum ozz_action { OZZ_ACTION_DELAY_STORE, OZZ_ACTION_READ_OLD_VALUE };
+enum ozz_action {
+	OZZ_ACTION_DELAY_STORE,
+	OZZ_ACTION_READ_OLD_VALUE
+};
 
 /* The other thread runs when @thread gets here. Occurrences count from 1. */
 struct ozz_point {

@@ -1,0 +1,226 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Apache-2.0 */
+/*
+ * The channel: a range of guest memory that the host maps too, and that no
+ * snapshot covers. The host writes a batch of jobs and rings the doorbell; the
+ * guest runs them, writes each result where its job says, and rings back.
+ * Offsets are in bytes from the channel's start.
+ */
+#ifndef OZZ_PROTOCOL_H
+#define OZZ_PROTOCOL_H
+
+#include "ozz_plan.h"
+
+enum ozz_channel_layout {
+	OZZ_CHANNEL_BYTES = 0x3000000,
+	/* The table of jobs, then all that they point to. */
+	OZZ_JOBS_OFFSET = 0x1000,
+	/* Each CPU has a lane for coverage, then each has one for profiles. */
+	OZZ_LANES_OFFSET = 0xc00000,
+	OZZ_COVERAGE_LANE_BYTES = 0x600000,
+	OZZ_PROFILE_LANE_BYTES = 0xc00000,
+	/* The most that one call takes of a lane. */
+	OZZ_COVERAGE_BYTES = 0x100000,
+	OZZ_PROFILE_BYTES = 0x400000,
+};
+
+enum ozz_protocol_constant {
+	/* One byte on the serial port, in either direction. */
+	OZZ_DOORBELL = 0x06,
+	OZZ_NONE = -1,
+	OZZ_MAX_CALLS = 256,
+	OZZ_MAX_SLOTS = 1024,
+	OZZ_MAX_ARGUMENTS = 9,
+	OZZ_MAX_OVERRIDES = 2048,
+	OZZ_MAX_OBSERVED = 64,
+	OZZ_MAX_PROGRAM_BYTES = 0x400000,
+};
+
+enum ozz_state {
+	OZZ_STATE_BUSY,
+	OZZ_STATE_IDLE,
+	OZZ_STATE_CRASHED,
+};
+
+struct ozz_channel {
+	ozz_word state;
+	ozz_word jobs;
+	/* How many jobs have started. A batch ends early if a lane fills. */
+	ozz_word started;
+	/* The bytes in use of each lane. */
+	ozz_word lane_used[2 * OZZ_THREADS];
+};
+
+enum ozz_job_flag {
+	OZZ_JOB_COVERAGE = 0x1,
+	OZZ_JOB_COMPARISONS = 0x2,
+	OZZ_JOB_PROFILE = 0x4,
+	OZZ_JOB_KEEP_PROCESS = 0x8,
+	/* Differs from the job before it only in its plan and its result. */
+	OZZ_JOB_SAME_SET_UP = 0x10,
+	OZZ_JOB_STACKS = 0x20,
+};
+
+struct ozz_job {
+	ozz_word flags;
+	/* A struct ozz_script, followed by a struct ozz_program. */
+	ozz_word script;
+	ozz_word script_bytes;
+	/* A struct ozz_plan, or 0 if the job has no pair. */
+	ozz_word plan;
+	ozz_word overrides;
+	ozz_word override_count;
+	ozz_word result;
+	ozz_word patience_ms;
+};
+
+enum ozz_change {
+	OZZ_CHANGE_DROP,
+	OZZ_CHANGE_INSERT_WMB,
+	OZZ_CHANGE_INSERT_RMB,
+	OZZ_CHANGE_INSERT_MB,
+};
+
+struct ozz_override {
+	ozz_word site;
+	ozz_word change;
+};
+
+/* Followed by @calls indexes into the program, then @assumed (slot, value). */
+struct ozz_script {
+	ozz_word calls;
+	/* Where thread 0 of the pair stands among the calls, or OZZ_NONE. */
+	ozz_word pair;
+	ozz_word assumed;
+};
+
+/* Followed by each call's offset from here, in words. */
+struct ozz_program {
+	ozz_word calls;
+	ozz_word slots;
+};
+
+/* Followed by its arguments, its reads, and its writes. */
+struct ozz_call {
+	/* A system call's number, or OZZ_NONE. */
+	ozz_word number;
+	ozz_word pseudo;
+	ozz_word async;
+	ozz_word reruns;
+	ozz_word result_slot;
+	ozz_word arguments;
+	ozz_word reads;
+	ozz_word writes;
+};
+
+enum ozz_pseudo_call {
+	/* (id, a, b, c): a function given to ozz_register_routine(). */
+	OZZ_PSEUDO_OZZ_ROUTINE,
+	OZZ_PSEUDO_SYZ_OPEN_DEV,
+	OZZ_PSEUDO_SYZ_OPEN_PROCFS,
+	OZZ_PSEUDO_SYZ_OPEN_PTS,
+	OZZ_PSEUDO_SYZ_CREATE_RESOURCE,
+	OZZ_PSEUDO_SYZ_MEMCPY_OFF,
+	OZZ_PSEUDO_SYZ_PIDFD_OPEN,
+	OZZ_PSEUDO_SYZ_INIT_NET_SOCKET,
+};
+
+/* slot / divisor + addend, or @value while the slot is empty or OZZ_NONE. */
+struct ozz_operand {
+	ozz_word slot;
+	ozz_word value;
+	ozz_word divisor;
+	ozz_word addend;
+};
+
+struct ozz_read {
+	ozz_word address;
+	ozz_word size;
+	ozz_word slot;
+};
+
+enum ozz_write_kind {
+	/* The first five are followed by a struct ozz_scalar. */
+	OZZ_WRITE_LITTLE_ENDIAN,
+	OZZ_WRITE_BIG_ENDIAN,
+	OZZ_WRITE_DECIMAL,
+	OZZ_WRITE_HEX,
+	OZZ_WRITE_OCTAL,
+	/* Followed by @size bytes, padded to a word. */
+	OZZ_WRITE_BYTES,
+	/* Followed by @size struct ozz_chunk. */
+	OZZ_WRITE_CHECKSUM,
+};
+
+struct ozz_write {
+	ozz_word kind;
+	ozz_word address;
+	ozz_word size;
+};
+
+struct ozz_scalar {
+	ozz_word bit_offset;
+	ozz_word bit_length;
+	struct ozz_operand operand;
+};
+
+struct ozz_chunk {
+	ozz_word in_memory;
+	ozz_word value;
+	ozz_word size;
+};
+
+enum ozz_call_status {
+	OZZ_CALL_NOT_RUN,
+	OZZ_CALL_UNFINISHED,
+	OZZ_CALL_BLOCKED,
+	OZZ_CALL_FINISHED,
+};
+
+/* Part of a lane. Its first word counts the entries that follow. */
+struct ozz_extent {
+	ozz_word offset;
+	ozz_word words;
+};
+
+struct ozz_call_result {
+	ozz_word status;
+	ozz_word value;
+	ozz_word error;
+	/* In KCOV's own format. */
+	struct ozz_extent coverage;
+	/* Two words an event: the site word, then size << 48 | 48 address bits. */
+	struct ozz_extent profile;
+};
+
+struct ozz_reordering {
+	ozz_word action;
+	ozz_word thread;
+	ozz_word site;
+	ozz_word occurrence;
+	ozz_word other_site;
+	ozz_word address;
+	ozz_word seen;
+	ozz_word missed;
+};
+
+struct ozz_slot {
+	ozz_word filled;
+	ozz_word value;
+};
+
+/*
+ * The host zeroes it. It is followed by a struct ozz_call_result for each call
+ * of the program, then a struct ozz_slot for each slot.
+ */
+struct ozz_result {
+	/* Whether the job went on from the set-up of an earlier one. */
+	ozz_word resumed;
+	ozz_word points_reached;
+	ozz_word points_fired;
+	ozz_word yields;
+	ozz_word disturbed;
+	ozz_word observed;
+	struct ozz_reordering reorderings[OZZ_MAX_OBSERVED];
+};
+
+#endif

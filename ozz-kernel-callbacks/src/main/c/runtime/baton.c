@@ -1,0 +1,389 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The baton passes at a point, and whenever its holder could not go on: when it
+ * spins, sleeps or ends. Nothing here waits on a clock.
+ *
+ * Thread n runs on CPU n. A thread that gives up the baton hides its pending
+ * stores and then holds its CPU still, with interrupts off, so that nobody
+ * else runs while the other thread's pending stores lie in memory. States
+ * change under the lock, and only the thread that holds the baton, or takes a
+ * free one, changes the other's.
+ */
+#include <linux/irqflags.h>
+#include <linux/rcupdate.h>
+#include <linux/sched/signal.h>
+#include <linux/sched/task_stack.h>
+#include <asm/apic.h>
+
+#include "baton.h"
+#include "emulator.h"
+#include "history.h"
+#include "scheduler.h"
+#include "store_buffer.h"
+
+#define CALLBACK_BUDGET 4000000
+/* Threads that pass the baton this often wait for something that neither has. */
+#define MOST_YIELDS 1000
+/* Holds back the timer and devices, whose vectors lie below those of IPIs. */
+#define TICK_PRIORITY (LOCAL_TIMER_VECTOR >> 4)
+
+struct ozz_test ozz_test;
+
+static bool locked;
+static bool holds_ticks[OZZ_THREADS];
+
+/* The kernel's own locks are instrumented, and a parked thread may hold them. */
+static unsigned long lock(void)
+{
+	unsigned long flags;
+
+	raw_local_irq_save(flags);
+	while (arch_xchg(&locked, true))
+		cpu_relax();
+	return flags;
+}
+
+static void unlock(unsigned long flags)
+{
+	smp_store_release(&locked, false);
+	raw_local_irq_restore(flags);
+}
+
+/*
+ * Every interrupt is a fence, so a tick would spoil a test at random. It is
+ * only put off: the APIC delivers it when the thread sleeps or ends.
+ */
+void ozz_hold_ticks(bool hold)
+{
+	bool *held = &holds_ticks[raw_smp_processor_id()];
+
+	if (*held == hold)
+		return;
+	*held = hold;
+	asm volatile("mov %0, %%cr8" : : "r"(hold ? (unsigned long)TICK_PRIORITY : 0UL) : "memory");
+}
+
+static bool holds_cpu(enum ozz_thread_state state)
+{
+	return state == OZZ_PARKED || state == OZZ_DROWSY || state == OZZ_FINISHED;
+}
+
+static bool can_run(const struct ozz_thread *thread)
+{
+	return thread->state == OZZ_PARKED ||
+	       (thread->state == OZZ_DROWSY && task_is_running(thread->task));
+}
+
+static void move(struct ozz_thread *thread, enum ozz_thread_state state)
+{
+	bool was_held = holds_cpu(thread->state);
+
+	if (state == OZZ_RUNNING)
+		WRITE_ONCE(ozz_test.running, thread);
+	smp_store_release(&thread->state, state);
+	if (was_held)
+		ozz_scheduler->resume(thread->index);
+}
+
+/* Frees the CPU of a thread that has nothing to run. */
+static void release(struct ozz_thread *thread)
+{
+	if (thread->state == OZZ_DROWSY)
+		move(thread, OZZ_ASLEEP);
+	else if (thread->state == OZZ_FINISHED)
+		move(thread, OZZ_GONE);
+}
+
+/* Lets interrupts and other tasks in, as a preemption at this place would. */
+static void lend_cpu(struct ozz_thread *thread)
+{
+	thread->paused++;
+	ozz_hold_ticks(false);
+	raw_local_irq_enable();
+	while (READ_ONCE(thread->state) == OZZ_LENT) {
+		_cond_resched();
+		cpu_relax();
+	}
+	raw_local_irq_disable();
+	thread->paused--;
+}
+
+/* Context: Locked, and again on return. @flags are those from before lock(). */
+static void stay(struct ozz_thread *thread, enum ozz_thread_state state, unsigned long flags)
+{
+	thread->lendable = !raw_irqs_disabled_flags(flags) && !preempt_count() &&
+			   !rcu_preempt_depth() && !thread->srcu_depth && !thread->open_count;
+	do {
+		thread->state = state;
+		smp_store_release(&locked, false);
+		while (smp_load_acquire(&thread->state) == state)
+			ozz_scheduler->suspend();
+		if (READ_ONCE(thread->state) == OZZ_LENT)
+			lend_cpu(thread);
+		lock();
+	} while (thread->state == OZZ_RECALLED);
+	ozz_buffer_reveal(thread);
+	ozz_hold_ticks(thread->state == OZZ_RUNNING);
+}
+
+static void hand_over(struct ozz_thread *thread, enum ozz_thread_state state, unsigned long flags)
+{
+	if (READ_ONCE(ozz_test.intruded))
+		ozz_settle(thread);
+	ozz_buffer_hide(thread);
+	move(ozz_other(thread), OZZ_RUNNING);
+	stay(thread, state, flags);
+}
+
+static void abandon(void)
+{
+	int i;
+
+	WRITE_ONCE(ozz_armed, false);
+	WRITE_ONCE(ozz_test.running, NULL);
+	for (i = 0; i < OZZ_THREADS; i++) {
+		ozz_buffer_reveal(&ozz_test.threads[i]);
+		move(&ozz_test.threads[i], OZZ_GONE);
+	}
+	ozz_hold_ticks(false);
+}
+
+/**
+ * ozz_abandon() - End the test, and let its calls go on by themselves.
+ *
+ * Context: Any. Hidden stores become visible, so the kernel is left in a state
+ * that the memory model allows.
+ */
+void ozz_abandon(void)
+{
+	unsigned long flags = lock();
+
+	if (ozz_armed && ozz_test.budget <= 0)
+		ozz_test.result->disturbed = true;
+	abandon();
+	unlock(flags);
+}
+
+static void yield_baton(struct ozz_thread *thread, enum ozz_thread_state state, unsigned long flags)
+{
+	if (++ozz_test.result->yields < MOST_YIELDS) {
+		hand_over(thread, state, flags);
+		return;
+	}
+	ozz_test.result->disturbed = true;
+	abandon();
+}
+
+/* Makes the calling task this thread of the next test. */
+void ozz_join(struct ozz_thread *thread)
+{
+	memset(thread, 0, offsetof(struct ozz_thread, pending));
+	thread->index = thread - ozz_test.threads;
+	thread->stack = (unsigned long)task_stack_page(current);
+	thread->task = current;
+}
+
+/* Thread 1 waits here for thread 0 to call ozz_start(). */
+void ozz_wait_at_gate(struct ozz_thread *thread)
+{
+	unsigned long flags;
+
+	/* Thread 0 may still need this CPU, for a TLB flush. */
+	smp_store_release(&thread->state, OZZ_LENT);
+	while (READ_ONCE(thread->state) == OZZ_LENT && !fatal_signal_pending(current)) {
+		_cond_resched();
+		cpu_relax();
+	}
+	flags = lock();
+	if (thread->state == OZZ_RECALLED)
+		stay(thread, OZZ_PARKED, flags);
+	else
+		thread->state = OZZ_GONE;
+	unlock(flags);
+}
+
+/* Context: Locked, and again on return. */
+static void recall(struct ozz_thread *thread)
+{
+	if (thread->state != OZZ_LENT)
+		return;
+	thread->state = OZZ_RECALLED;
+	smp_store_release(&locked, false);
+	/* Its CPU may need an answer from this one before it can come back. */
+	raw_local_irq_enable();
+	while (READ_ONCE(thread->state) == OZZ_RECALLED)
+		cpu_relax();
+	lock();
+}
+
+/* For thread 0: returns whether thread 1 came before @deadline, and is parked. */
+bool ozz_meet_at_gate(struct ozz_thread *partner, unsigned long deadline)
+{
+	unsigned long flags;
+	bool parked;
+
+	while (smp_load_acquire(&partner->state) != OZZ_LENT && time_before(jiffies, deadline)) {
+		_cond_resched();
+		cpu_relax();
+	}
+	flags = lock();
+	recall(partner);
+	parked = partner->state == OZZ_PARKED;
+	/* From here on no tick may spin on something that the parked CPU owes. */
+	ozz_hold_ticks(parked);
+	unlock(flags);
+	return parked;
+}
+
+/**
+ * ozz_start() - Arm the callbacks, and return when it is thread 0's turn.
+ * @thread: Thread 0, which the caller has joined.
+ * @plan: The test, or NULL to profile the caller alone.
+ */
+void ozz_start(struct ozz_thread *thread, const struct ozz_plan *plan)
+{
+	struct ozz_thread *other = ozz_other(thread);
+	unsigned long flags = lock();
+
+	ozz_test.paired = plan;
+	ozz_test.intruded = false;
+	ozz_test.budget = CALLBACK_BUDGET;
+	if (plan)
+		ozz_history_clear();
+	move(thread, OZZ_RUNNING);
+	WRITE_ONCE(ozz_armed, true);
+	ozz_hold_ticks(true);
+	if (plan && plan->first_thread && can_run(other))
+		hand_over(thread, OZZ_PARKED, flags);
+	unlock(flags);
+}
+
+/* At a site that a point names. Returns whether the other thread ran. */
+bool ozz_reach(struct ozz_thread *thread, const struct ozz_access *access, enum ozz_when when)
+{
+	unsigned long flags;
+	bool fired;
+
+	if (!ozz_scheduler->due(thread->index, ozz_site_of(access->word), access->occurrence, when))
+		return false;
+	flags = lock();
+	fired = thread->state == OZZ_RUNNING && can_run(ozz_other(thread));
+	ozz_test.result->points_reached++;
+	if (fired) {
+		ozz_test.result->points_fired++;
+		hand_over(thread, OZZ_PARKED, flags);
+	}
+	unlock(flags);
+	return fired;
+}
+
+/* The thread waits for a lock, a flag or an IPI, which the other may owe it. */
+void ozz_spin(struct ozz_thread *thread)
+{
+	unsigned long flags = lock();
+
+	if (thread->state == OZZ_RUNNING) {
+		ozz_fence(thread);
+		if (can_run(ozz_other(thread)))
+			yield_baton(thread, OZZ_PARKED, flags);
+		else
+			release(ozz_other(thread));
+	}
+	unlock(flags);
+}
+
+/*
+ * An interrupt or another task spins, perhaps on a parked thread's lock. It may
+ * have cut into the runtime itself, so the baton cannot pass from here.
+ */
+void ozz_outsider_spins(void)
+{
+	unsigned long flags = lock();
+	int cpu = raw_smp_processor_id();
+
+	if (ozz_armed && holds_cpu(ozz_test.threads[!cpu].state)) {
+		ozz_test.result->disturbed = true;
+		abandon();
+	}
+	unlock(flags);
+}
+
+static void drop_baton(struct ozz_thread *thread, enum ozz_thread_state state)
+{
+	release(ozz_other(thread));
+	thread->state = state;
+	WRITE_ONCE(ozz_test.running, NULL);
+	ozz_hold_ticks(false);
+}
+
+/*
+ * The thread is about to sleep. It stops short of that while the other can run:
+ * the other may well wake it, and then no outside code has run at all.
+ */
+void ozz_sleep(struct ozz_thread *thread)
+{
+	unsigned long flags = lock();
+
+	if (thread->state == OZZ_RUNNING && can_run(ozz_other(thread)))
+		yield_baton(thread, OZZ_DROWSY, flags);
+	if (thread->state == OZZ_RUNNING && !task_is_running(current))
+		drop_baton(thread, OZZ_ASLEEP);
+	unlock(flags);
+}
+
+/*
+ * The thread is about to wait for a grace period. The other thread first runs
+ * out of any read-side section, and then keeps its place meanwhile.
+ */
+void ozz_await_grace(struct ozz_thread *thread)
+{
+	struct ozz_thread *other = ozz_other(thread);
+	unsigned long flags = lock();
+
+	while (thread->state == OZZ_RUNNING) {
+		ozz_fence_both(thread);
+		if (can_run(other) && !other->lendable) {
+			yield_baton(thread, OZZ_PARKED, flags);
+			continue;
+		}
+		if (other->state == OZZ_PARKED)
+			move(other, OZZ_LENT);
+		drop_baton(thread, OZZ_ASLEEP);
+	}
+	unlock(flags);
+}
+
+/* Back from a sleep or a grace period. Context: Interrupts on. */
+void ozz_wake(struct ozz_thread *thread)
+{
+	unsigned long flags = lock();
+
+	if (thread->state == OZZ_ASLEEP && ozz_test.running) {
+		stay(thread, OZZ_PARKED, flags);
+	} else if (thread->state == OZZ_ASLEEP) {
+		move(thread, OZZ_RUNNING);
+		recall(ozz_other(thread));
+	}
+	ozz_hold_ticks(thread->state == OZZ_RUNNING);
+	unlock(flags);
+}
+
+/* The thread's call has returned. It holds its CPU until the other's has too. */
+void ozz_finish(struct ozz_thread *thread)
+{
+	struct ozz_thread *other = ozz_other(thread);
+	unsigned long flags = lock();
+
+	if (thread->state == OZZ_RUNNING) {
+		ozz_buffer_flush(thread);
+		if (can_run(other))
+			hand_over(thread, OZZ_FINISHED, flags);
+		else if (other->state == OZZ_DROWSY || other->state == OZZ_ASLEEP)
+			drop_baton(thread, OZZ_GONE);
+		else
+			abandon();
+	}
+	ozz_hold_ticks(false);
+	thread->task = NULL;
+	unlock(flags);
+}

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Lets one thread of a test run at a time. */
+#ifndef OZZ_RUNTIME_BATON_H
+#define OZZ_RUNTIME_BATON_H
+
+#include "test.h"
+
+void ozz_join(struct ozz_thread *thread);
+void ozz_wait_at_gate(struct ozz_thread *thread);
+bool ozz_meet_at_gate(struct ozz_thread *partner, unsigned long deadline);
+void ozz_start(struct ozz_thread *thread, const struct ozz_plan *plan);
+bool ozz_reach(struct ozz_thread *thread, const struct ozz_access *access, enum ozz_when when);
+void ozz_spin(struct ozz_thread *thread);
+void ozz_outsider_spins(void);
+void ozz_sleep(struct ozz_thread *thread);
+void ozz_await_grace(struct ozz_thread *thread);
+void ozz_wake(struct ozz_thread *thread);
+void ozz_finish(struct ozz_thread *thread);
+void ozz_abandon(void);
+void ozz_hold_ticks(bool hold);
+
+#endif

@@ -1,0 +1,265 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Each callback finds its thread, takes the point before the access, lets the
+ * emulator account for it, logs it, and takes the point after it.
+ *
+ * Callbacks run in any context, take no lock and leave interrupts on. That is
+ * safe because only the running thread's own code gets past ozz_enter().
+ */
+#include <linux/export.h>
+#include <linux/kasan-checks.h>
+#include <linux/preempt.h>
+
+#include "baton.h"
+#include "callbacks.h"
+#include "emulator.h"
+#include "trace.h"
+#include "watch.h"
+
+/* So many marked loads with no write between them are a loop that waits. */
+#define SPINNING_LOADS 4096
+
+bool ozz_armed __read_mostly;
+EXPORT_SYMBOL(ozz_armed);
+
+/* Declared only for files that KASAN instruments. */
+bool __kasan_check_read(const volatile void *p, unsigned int size);
+bool __kasan_check_write(const volatile void *p, unsigned int size);
+
+static __always_inline void settle(struct ozz_thread *thread)
+{
+	if (unlikely(READ_ONCE(ozz_test.intruded))) {
+		ozz_settle(thread);
+		ozz_trace_barrier(thread, OZZ_ORDER_FULL);
+	}
+}
+
+static __always_inline bool is_caller(const struct ozz_thread *thread)
+{
+	return thread && thread->task == current && !thread->paused && in_task();
+}
+
+static __always_inline struct ozz_thread *enter(void)
+{
+	struct ozz_thread *thread = READ_ONCE(ozz_test.running);
+	bool own = is_caller(thread);
+
+	if (own && thread->inside)
+		return NULL;
+	if (unlikely(--ozz_test.budget == 0)) {
+		ozz_abandon();
+		return NULL;
+	}
+	if (!own) {
+		WRITE_ONCE(ozz_test.intruded, true);
+		return NULL;
+	}
+	thread->inside = true;
+	barrier();
+	settle(thread);
+	return thread;
+}
+
+struct ozz_thread *ozz_enter(void)
+{
+	return READ_ONCE(ozz_armed) ? enter() : NULL;
+}
+
+static void insert_barriers(struct ozz_thread *thread, u8 changes)
+{
+	static const enum ozz_order orders[] = {
+		[OZZ_CHANGE_INSERT_WMB] = OZZ_ORDER_WMB,
+		[OZZ_CHANGE_INSERT_RMB] = OZZ_ORDER_RMB,
+		[OZZ_CHANGE_INSERT_MB] = OZZ_ORDER_FULL,
+	};
+	int change;
+
+	for (change = OZZ_CHANGE_INSERT_WMB; change <= OZZ_CHANGE_INSERT_MB; change++) {
+		if (!(changes & 1 << change))
+			continue;
+		ozz_emulate_barrier(thread, ozz_reword(0, OZZ_KIND_BARRIER, orders[change]));
+		ozz_trace_barrier(thread, orders[change]);
+	}
+}
+
+static bool is_point(const struct ozz_thread *thread, const struct ozz_access *access,
+		     enum ozz_when when)
+{
+	return access->watch && (access->watch->traps & ozz_trap_bit(thread->index, when));
+}
+
+/* KASAN checked the access before the switch, and would miss a free during it. */
+static void check_again(const struct ozz_access *access)
+{
+	if (!(access->word & OZZ_SITE_CHECKED))
+		return;
+	if (ozz_kind_of(access->word) == OZZ_KIND_LOAD)
+		__kasan_check_read((void *)access->address, access->size);
+	else
+		__kasan_check_write((void *)access->address, access->size);
+}
+
+static bool begin_watched(struct ozz_thread *thread, struct ozz_access *access)
+{
+	enum ozz_kind kind = ozz_kind_of(access->word);
+	u8 changes = access->watch->changes;
+
+	if (changes & 1 << OZZ_CHANGE_DROP) {
+		if (kind == OZZ_KIND_BARRIER)
+			return false;
+		access->word = ozz_reword(access->word, kind, OZZ_ORDER_ONCE);
+	}
+	access->occurrence = ++access->watch->runs[thread->index];
+	insert_barriers(thread, changes);
+	if (is_point(thread, access, OZZ_WHEN_BEFORE) &&
+	    ozz_reach(thread, access, OZZ_WHEN_BEFORE)) {
+		check_again(access);
+		if (READ_ONCE(ozz_test.running) != thread)
+			return false;
+		settle(thread);
+	}
+	return true;
+}
+
+/* Returns whether the emulator and the log are still to hear of @access. */
+static __always_inline bool begin(struct ozz_thread *thread, struct ozz_access *access)
+{
+	struct ozz_watch *watch;
+
+	if (ozz_order_of(access->word) == OZZ_ORDER_PLAIN &&
+	    ozz_on_stack(thread, access->address)) {
+		ozz_emulate_own_stack(thread, access->word);
+		return false;
+	}
+	watch = ozz_watch_slot(ozz_site_of(access->word));
+	if (likely(!watch->site))
+		return true;
+	access->watch = watch;
+	return begin_watched(thread, access);
+}
+
+static __always_inline void end(struct ozz_thread *thread, const struct ozz_access *access)
+{
+	ozz_trace_event(thread, access->word, access->address, access->size);
+	if (ozz_kind_of(access->word) != OZZ_KIND_LOAD)
+		thread->idle_loads = 0;
+	else if (ozz_order_of(access->word) != OZZ_ORDER_PLAIN &&
+		 unlikely(++thread->idle_loads % SPINNING_LOADS == 0))
+		ozz_spin(thread);
+	if (is_point(thread, access, OZZ_WHEN_AFTER))
+		ozz_reach(thread, access, OZZ_WHEN_AFTER);
+}
+
+u64 ozz_load_value(unsigned long address, unsigned long size, u64 word)
+{
+	struct ozz_access access = { address, size, word };
+	struct ozz_thread *thread = enter();
+	u64 value;
+
+	if (!thread)
+		return ozz_load(address, size);
+	if (begin(thread, &access)) {
+		if (!ozz_test.paired || !ozz_emulate_load(thread, &access, &value))
+			value = ozz_load(address, size);
+		end(thread, &access);
+	} else {
+		value = ozz_load(address, size);
+	}
+	ozz_leave(thread);
+	return value;
+}
+EXPORT_SYMBOL(ozz_load_value);
+
+void ozz_store_value(unsigned long address, unsigned long size, u64 word, u64 value)
+{
+	struct ozz_access access = { address, size, word };
+	struct ozz_thread *thread = enter();
+
+	if (!thread) {
+		ozz_store(address, size, value);
+		return;
+	}
+	if (begin(thread, &access)) {
+		if (ozz_test.paired)
+			ozz_prepare_write(thread, &access);
+		ozz_store(address, size, value);
+		if (ozz_test.paired)
+			ozz_emulate_store(thread, &access);
+		end(thread, &access);
+	} else {
+		ozz_store(address, size, value);
+	}
+	ozz_leave(thread);
+}
+EXPORT_SYMBOL(ozz_store_value);
+
+/* For accesses that the runtime cannot make itself: assembly, RMWs and copies. */
+void ozz_access_begin(unsigned long address, unsigned long size, u64 word)
+{
+	struct ozz_access access = { address, size, word };
+	struct ozz_thread *thread = enter();
+	u64 unused;
+
+	if (!thread)
+		return;
+	if (word & OZZ_SITE_PER_CPU)
+		access.address += this_cpu_read(this_cpu_off);
+	if (size && thread->open_count < ARRAY_SIZE(thread->open) && begin(thread, &access)) {
+		thread->open[thread->open_count++] = access;
+		if (ozz_test.paired && ozz_kind_of(word) == OZZ_KIND_RMW)
+			ozz_prepare_rmw(thread, &access);
+		else if (ozz_test.paired && ozz_kind_of(word) == OZZ_KIND_STORE)
+			ozz_prepare_write(thread, &access);
+		else if (ozz_test.paired)
+			ozz_emulate_load(thread, &access, &unused);
+	}
+	ozz_leave(thread);
+}
+EXPORT_SYMBOL(ozz_access_begin);
+
+void ozz_access_end(u64 word, u64 succeeded)
+{
+	struct ozz_thread *thread = enter();
+	struct ozz_access access;
+
+	if (!thread)
+		return;
+	if (thread->open_count &&
+	    ozz_site_of(thread->open[thread->open_count - 1].word) == ozz_site_of(word)) {
+		access = thread->open[--thread->open_count];
+		if (ozz_test.paired && ozz_kind_of(word) == OZZ_KIND_RMW)
+			ozz_emulate_rmw(thread, &access, succeeded);
+		else if (ozz_test.paired && ozz_kind_of(word) == OZZ_KIND_STORE)
+			ozz_emulate_store(thread, &access);
+		if (!succeeded)
+			access.word = ozz_reword(word, OZZ_KIND_LOAD, OZZ_ORDER_ONCE);
+		end(thread, &access);
+	}
+	ozz_leave(thread);
+}
+EXPORT_SYMBOL(ozz_access_end);
+
+/* A barrier, opaque code, or one turn of a spin loop. */
+void ozz_event(u64 word)
+{
+	struct ozz_access access = { .word = word };
+	enum ozz_kind kind = ozz_kind_of(word);
+	struct ozz_thread *thread = enter();
+
+	if (!thread) {
+		if (kind == OZZ_KIND_SPIN)
+			ozz_outsider_spins();
+		return;
+	}
+	if (begin(thread, &access)) {
+		if (kind == OZZ_KIND_BARRIER)
+			ozz_emulate_barrier(thread, word);
+		else if (kind == OZZ_KIND_OPAQUE)
+			ozz_emulate_opaque(thread);
+		end(thread, &access);
+		if (kind == OZZ_KIND_SPIN)
+			ozz_spin(thread);
+	}
+	ozz_leave(thread);
+}
+EXPORT_SYMBOL(ozz_event);

@@ -1,0 +1,276 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * One thread of the executor leads: it makes call after call. Another stands by
+ * in the kernel, and takes over if a call blocks. No clock decides that: a call
+ * is blocked once it sleeps interruptibly and nothing else can run to wake it.
+ */
+#include <linux/jiffies.h>
+#include <linux/kcov.h>
+#include <linux/sched/signal.h>
+#include <linux/sched/stat.h>
+
+#include "baton.h"
+#include "calls.h"
+#include "channel.h"
+#include "jobs.h"
+#include "scheduler.h"
+#include "trace.h"
+#include "watch.h"
+
+/* For a call that neither returns nor sleeps interruptibly. */
+#define CALL_TIMEOUT (2 * HZ)
+/* How often other tasks get the CPU before a sleeper is given up. */
+#define CHANCES 16
+#define BRIEF_SPIN 1000
+
+/* The calls that the script is waiting for: the leader's, and thread 1's. */
+static struct task_struct *awaited[OZZ_THREADS];
+static unsigned long await_started;
+static unsigned int partner_call;
+static bool leader_died, left_blocked;
+/* Whom to wake when an awaited call sleeps or ends. */
+static struct task_struct *stand_in, *waiting_leader;
+
+static void wake_watcher(void)
+{
+	struct task_struct *watcher = READ_ONCE(waiting_leader) ?: READ_ONCE(stand_in);
+
+	if (watcher)
+		wake_up_process(watcher);
+}
+
+static bool is_awaited(void)
+{
+	return READ_ONCE(awaited[0]) == current || READ_ONCE(awaited[1]) == current;
+}
+
+static void collect(struct ozz_thread *thread, struct task_struct *task, unsigned int call)
+{
+	struct ozz_call_result *result = ozz_call_result(call);
+
+	result->status = OZZ_CALL_UNFINISHED;
+	if (ozz_job->flags & OZZ_JOB_PROFILE)
+		ozz_trace_profile(thread, &result->profile);
+	if (ozz_job->flags & (OZZ_JOB_COVERAGE | OZZ_JOB_COMPARISONS))
+		ozz_trace_cover(task, &result->coverage, thread->index,
+				ozz_job->flags & OZZ_JOB_COMPARISONS);
+}
+
+static void arm(struct ozz_thread *thread, const struct ozz_plan *plan)
+{
+	ozz_watch_reset(plan, ozz_channel_at(ozz_job->overrides), ozz_job->override_count);
+	ozz_test.result = ozz_job_result();
+	ozz_start(thread, plan);
+}
+
+static void begin_pair(struct ozz_thread *thread, unsigned int call)
+{
+	struct ozz_thread *partner = ozz_other(thread);
+	const struct ozz_plan *plan;
+
+	if (!ozz_meet_at_gate(partner, await_started + CALL_TIMEOUT))
+		return;
+	ozz_share_set_up();
+	plan = ozz_scheduler->load(ozz_job->plan);
+	if (!plan)
+		ozz_fail("QEMU refused the plan");
+	collect(partner, partner->task, partner_call);
+	collect(thread, current, call);
+	arm(thread, plan);
+}
+
+/* A thread of the pair returns from here when it is its turn. */
+void ozz_begin_call(unsigned int call, enum ozz_role role)
+{
+	struct ozz_thread *thread = &ozz_test.threads[role == OZZ_ROLE_THREAD_1];
+
+	ozz_call_result(call)->status = OZZ_CALL_UNFINISHED;
+	if (role == OZZ_ROLE_ASYNC)
+		return;
+	ozz_join(thread);
+	WRITE_ONCE(await_started, jiffies);
+	WRITE_ONCE(awaited[thread->index], current);
+
+	if (role == OZZ_ROLE_THREAD_1) {
+		partner_call = call;
+		ozz_wait_at_gate(thread);
+	} else if (role == OZZ_ROLE_THREAD_0) {
+		begin_pair(thread, call);
+	} else if (!ozz_job->plan) {
+		collect(thread, current, call);
+		if (thread->profile)
+			arm(thread, NULL);
+	}
+}
+
+void ozz_stop_tracing(void)
+{
+	int i;
+
+	if (!current->kcov)
+		WRITE_ONCE(current->kcov_mode, KCOV_MODE_DISABLED);
+	for (i = 0; i < OZZ_THREADS; i++) {
+		if (READ_ONCE(ozz_test.threads[i].task) == current)
+			ozz_finish(&ozz_test.threads[i]);
+	}
+}
+
+static bool all_asleep(void)
+{
+	int i;
+
+	for (i = 0; i < OZZ_THREADS; i++) {
+		struct task_struct *task = READ_ONCE(awaited[i]);
+
+		if (task && !(READ_ONCE(task->__state) & TASK_INTERRUPTIBLE))
+			return false;
+	}
+	return true;
+}
+
+/* The calls still awaited go on by themselves, no longer traced. */
+static void forget_calls(void)
+{
+	int i;
+
+	ozz_abandon();
+	for (i = 0; i < OZZ_THREADS; i++) {
+		WRITE_ONCE(ozz_test.threads[i].task, NULL);
+		WRITE_ONCE(awaited[i], NULL);
+	}
+	WRITE_ONCE(leader_died, false);
+	left_blocked = true;
+}
+
+/* Ends a job's calls, and returns whether any was left blocked. */
+bool ozz_end_calls(void)
+{
+	bool any = left_blocked;
+
+	forget_calls();
+	left_blocked = false;
+	return any;
+}
+
+/*
+ * Waits for the awaited calls to block, for as long as @wanted holds. Returns
+ * whether they did. The caller must be the watcher, so that changes wake it.
+ */
+static bool wait_for_block(bool (*wanted)(void))
+{
+	unsigned int chances = CHANCES;
+
+	while (wanted() && !fatal_signal_pending(current)) {
+		unsigned long waited = jiffies - READ_ONCE(await_started);
+		bool asleep;
+
+		if (waited > CALL_TIMEOUT)
+			return true;
+		set_current_state(TASK_KILLABLE | TASK_NOLOAD);
+		asleep = all_asleep();
+		if (wanted() && (!asleep || waited < msecs_to_jiffies(ozz_job->patience_ms))) {
+			schedule_timeout(asleep ? 1 : CALL_TIMEOUT + 1 - waited);
+			continue;
+		}
+		__set_current_state(TASK_RUNNING);
+		if (nr_running() == 1)
+			chances = 0;
+		if (!chances--)
+			return wanted();
+		yield();
+		cpu_relax();
+	}
+	return false;
+}
+
+static bool partner_is_out(void)
+{
+	return READ_ONCE(awaited[1]);
+}
+
+static bool leader_is_out(void)
+{
+	return READ_ONCE(awaited[0]) || READ_ONCE(leader_died);
+}
+
+static void wait_for_partner(void)
+{
+	int spins;
+
+	/* Usually it has only its way out of the kernel left. */
+	for (spins = 0; spins < BRIEF_SPIN && partner_is_out() && !all_asleep(); spins++)
+		cpu_relax();
+	if (!partner_is_out())
+		return;
+	smp_store_mb(waiting_leader, current);
+	if (wait_for_block(partner_is_out))
+		forget_calls();
+	WRITE_ONCE(waiting_leader, NULL);
+}
+
+/* Returns whether the caller still leads. */
+bool ozz_end_call(unsigned int call, u64 value, u64 error)
+{
+	struct ozz_call_result *result = ozz_call_result(call);
+	bool leads = cmpxchg(&awaited[0], current, NULL) == current;
+	bool in_time = leads || READ_ONCE(awaited[1]) == current;
+
+	result->value = value;
+	result->error = error;
+	result->status = in_time ? OZZ_CALL_FINISHED : OZZ_CALL_BLOCKED;
+	if (in_time)
+		ozz_trace_stop(result, ozz_job->flags & OZZ_JOB_COMPARISONS);
+
+	if (leads) {
+		wait_for_partner();
+	} else if (cmpxchg(&awaited[1], current, NULL) == current) {
+		if (READ_ONCE(waiting_leader) || (leader_is_out() && all_asleep()))
+			wake_watcher();
+	}
+	return leads;
+}
+
+/* Returns 0 when the caller must take the lead, and an error if it is killed. */
+long ozz_stand_by(void)
+{
+	smp_store_mb(stand_in, current);
+	while (!fatal_signal_pending(current)) {
+		struct task_struct *leader;
+
+		if (!wait_for_block(leader_is_out)) {
+			/* The timeout finds a call that runs for ever. */
+			set_current_state(TASK_KILLABLE | TASK_NOLOAD);
+			if (!leader_is_out())
+				schedule_timeout(CALL_TIMEOUT);
+			__set_current_state(TASK_RUNNING);
+			continue;
+		}
+		/* The call may return at this very moment; only one of us leads on. */
+		leader = xchg(&awaited[0], NULL);
+		if (leader || READ_ONCE(leader_died)) {
+			forget_calls();
+			WRITE_ONCE(stand_in, NULL);
+			return 0;
+		}
+	}
+	cmpxchg(&stand_in, current, NULL);
+	return -EINTR;
+}
+
+/* Context: In __schedule(), before it takes any lock. */
+void ozz_call_sleeps(void)
+{
+	if (is_awaited() && all_asleep())
+		wake_watcher();
+}
+
+void ozz_call_exits(void)
+{
+	if (!is_awaited())
+		return;
+	if (READ_ONCE(awaited[0]) == current)
+		WRITE_ONCE(leader_died, true);
+	cmpxchg(&awaited[0], current, NULL);
+	cmpxchg(&awaited[1], current, NULL);
+	wake_watcher();
+}

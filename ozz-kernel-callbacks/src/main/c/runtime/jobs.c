@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/delay.h>
+#include <linux/jiffies.h>
+#include <linux/uaccess.h>
+
+#include "channel.h"
+#include "hooks.h"
+#include "hypercall.h"
+#include "jobs.h"
+#include "scheduler.h"
+#include "trace.h"
+
+#define JOB_TIMEOUT (10 * HZ)
+
+enum level {
+	BOOTED,
+	SET_UP
+};
+
+const struct ozz_job *ozz_job;
+static unsigned long job_started;
+
+struct ozz_result *ozz_job_result(void)
+{
+	return ozz_channel_at(ozz_job->result);
+}
+
+struct ozz_call_result *ozz_call_result(unsigned int call)
+{
+	return (struct ozz_call_result *)(ozz_job_result() + 1) + call;
+}
+
+/* The job to run next, or NULL if the batch is over. */
+static const struct ozz_job *upcoming(void)
+{
+	const struct ozz_job *jobs = ozz_channel_at(OZZ_JOBS_OFFSET);
+
+	if (ozz_channel->started >= ozz_channel->jobs || !ozz_trace_has_room())
+		return NULL;
+	return &jobs[ozz_channel->started];
+}
+
+static bool upcoming_shares_set_up(void)
+{
+	const struct ozz_job *job = upcoming();
+
+	return job && (job->flags & OZZ_JOB_SAME_SET_UP);
+}
+
+static void take(const struct ozz_job *job)
+{
+	ozz_job = job;
+	ozz_skip_stacks = !(job->flags & OZZ_JOB_STACKS);
+	job_started = jiffies;
+	WRITE_ONCE(ozz_channel->state, OZZ_STATE_BUSY);
+	smp_store_release(&ozz_channel->started, ozz_channel->started + 1);
+}
+
+static long checkpoint(enum level level)
+{
+	return ozz_hypercall(OZZ_HC_CHECKPOINT, level, 0, 0);
+}
+
+/* Returns only if there is no such snapshot. */
+static void rewind(enum level level)
+{
+	ozz_hypercall(OZZ_HC_REWIND, level, 0, 0);
+}
+
+/* Waits for a job, copies out its script, and returns its flags. */
+long ozz_next_job(void __user *script)
+{
+	if (ozz_scheduler->snapshots) {
+		/* Lets the boot's last work end, and wakes just after a tick. */
+		msleep(50);
+		if (checkpoint(BOOTED) == OZZ_HYPERCALL_REFUSED)
+			ozz_fail("QEMU refused the snapshot");
+	}
+	while (!upcoming()) {
+		ozz_channel_wait();
+		if (ozz_scheduler->snapshots)
+			rewind(BOOTED);
+	}
+	take(upcoming());
+	if (copy_to_user(script, ozz_channel_at(ozz_job->script), ozz_job->script_bytes))
+		ozz_fail("the script cannot be copied to the executor");
+	return ozz_job->flags;
+}
+
+/*
+ * The calls before the pair have run. The jobs that follow with the same set-up
+ * each return from here once more, so the caller must look at ozz_job afresh.
+ */
+void ozz_share_set_up(void)
+{
+	if (!ozz_scheduler->snapshots || !upcoming_shares_set_up() || checkpoint(SET_UP) != 1)
+		return;
+	take(upcoming());
+	ozz_job_result()->resumed = true;
+}
+
+void ozz_end_job(void)
+{
+	ozz_job = NULL;
+	if (!ozz_scheduler->snapshots)
+		return;
+	if (upcoming_shares_set_up())
+		rewind(SET_UP);
+	/* With nothing to do, wait first: the next batch needs a rewind anyway. */
+	if (!upcoming())
+		ozz_channel_wait();
+	rewind(BOOTED);
+	ozz_fail("the executor died before its snapshot");
+}
+
+bool ozz_job_overdue(void)
+{
+	return ozz_job && time_after(jiffies, job_started + JOB_TIMEOUT);
+}

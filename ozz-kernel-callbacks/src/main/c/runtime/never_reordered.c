@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/mm.h>
+#include <linux/percpu.h>
+#include <asm/sections.h>
+
+#include "never_reordered.h"
+#include "test.h"
+
+/* Per-CPU chunks are taken from the top of the vmalloc area, all else below. */
+#define PER_CPU_CHUNKS_START (VMALLOC_END - SZ_16G)
+
+static bool in_direct_map(unsigned long address)
+{
+	return address >= PAGE_OFFSET && address < (unsigned long)high_memory;
+}
+
+static bool is_outside_kernel(unsigned long address)
+{
+	return address < PAGE_OFFSET;
+}
+
+static bool is_test_stack(unsigned long address)
+{
+	return ozz_on_stack(&ozz_test.threads[0], address) ||
+	       ozz_on_stack(&ozz_test.threads[1], address);
+}
+
+static bool is_per_cpu(unsigned long address)
+{
+	unsigned long first = (unsigned long)per_cpu_ptr((void __percpu *)__per_cpu_start, 0);
+	unsigned long unit = per_cpu_offset(1) - per_cpu_offset(0);
+
+	return address - first < unit * num_possible_cpus() ||
+	       (address >= PER_CPU_CHUNKS_START && address < VMALLOC_END);
+}
+
+static bool is_device(unsigned long address)
+{
+	unsigned int level;
+	pte_t *entry;
+
+	if (in_direct_map(address) || (address >= __START_KERNEL_map && address < MODULES_END) ||
+	    address - (unsigned long)vmemmap < max_pfn_mapped * sizeof(struct page))
+		return false;
+	if (address < VMALLOC_START || address >= VMALLOC_END)
+		return true;
+	entry = lookup_address(address, &level);
+	return !entry || !pte_present(*entry) || (pte_flags(*entry) & (_PAGE_PCD | _PAGE_PWT));
+}
+
+static bool is_page_table(unsigned long address)
+{
+	return in_direct_map(address) && PageTable(pfn_to_page(PHYS_PFN(address - PAGE_OFFSET)));
+}
+
+bool ozz_is_ordinary_memory(unsigned long address)
+{
+	return !is_outside_kernel(address) && !is_device(address);
+}
+
+bool ozz_never_reordered(unsigned long address)
+{
+#define OZZ_PINNED_MEMORY(test, reason) \
+	if (test(address))              \
+		return true;
+#include "never_reordered.def"
+	return false;
+}

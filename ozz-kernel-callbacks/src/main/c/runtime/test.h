@@ -1,0 +1,200 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The state of the test in progress, and of its two threads. */
+#ifndef OZZ_RUNTIME_TEST_H
+#define OZZ_RUNTIME_TEST_H
+
+#include <linux/sched.h>
+#include <linux/types.h>
+
+#include "ozz_protocol.h"
+#include "ozz_site.h"
+
+#define OZZ_GRANULE 8UL
+#define OZZ_BUFFERED_STORES 128
+/* Longer copies are not followed byte by byte, and order more instead. */
+#define OZZ_LONGEST_TRACKED 256
+
+/* Some bytes of one aligned word, as a store changed them. */
+struct ozz_store {
+	unsigned long granule;
+	/* 0xff for each byte written. */
+	u64 mask;
+	u64 value;
+	u64 replaced;
+	u64 word;
+	u32 occurrence;
+	/* How many smp_wmb() the thread had passed. */
+	u32 line;
+};
+
+/* One execution of a site. */
+struct ozz_access {
+	unsigned long address;
+	unsigned long size;
+	/* With its order weakened, if its barrier is dropped. */
+	u64 word;
+	/* NULL unless the test names the site; only then are runs counted. */
+	struct ozz_watch *watch;
+	u32 occurrence;
+};
+
+enum ozz_thread_state {
+	/* No part of the test, or no longer. */
+	OZZ_GONE,
+	OZZ_RUNNING,
+	/* These three hold their CPU still, with interrupts off. */
+	OZZ_PARKED,
+	OZZ_DROWSY, /* about to sleep */
+	OZZ_FINISHED,
+	/* These let their CPU run other code. */
+	OZZ_ASLEEP,
+	OZZ_LENT, /* keeps its place while the other waits for a grace period */
+	OZZ_RECALLED, /* was lent, and must park again */
+};
+
+struct ozz_thread {
+	int index;
+	struct task_struct *task;
+	unsigned long stack;
+	enum ozz_thread_state state;
+	/* In the scheduler, an interrupt or a grace period: not its own code. */
+	int paused;
+	/* In the runtime, which calls a few instrumented helpers. */
+	bool inside;
+	bool in_sanitizer;
+	/* Whether a grace period can pass while it stays parked. */
+	bool lendable;
+	int grace_depth;
+	int srcu_depth;
+	unsigned int idle_loads;
+
+	/* The start of the load window. */
+	u32 floor;
+	/* The commit time of the newest value read from the other thread. */
+	u32 seen;
+	/* When it last may have written memory that the history lacks. */
+	u32 wrote_unseen;
+	/* When the other thread last wrote to this one's stack. */
+	u32 stack_written;
+	u32 line;
+	bool before_atomic;
+	bool made_rmw;
+
+	/* Accesses between their begin and end callbacks, innermost last. */
+	int open_count;
+	struct ozz_access open[2];
+	/* What the open write replaces, unless @saved is false. */
+	bool saved;
+	u64 replaced[OZZ_LONGEST_TRACKED / OZZ_GRANULE + 1];
+
+	u64 *profile;
+	u64 profile_capacity;
+
+	bool hidden;
+	int pending_count;
+	struct ozz_store pending[OZZ_BUFFERED_STORES];
+};
+
+struct ozz_test {
+	/* The one thread that may run, if any. */
+	struct ozz_thread *running;
+	/* False while a lone call is only profiled. */
+	bool paired;
+	/* Code that is no part of the test has run; see ozz_settle(). */
+	bool intruded;
+	bool crashed;
+	/* Callbacks left before the test is given up as endless. */
+	long budget;
+	u32 clock;
+	struct ozz_result *result;
+	struct ozz_thread threads[OZZ_THREADS];
+};
+
+extern struct ozz_test ozz_test;
+
+/* Every instrumented access tests this inline. */
+extern bool ozz_armed;
+
+static inline struct ozz_thread *ozz_other(const struct ozz_thread *thread)
+{
+	return &ozz_test.threads[!thread->index];
+}
+
+static inline bool ozz_on_stack(const struct ozz_thread *thread, unsigned long address)
+{
+	return address - thread->stack < THREAD_SIZE;
+}
+
+static inline enum ozz_kind ozz_kind_of(u64 word)
+{
+	return word & OZZ_SITE_KIND_MASK;
+}
+
+static inline enum ozz_order ozz_order_of(u64 word)
+{
+	return word >> OZZ_SITE_ORDER_SHIFT & OZZ_SITE_ORDER_MASK;
+}
+
+static inline u64 ozz_site_of(u64 word)
+{
+	return word >> OZZ_SITE_ID_SHIFT;
+}
+
+static inline u64 ozz_reword(u64 word, enum ozz_kind kind, enum ozz_order order)
+{
+	word &= ~(u64)(OZZ_SITE_ORDER_MASK << OZZ_SITE_ORDER_SHIFT | OZZ_SITE_KIND_MASK);
+	return word | order << OZZ_SITE_ORDER_SHIFT | kind;
+}
+
+#define ozz_for_each_granule(granule, access)                      \
+	for (granule = round_down((access)->address, OZZ_GRANULE); \
+	     granule < (access)->address + (access)->size; granule += OZZ_GRANULE)
+
+/* The bytes of @granule that lie in the range, as 0xff each. */
+static inline u64 ozz_mask(unsigned long granule, unsigned long address, unsigned long size)
+{
+	unsigned long from = max(address, granule);
+	unsigned long to = min(address + size, granule + OZZ_GRANULE);
+
+	if (from >= to)
+		return 0;
+	return ~0ULL >> 8 * (OZZ_GRANULE - (to - from)) << 8 * (from - granule);
+}
+
+static inline u64 ozz_peek(unsigned long granule)
+{
+	return *(volatile u64 *)granule;
+}
+
+static inline u64 ozz_load(unsigned long address, unsigned long size)
+{
+	switch (size) {
+	case 1:
+		return *(volatile u8 *)address;
+	case 2:
+		return *(volatile u16 *)address;
+	case 4:
+		return *(volatile u32 *)address;
+	default:
+		return *(volatile u64 *)address;
+	}
+}
+
+static inline void ozz_store(unsigned long address, unsigned long size, u64 value)
+{
+	switch (size) {
+	case 1:
+		*(volatile u8 *)address = value;
+		break;
+	case 2:
+		*(volatile u16 *)address = value;
+		break;
+	case 4:
+		*(volatile u32 *)address = value;
+		break;
+	default:
+		*(volatile u64 *)address = value;
+	}
+}
+
+#endif

@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * KCOV and the profile write straight into the channel. The host sorts the
+ * data out far faster than an emulated CPU could, and it survives a crash.
+ */
+#include <linux/kcov.h>
+
+#include "channel.h"
+#include "trace.h"
+
+#define COMPARISON_WORDS 4
+
+static_assert(OZZ_LANES_OFFSET + OZZ_THREADS * (OZZ_COVERAGE_LANE_BYTES + OZZ_PROFILE_LANE_BYTES) ==
+	      OZZ_CHANNEL_BYTES);
+
+static bool is_profile_lane(int lane)
+{
+	return lane >= OZZ_THREADS;
+}
+
+static u64 lane_bytes(int lane)
+{
+	return is_profile_lane(lane) ? OZZ_PROFILE_LANE_BYTES : OZZ_COVERAGE_LANE_BYTES;
+}
+
+static u64 lane_offset(int lane)
+{
+	return lane ? lane_offset(lane - 1) + lane_bytes(lane - 1) : OZZ_LANES_OFFSET;
+}
+
+/* Whether the next job can expect that no call's share of a lane is cut. */
+bool ozz_trace_has_room(void)
+{
+	int lane;
+
+	for (lane = 0; lane < 2 * OZZ_THREADS; lane++) {
+		if (ozz_channel->lane_used[lane] > lane_bytes(lane) / 4)
+			return false;
+	}
+	return true;
+}
+
+/* Returns NULL, and leaves @extent without words, when the lane is full. */
+static u64 *reserve(struct ozz_extent *extent, int lane)
+{
+	ozz_word *used = &ozz_channel->lane_used[lane];
+	u64 bytes = min_t(u64, is_profile_lane(lane) ? OZZ_PROFILE_BYTES : OZZ_COVERAGE_BYTES,
+			  (lane_bytes(lane) - *used) / 2);
+	u64 *area;
+
+	extent->offset = lane_offset(lane) + *used;
+	if (bytes < PAGE_SIZE)
+		return NULL;
+	extent->words = bytes / sizeof(u64);
+	*used += extent->words * sizeof(u64);
+	area = ozz_channel_at(extent->offset);
+	area[0] = 0;
+	return area;
+}
+
+/* Gives back what a call did not use, unless a later one has taken more. */
+static void trim(const struct ozz_extent *extent, unsigned int entry_words)
+{
+	u64 end = extent->offset + extent->words * sizeof(u64);
+	const u64 *area = ozz_channel_at(extent->offset);
+	int lane;
+
+	for (lane = 0; extent->words && lane < 2 * OZZ_THREADS; lane++) {
+		ozz_word *used = &ozz_channel->lane_used[lane];
+
+		if (*used && lane_offset(lane) + *used == end)
+			*used -= (extent->words - 1 - area[0] * entry_words) * sizeof(u64);
+	}
+}
+
+/* Does what KCOV_ENABLE would, without a descriptor and a mapping to inherit. */
+void ozz_trace_cover(struct task_struct *task, struct ozz_extent *extent, int cpu, bool comparisons)
+{
+	task->kcov_area = reserve(extent, cpu);
+	if (!task->kcov_area)
+		return;
+	task->kcov_size = extent->words;
+	barrier();
+	WRITE_ONCE(task->kcov_mode, comparisons ? KCOV_MODE_TRACE_CMP : KCOV_MODE_TRACE_PC);
+}
+
+void ozz_trace_profile(struct ozz_thread *thread, struct ozz_extent *extent)
+{
+	thread->profile = reserve(extent, OZZ_THREADS + thread->index);
+	thread->profile_capacity = (extent->words - 1) / 2;
+}
+
+/* Context: KCOV is off for the call, and its thread logs no more. */
+void ozz_trace_stop(struct ozz_call_result *call, bool comparisons)
+{
+	trim(&call->coverage, comparisons ? COMPARISON_WORDS : 1);
+	trim(&call->profile, 2);
+}
+
+/* Keeps the first sight of each reordered access. */
+void ozz_trace_reordering(const struct ozz_reordering *reordering)
+{
+	struct ozz_result *result = ozz_test.result;
+	unsigned int i;
+
+	for (i = 0; i < result->observed; i++) {
+		const struct ozz_reordering *known = &result->reorderings[i];
+
+		if (known->thread == reordering->thread && known->site == reordering->site &&
+		    known->occurrence == reordering->occurrence)
+			return;
+	}
+	if (result->observed < OZZ_MAX_OBSERVED)
+		result->reorderings[result->observed++] = *reordering;
+}

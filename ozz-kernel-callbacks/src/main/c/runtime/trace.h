@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What a job tells the host: coverage, profiles, and reorderings seen. */
+#ifndef OZZ_RUNTIME_TRACE_H
+#define OZZ_RUNTIME_TRACE_H
+
+#include "test.h"
+
+void ozz_trace_cover(struct task_struct *task, struct ozz_extent *extent, int cpu,
+		     bool comparisons);
+void ozz_trace_profile(struct ozz_thread *thread, struct ozz_extent *extent);
+void ozz_trace_stop(struct ozz_call_result *call, bool comparisons);
+bool ozz_trace_has_room(void);
+void ozz_trace_reordering(const struct ozz_reordering *reordering);
+
+static inline void ozz_trace_event(struct ozz_thread *thread, u64 word, unsigned long address,
+				   unsigned long size)
+{
+	u64 *log = thread->profile;
+	u64 count;
+
+	if (!log || log[0] == thread->profile_capacity)
+		return;
+	count = log[0];
+	log[2 * count + 1] = word;
+	log[2 * count + 2] = min(size, 0xffffUL) << 48 | (address & GENMASK_ULL(47, 0));
+	log[0] = count + 1;
+}
+
+/* A barrier that no site of the kernel's stands for. */
+static inline void ozz_trace_barrier(struct ozz_thread *thread, enum ozz_order order)
+{
+	ozz_trace_event(thread, ozz_reword(0, OZZ_KIND_BARRIER, order), 0, 0);
+}
+
+#endif
