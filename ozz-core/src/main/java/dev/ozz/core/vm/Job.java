@@ -34,6 +34,8 @@ public record Job(
     /** KCOV's comparison operands. Excludes {@link #COVERAGE}. */
     COMPARISONS,
     PROFILE,
+    /** Let KASAN record where objects are allocated and freed, for its report. Slower. */
+    STACKS,
     /** Leave the process as it is for the next job; for programs that reset their own state. */
     KEEP_PROCESS
   }

@@ -1,0 +1,145 @@
+package dev.ozz.core.vm;
+
+import dev.ozz.core.model.BarrierOverride;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Jobs laid out in the channel, as many of those asked for as fit. */
+final class Batch {
+  private static final int MOST_JOBS = 1024;
+
+  private final Channel channel;
+  private final List<BarrierOverride> everywhere;
+  private final List<Entry> entries = new ArrayList<>();
+  private int free = Protocol.JOBS_OFFSET + MOST_JOBS * Protocol.SIZEOF_JOB;
+
+  private record Span(int offset, int bytes) {}
+
+  private record Entry(Job job, Span script, Span overrides, int result) {}
+
+  private Batch(Channel channel, List<BarrierOverride> everywhere) {
+    this.channel = channel;
+    this.everywhere = everywhere;
+  }
+
+  /** Writes the jobs and publishes them; only the doorbell is left to ring. */
+  static Batch write(Channel channel, List<Job> jobs, List<BarrierOverride> everywhere) {
+    withdraw(channel);
+    Batch batch = new Batch(channel, everywhere);
+    for (Job job : jobs) {
+      if (batch.entries.size() == MOST_JOBS || !batch.add(job)) {
+        break;
+      }
+    }
+    channel.release(Protocol.CHANNEL_JOBS, batch.entries.size());
+    return batch;
+  }
+
+  /** Leaves the guest nothing to do. */
+  static void withdraw(Channel channel) {
+    channel.release(Protocol.CHANNEL_JOBS, 0);
+    channel.release(Protocol.CHANNEL_STARTED, 0);
+    channel.clear(Protocol.CHANNEL_LANE_USED, Protocol.SIZEOF_CHANNEL - Protocol.CHANNEL_LANE_USED);
+  }
+
+  /** How many jobs the guest has begun. */
+  int started() {
+    return (int) Math.max(0, Math.min(channel.acquire(Protocol.CHANNEL_STARTED), entries.size()));
+  }
+
+  /** The results of the jobs begun, of which the last ended as given. */
+  List<JobResult> results(JobResult.Ending last, String console) {
+    List<JobResult> results = new ArrayList<>();
+    int count = started();
+    JobResult previous = null;
+    for (Entry entry : entries.subList(0, count)) {
+      boolean survived = results.size() < count - 1 || last == JobResult.Ending.SURVIVED;
+      ResultReader reader = new ResultReader(channel, entry.job(), entry.result());
+      previous =
+          reader.read(
+              survived ? JobResult.Ending.SURVIVED : last, survived ? "" : console, previous);
+      results.add(previous);
+    }
+    return results;
+  }
+
+  private boolean add(Job job) {
+    Entry previous = entries.isEmpty() ? null : entries.get(entries.size() - 1);
+    Entry sameScript = previous != null && sameScript(previous.job(), job) ? previous : null;
+    Span script = sameScript != null ? sameScript.script() : place(JobEncoder.script(job));
+    Span overrides =
+        previous != null && previous.job().overrides().equals(job.overrides())
+            ? previous.overrides()
+            : place(
+                JobEncoder.overrides(
+                    Stream.concat(everywhere.stream(), job.overrides().stream()).toList()));
+    Job.Pair pair = job.pair();
+    Span plan = pair == null ? new Span(0, 0) : place(JobEncoder.plan(pair.plan()));
+    Span result = reserve(ResultReader.bytes(job));
+    if (script == null || overrides == null || plan == null || result == null) {
+      return false;
+    }
+    ResultReader.clear(channel, job, result.offset());
+
+    boolean sameSetUp =
+        pair != null
+            && sameScript != null
+            && sameScript.job().patience().equals(job.patience())
+            && sameScript.job().options().equals(job.options());
+    int at = Protocol.JOBS_OFFSET + entries.size() * Protocol.SIZEOF_JOB;
+    channel.put(at + Protocol.JOB_FLAGS, flags(job) | (sameSetUp ? Protocol.JOB_SAME_SET_UP : 0));
+    channel.put(at + Protocol.JOB_SCRIPT, script.offset());
+    channel.put(at + Protocol.JOB_SCRIPT_BYTES, script.bytes());
+    channel.put(at + Protocol.JOB_PLAN, plan.offset());
+    channel.put(at + Protocol.JOB_OVERRIDES, overrides.offset());
+    channel.put(at + Protocol.JOB_OVERRIDE_COUNT, everywhere.size() + job.overrides().size());
+    channel.put(at + Protocol.JOB_RESULT, result.offset());
+    channel.put(at + Protocol.JOB_PATIENCE_MS, job.patience().toMillis());
+    return entries.add(new Entry(job, script, overrides, result.offset()));
+  }
+
+  private static boolean sameScript(Job a, Job b) {
+    return a.program().equals(b.program())
+        && a.order().equals(b.order())
+        && a.assumed().equals(b.assumed())
+        && pairPosition(a) == pairPosition(b);
+  }
+
+  private static int pairPosition(Job job) {
+    Job.Pair pair = job.pair();
+    return pair == null ? Protocol.NONE : pair.position();
+  }
+
+  private static long flags(Job job) {
+    long flags = 0;
+    for (Job.Option option : job.options()) {
+      flags |=
+          switch (option) {
+            case COVERAGE -> Protocol.JOB_COVERAGE;
+            case COMPARISONS -> Protocol.JOB_COMPARISONS;
+            case PROFILE -> Protocol.JOB_PROFILE;
+            case STACKS -> Protocol.JOB_STACKS;
+            case KEEP_PROCESS -> Protocol.JOB_KEEP_PROCESS;
+          };
+    }
+    return flags;
+  }
+
+  private @Nullable Span place(long[] words) {
+    Span span = reserve(words.length * Long.BYTES);
+    if (span != null) {
+      channel.put(span.offset(), words);
+    }
+    return span;
+  }
+
+  private @Nullable Span reserve(int bytes) {
+    if (bytes > Protocol.LANES_OFFSET - free) {
+      return null;
+    }
+    free += bytes;
+    return new Span(free - bytes, bytes);
+  }
+}

@@ -1,0 +1,39 @@
+package dev.ozz.core.vm;
+
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+
+/** What this machine can give to guests. The JVM's figures already respect cgroup limits. */
+final class Host {
+  private static final Pattern VIRTUALISATION = Pattern.compile("(?m)^flags.* (vmx|svm)\\b");
+
+  /** Kept for ozz itself. */
+  private static final long RESERVED_BYTES = 1024 * Machine.MIB;
+
+  /** QEMU's own memory, which is mostly translated code. */
+  private static final long QEMU_BYTES = 256 * Machine.MIB;
+
+  private Host() {}
+
+  /** /dev/kvm can open and still never boot a guest, so only a trial is proof. */
+  static boolean offersKvm() {
+    try {
+      return VIRTUALISATION.matcher(Files.readString(Path.of("/proc/cpuinfo"))).find()
+          && Files.isWritable(Path.of("/dev/kvm"));
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  static int guestsThatFit(long memoryBytes) {
+    long total =
+        ManagementFactory.getPlatformMXBean(com.sun.management.OperatingSystemMXBean.class)
+            .getTotalMemorySize();
+    // A snapshot is a second copy of the guest's memory.
+    long fit = (total - RESERVED_BYTES) / (2 * memoryBytes + QEMU_BYTES);
+    return (int) Math.max(1, Math.min(fit, Runtime.getRuntime().availableProcessors()));
+  }
+}

@@ -1,0 +1,127 @@
+package dev.ozz.core.vm;
+
+import dev.ozz.core.base.OzzException;
+import dev.ozz.core.model.BarrierOverride;
+import dev.ozz.core.model.Plan;
+import dev.ozz.syzlang.exec.Executable;
+import dev.ozz.syzlang.exec.ExecutableCall;
+import dev.ozz.syzlang.exec.MemoryWrite;
+import dev.ozz.syzlang.exec.Operand;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.List;
+import java.util.TreeMap;
+
+/** Turns the parts of a job into the words of {@code ozz_protocol.h}. */
+final class JobEncoder {
+  private final LongArrayList words = new LongArrayList();
+
+  private JobEncoder() {}
+
+  /** The script, followed by its program. */
+  static long[] script(Job job) {
+    JobEncoder out = new JobEncoder();
+    Job.Pair pair = job.pair();
+    out.add(job.order().size(), pair == null ? Protocol.NONE : pair.position());
+    out.add(job.assumed().size());
+    job.order().forEach(out::add);
+    new TreeMap<>(job.assumed()).forEach((slot, value) -> out.add(slot, value));
+    out.program(job.program());
+    limit("bytes", out.words.size() * Long.BYTES, Protocol.MAX_PROGRAM_BYTES);
+    return out.words.toLongArray();
+  }
+
+  static long[] plan(Plan plan) {
+    JobEncoder out = new JobEncoder();
+    out.add(plan.firstThread(), plan.points().size(), plan.requests().size());
+    for (Plan.Point point : plan.points()) {
+      if (point.cpu() != point.thread()) {
+        throw OzzException.badInput("this version of ozz cannot move a thread to another CPU");
+      }
+      out.add(point.thread(), point.site(), point.occurrence());
+      out.add(Protocol.code(point.when()), point.cpu());
+    }
+    for (Plan.Request request : plan.requests()) {
+      out.add(request.thread(), request.site(), request.occurrence());
+      out.add(Protocol.code(request.action()), request.steps());
+    }
+    return out.words.toLongArray();
+  }
+
+  static long[] overrides(List<BarrierOverride> overrides) {
+    if (overrides.size() > Protocol.MAX_OVERRIDES) {
+      throw OzzException.badInput(
+          "%d barrier sites are dropped or inserted, and a test can hold %d; name fewer"
+              .formatted(overrides.size(), Protocol.MAX_OVERRIDES));
+    }
+    JobEncoder out = new JobEncoder();
+    overrides.forEach(override -> out.add(override.site(), Protocol.code(override.change())));
+    return out.words.toLongArray();
+  }
+
+  private void program(Executable program) {
+    List<ExecutableCall> calls = program.calls();
+    limit("calls", calls.size(), Protocol.MAX_CALLS);
+    limit("resources", program.slots(), Protocol.MAX_SLOTS);
+    int start = words.size();
+    add(calls.size(), program.slots());
+    int offsets = words.size();
+    words.size(offsets + calls.size());
+    for (int i = 0; i < calls.size(); i++) {
+      words.set(offsets + i, words.size() - start);
+      call(calls.get(i));
+    }
+  }
+
+  private void call(ExecutableCall call) {
+    limit("arguments in one call", call.arguments().size(), Protocol.MAX_ARGUMENTS);
+    // The executor answers ENOSYS to a pseudo-call that it lacks.
+    add(call.number(), Protocol.PSEUDO_CALLS.indexOf(call.name()));
+    add(call.async() ? 1 : 0, call.reruns(), call.resultSlot());
+    add(call.arguments().size(), call.reads().size(), call.writes().size());
+    call.arguments().forEach(this::operand);
+    call.reads().forEach(read -> add(read.address(), read.size(), read.slot()));
+    call.writes().forEach(this::write);
+  }
+
+  private void operand(Operand operand) {
+    if (operand instanceof Operand.Result result) {
+      add(result.slot(), result.fallback(), result.divisor(), result.addend());
+    } else {
+      add(Protocol.NONE, ((Operand.Constant) operand).value(), 0, 0);
+    }
+  }
+
+  private void write(MemoryWrite write) {
+    if (write instanceof MemoryWrite.Scalar scalar) {
+      add(Protocol.code(scalar.format()), scalar.address(), scalar.size());
+      add(scalar.bitOffset(), scalar.bitLength());
+      operand(scalar.value());
+    } else if (write instanceof MemoryWrite.Bytes bytes) {
+      add(Protocol.WRITE_BYTES, bytes.address(), bytes.data().length);
+      long[] packed = new long[(bytes.data().length + Long.BYTES - 1) / Long.BYTES];
+      ByteBuffer.wrap(Arrays.copyOf(bytes.data(), packed.length * Long.BYTES))
+          .order(ByteOrder.LITTLE_ENDIAN)
+          .asLongBuffer()
+          .get(packed);
+      add(packed);
+    } else if (write instanceof MemoryWrite.Checksum sum) {
+      add(Protocol.WRITE_CHECKSUM, sum.address(), sum.chunks().size());
+      sum.chunks().forEach(chunk -> add(chunk.inMemory() ? 1 : 0, chunk.value(), chunk.size()));
+    }
+  }
+
+  private void add(long... values) {
+    words.addElements(words.size(), values);
+  }
+
+  private static void limit(String what, int count, int most) {
+    if (count > most) {
+      throw OzzException.badInput(
+          "the program has %d %s, and the executor takes %d; shorten it"
+              .formatted(count, what, most));
+    }
+  }
+}

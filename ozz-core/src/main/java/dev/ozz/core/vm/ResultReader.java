@@ -1,0 +1,189 @@
+package dev.ozz.core.vm;
+
+import dev.ozz.core.model.Event;
+import dev.ozz.core.model.Plan;
+import it.unimi.dsi.fastutil.HashCommon;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntLinkedOpenHashSet;
+import it.unimi.dsi.fastutil.ints.IntList;
+import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one job's result. A broken kernel may have written anything, so all is bounded. */
+final class ResultReader {
+  private static final int COMPARISON_WORDS = 4;
+  private static final int EVENT_WORDS = 2;
+  private static final int ADDRESS_BITS = 48;
+
+  private final Channel channel;
+  private final Job job;
+  private final int start;
+
+  /** The entries of an extent, without its count. */
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Log(long[] words, boolean full) {
+    static final Log EMPTY = new Log(new long[0], false);
+  }
+
+  ResultReader(Channel channel, Job job, int start) {
+    this.channel = channel;
+    this.job = job;
+    this.start = start;
+  }
+
+  static int bytes(Job job) {
+    return Protocol.SIZEOF_RESULT
+        + job.program().calls().size() * Protocol.SIZEOF_CALL_RESULT
+        + job.program().slots() * Protocol.SIZEOF_SLOT;
+  }
+
+  static void clear(Channel channel, Job job, int start) {
+    channel.clear(start, Protocol.RESULT_REORDERINGS);
+    channel.clear(start + Protocol.SIZEOF_RESULT, bytes(job) - Protocol.SIZEOF_RESULT);
+  }
+
+  /** A job that resumed from a shared set-up takes those calls' results from the one before. */
+  JobResult read(JobResult.Ending ending, String console, @Nullable JobResult previous) {
+    List<CallResult> calls = new ArrayList<>();
+    for (int i = 0; i < job.program().calls().size(); i++) {
+      calls.add(call(i));
+    }
+    Job.Pair pair = job.pair();
+    if (pair != null && previous != null && field(Protocol.RESULT_RESUMED) != 0) {
+      for (int call : job.order().subList(0, pair.position())) {
+        if (calls.get(call).status() == CallResult.Status.NOT_RUN) {
+          calls.set(call, previous.calls().get(call));
+        }
+      }
+    }
+    return new JobResult(ending, calls, slots(), pair == null ? TestReport.NONE : test(), console);
+  }
+
+  private long field(int offset) {
+    return channel.get(start + offset);
+  }
+
+  private TestReport test() {
+    List<TestReport.Reordering> observed = new ArrayList<>();
+    long count = Math.min(field(Protocol.RESULT_OBSERVED), Protocol.MAX_OBSERVED);
+    for (int i = 0; i < count; i++) {
+      int at = Protocol.RESULT_REORDERINGS + i * Protocol.SIZEOF_REORDERING;
+      observed.add(
+          new TestReport.Reordering(
+              constant(Plan.Action.values(), field(at + Protocol.REORDERING_ACTION)),
+              (int) field(at + Protocol.REORDERING_THREAD) & 1,
+              field(at + Protocol.REORDERING_SITE),
+              (int) field(at + Protocol.REORDERING_OCCURRENCE),
+              field(at + Protocol.REORDERING_OTHER_SITE),
+              field(at + Protocol.REORDERING_ADDRESS),
+              field(at + Protocol.REORDERING_SEEN),
+              field(at + Protocol.REORDERING_MISSED)));
+    }
+    return new TestReport(
+        (int) field(Protocol.RESULT_POINTS_REACHED),
+        (int) field(Protocol.RESULT_POINTS_FIRED),
+        (int) field(Protocol.RESULT_YIELDS),
+        observed,
+        field(Protocol.RESULT_DISTURBED) != 0);
+  }
+
+  private static int callOffset(int index) {
+    return Protocol.SIZEOF_RESULT + index * Protocol.SIZEOF_CALL_RESULT;
+  }
+
+  private Map<Integer, Long> slots() {
+    Map<Integer, Long> filled = new HashMap<>();
+    for (int slot = 0; slot < job.program().slots(); slot++) {
+      int at = callOffset(job.program().calls().size()) + slot * Protocol.SIZEOF_SLOT;
+      if (field(at + Protocol.SLOT_FILLED) != 0) {
+        filled.put(slot, field(at + Protocol.SLOT_VALUE));
+      }
+    }
+    return filled;
+  }
+
+  private CallResult call(int index) {
+    int at = callOffset(index);
+    CallResult.Status status =
+        constant(CallResult.Status.values(), field(at + Protocol.CALL_RESULT_STATUS));
+    if (status == CallResult.Status.NOT_RUN) {
+      return CallResult.NOT_RUN;
+    }
+    // The guest cannot tell a call that was never waited for from one that was given up.
+    if (status == CallResult.Status.BLOCKED && job.program().calls().get(index).async()) {
+      status = CallResult.Status.FINISHED;
+    }
+    boolean comparing = job.options().contains(Job.Option.COMPARISONS);
+    Log coverage = log(at + Protocol.CALL_RESULT_COVERAGE, comparing ? COMPARISON_WORDS : 1);
+    Log profile = log(at + Protocol.CALL_RESULT_PROFILE, EVENT_WORDS);
+    return new CallResult(
+        status,
+        field(at + Protocol.CALL_RESULT_VALUE),
+        (int) field(at + Protocol.CALL_RESULT_ERROR),
+        comparing ? IntList.of() : edges(coverage.words()),
+        comparing ? comparisons(coverage.words()) : List.of(),
+        events(profile.words()),
+        coverage.full() || profile.full());
+  }
+
+  private Log log(int extent, int entryWords) {
+    long offset = field(extent + Protocol.EXTENT_OFFSET);
+    long words = field(extent + Protocol.EXTENT_WORDS);
+    if (offset == 0) {
+      return Log.EMPTY;
+    }
+    if (offset < Protocol.LANES_OFFSET
+        || offset >= Protocol.CHANNEL_BYTES
+        || words <= 0
+        || words > (Protocol.CHANNEL_BYTES - offset) / Long.BYTES) {
+      return new Log(Log.EMPTY.words(), true);
+    }
+    long capacity = (words - 1) / entryWords;
+    long count = Math.max(0, Math.min(channel.get((int) offset), capacity));
+    return new Log(
+        channel.get((int) offset + Long.BYTES, (int) count * entryWords), count == capacity);
+  }
+
+  private static IntList edges(long[] addresses) {
+    IntLinkedOpenHashSet edges = new IntLinkedOpenHashSet();
+    int previous = 0;
+    for (long address : addresses) {
+      edges.add((int) address ^ HashCommon.mix(previous));
+      previous = (int) address;
+    }
+    return new IntArrayList(edges);
+  }
+
+  private static List<CallResult.Comparison> comparisons(long[] words) {
+    Set<CallResult.Comparison> distinct = new LinkedHashSet<>();
+    for (int i = 0; i < words.length; i += COMPARISON_WORDS) {
+      // KCOV's type word: bit 0 marks a constant, and the next two are the size's logarithm.
+      int size = 1 << (words[i] >> 1 & 3);
+      distinct.add(
+          new CallResult.Comparison(words[i + 1], words[i + 2], size, (words[i] & 1) != 0));
+    }
+    return List.copyOf(distinct);
+  }
+
+  private static List<Event> events(long[] words) {
+    List<Event> events = new ArrayList<>(words.length / EVENT_WORDS);
+    Long2IntOpenHashMap runs = new Long2IntOpenHashMap();
+    for (int i = 0; i < words.length && Event.isWord(words[i]); i += EVENT_WORDS) {
+      int occurrence = runs.addTo(Event.siteOf(words[i]), 1) + 1;
+      int spare = Long.SIZE - ADDRESS_BITS;
+      long address = words[i + 1] << spare >> spare;
+      events.add(new Event(words[i], occurrence, address, (int) (words[i + 1] >>> ADDRESS_BITS)));
+    }
+    return events;
+  }
+
+  private static <T> T constant(T[] constants, long code) {
+    return constants[code >= 0 && code < constants.length ? (int) code : 0];
+  }
+}
