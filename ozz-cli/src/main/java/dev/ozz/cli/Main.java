@@ -5,6 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.ozz.cli.common.Console;
 import dev.ozz.cli.common.Terminal;
 import dev.ozz.cli.common.Units;
+import dev.ozz.cli.fuzz.FuzzCommand;
+import dev.ozz.cli.fuzz.ReportCommand;
+import dev.ozz.cli.fuzz.ReproduceCommand;
+import dev.ozz.cli.fuzz.RunCommand;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.List;
@@ -21,6 +25,10 @@ import picocli.CommandLine.Option;
     synopsisSubcommandLabel = "COMMAND",
     footer = "%nExit codes: 0 done, 1 the answer is no, 2 bad input, 3 environment, 130 Ctrl-C.",
     subcommands = {
+      FuzzCommand.class,
+      ReproduceCommand.class,
+      RunCommand.class,
+      ReportCommand.class,
       KernelCommand.class,
     })
 public final class Main {

@@ -1,0 +1,42 @@
+package dev.ozz.cli.fuzz;
+
+import dev.ozz.core.model.Site;
+import dev.ozz.core.report.Finding;
+import dev.ozz.core.report.MissingBarrier;
+import dev.ozz.core.workdir.FindingFolder;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A finding as the commands print it with {@code --json}. */
+record FindingView(
+    String id,
+    String dir,
+    String title,
+    List<String> otherTitles,
+    String verdict,
+    long testsToTrigger,
+    @Nullable String kind,
+    Site.@Nullable Frame barrier,
+    @Nullable String fix,
+    List<String> kernelChanges) {
+
+  static List<FindingView> of(List<FindingFolder> folders) {
+    return folders.stream().map(FindingView::of).toList();
+  }
+
+  static FindingView of(FindingFolder folder) {
+    Finding finding = folder.readFinding();
+    MissingBarrier missing = finding.reordering();
+    return new FindingView(
+        finding.id(),
+        folder.dir().toString(),
+        finding.title(),
+        finding.otherTitles(),
+        finding.verdict().toString(),
+        finding.testsToTrigger(),
+        missing == null ? null : missing.kind().toString(),
+        missing == null ? null : missing.barrier(),
+        missing == null ? null : missing.fix(),
+        finding.kernel().changes());
+  }
+}

@@ -1,0 +1,142 @@
+package dev.ozz.cli.fuzz;
+
+import dev.ozz.cli.common.ExitCode;
+import dev.ozz.cli.common.KernelOptions;
+import dev.ozz.cli.common.OzzCommand;
+import dev.ozz.cli.common.Target;
+import dev.ozz.core.crash.Crash;
+import dev.ozz.core.hint.Hint;
+import dev.ozz.core.kernel.SiteTable;
+import dev.ozz.core.model.Plan;
+import dev.ozz.core.model.Site;
+import dev.ozz.core.report.SiteName;
+import dev.ozz.core.trial.Bench;
+import dev.ozz.core.trial.CallPair;
+import dev.ozz.core.trial.PairHints;
+import dev.ozz.core.vm.CallResult;
+import dev.ozz.core.vm.Job;
+import dev.ozz.core.vm.JobResult;
+import dev.ozz.syzlang.exec.Executable;
+import dev.ozz.syzlang.program.Lowering;
+import dev.ozz.syzlang.program.Program;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code ozz run}. */
+@Command(name = "run", description = "Run a program once, in order, and show each call's result.")
+public final class RunCommand extends OzzCommand {
+  /** Long enough for a call that only waits for another task, such as a work queue. */
+  private static final Duration PATIENCE = Duration.ofMillis(100);
+
+  @Mixin private KernelOptions kernel = new KernelOptions();
+  @Mixin private ProgramOptions programs = new ProgramOptions();
+
+  @Parameters(paramLabel = "PROGRAM", description = "A program in syzkaller's text format.")
+  private Path file = Path.of("");
+
+  @Option(names = "--hints", description = "Also list the hints of each pair of calls, best first.")
+  private boolean listHints;
+
+  private record CallView(int index, String call, String status, long value, int errno, int edges) {
+    String line() {
+      String result =
+          switch (status) {
+            case "finished", "blocked" -> errno == 0 ? "= " + value : "= -1, errno " + errno;
+            default -> "";
+          };
+      String note = status.equals("finished") ? "" : " (" + status + ")";
+      return "%2d  %-34s %s%s".formatted(index, call, result, note);
+    }
+  }
+
+  private record HintView(
+      List<Integer> calls, int rank, int call, String kind, int reordered, Site.Frame barrier) {
+    String line() {
+      return "calls %d,%d  #%-3d %-11s call %d reorders %d across %s"
+          .formatted(calls.get(0), calls.get(1), rank, kind, call, reordered, barrier);
+    }
+  }
+
+  private record Summary(List<CallView> calls, @Nullable String crash, List<HintView> hints) {}
+
+  @Override
+  public Integer call() {
+    Program program = programs.read(file, progress());
+    Target target = kernel.open(cache(), progress());
+    Executable executable = Lowering.lower(program);
+    try (Bench bench = Sessions.benchOn(target.guests().start(), target)) {
+      JobResult result =
+          bench.run(Job.sequential(executable, Job.Option.COVERAGE).waiting(PATIENCE));
+      List<HintView> hints = new ArrayList<>();
+      if (listHints && result.survived()) {
+        PairHints.ofProgram(executable, result.slots(), bench, this::noteCrash)
+            .forEach(pair -> hints.addAll(views(pair, target.kernel().sites())));
+      }
+      print(views(program, result), result.survived() ? null : bench.crashOf(result), hints);
+    }
+    return ExitCode.OK;
+  }
+
+  private void noteCrash(CallPair pair, Plan plan, Crash crash) {
+    progress()
+        .note(
+            "With call %d just before call %d, the kernel crashed: %s"
+                .formatted(
+                    pair.call(plan.firstThread()),
+                    pair.call(1 - plan.firstThread()),
+                    crash.title()));
+  }
+
+  private void print(List<CallView> calls, @Nullable Crash crash, List<HintView> hints) {
+    if (json()) {
+      printJson(new Summary(calls, crash == null ? null : crash.title(), hints));
+      return;
+    }
+    calls.forEach(call -> out().println(call.line()));
+    if (crash != null) {
+      out().printf("%nThe kernel crashed: %s%n%n%s", crash.title(), crash.report());
+    } else if (listHints) {
+      out().printf("%n%d hints%n", hints.size());
+      hints.forEach(hint -> out().println(hint.line()));
+    }
+  }
+
+  private static List<CallView> views(Program program, JobResult result) {
+    List<CallView> views = new ArrayList<>();
+    for (CallResult call : result.calls()) {
+      views.add(
+          new CallView(
+              views.size(),
+              program.calls().get(views.size()).syscall().name(),
+              call.status().name().toLowerCase(Locale.ROOT).replace('_', '-'),
+              call.value(),
+              call.errno(),
+              call.edges().size()));
+    }
+    return views;
+  }
+
+  private static List<HintView> views(PairHints hints, SiteTable sites) {
+    CallPair pair = hints.pair();
+    List<HintView> views = new ArrayList<>();
+    for (Hint hint : hints.hints()) {
+      views.add(
+          new HintView(
+              List.of(pair.first(), pair.second()),
+              views.size() + 1,
+              pair.call(hint.thread()),
+              hint.kind().toString(),
+              hint.reordered().size(),
+              SiteName.of(hint.pivot().site(), sites).written()));
+    }
+    return views;
+  }
+}

@@ -1,0 +1,69 @@
+package dev.ozz.cli.fuzz;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Each of these is refused before a kernel is built, and names the cause. */
+class BadInputTest {
+  @TempDir Path dir;
+
+  private static void assertRefused(Ozz run, String... words) {
+    assertThat(run.exitCode()).as(run.err()).isEqualTo(2);
+    assertThat(run.err()).contains(words).doesNotContain("\tat ");
+  }
+
+  @Test
+  void aProgramWithAnUnknownCall() throws IOException {
+    Path program = Files.writeString(dir.resolve("p.syz"), "\nno_such_call(0x0)\n");
+
+    assertRefused(Ozz.run("reproduce", program), "p.syz:2", "no_such_call");
+    assertRefused(Ozz.run("run", program), "p.syz:2", "no_such_call");
+  }
+
+  @Test
+  void anEmptyProgram() throws IOException {
+    assertRefused(
+        Ozz.run("run", Files.writeString(dir.resolve("p.syz"), "# nothing\n")), "no calls");
+  }
+
+  @Test
+  void aTargetThatIsMissingOrNoFinding() {
+    assertRefused(Ozz.run("reproduce", dir.resolve("gone")), "gone does not exist");
+    assertRefused(Ozz.run("reproduce", dir), "no finding.json");
+    assertRefused(Ozz.run("reproduce", dir, "--runs", 0), "--runs");
+  }
+
+  @Test
+  void seedsOrCallsThatDoNotExist() {
+    assertRefused(Ozz.run("fuzz", "--workdir", dir, "--seeds", dir.resolve("gone")), "--seeds");
+    assertRefused(Ozz.run("fuzz", "--workdir", dir, "--enable", "no_such*"), "no_such*");
+    assertThat(dir).isEmptyDirectory();
+  }
+
+  @Test
+  void aDemoOnAnotherKernel() {
+    assertRefused(Ozz.run("fuzz", "--demo", "--preset", "full"), "long form");
+  }
+
+  @Test
+  void aWorkDirectoryFromANewerOzzIsLeftUntouched() throws IOException {
+    Path marker = Files.writeString(dir.resolve("ozz-format"), "2\r\n");
+
+    assertRefused(Ozz.run("fuzz", "--workdir", dir), "format 2", "Upgrade");
+    assertThat(dir.toFile().list()).containsExactly("ozz-format");
+    assertThat(marker).hasContent("2\r\n");
+  }
+
+  @Test
+  void aWorkDirectoryThatIsAFileOrNeverWasOne() throws IOException {
+    Path file = Files.createFile(dir.resolve("file"));
+
+    assertRefused(Ozz.run("fuzz", "--workdir", file.resolve("below")), "is a file");
+    assertRefused(Ozz.run("report", "--workdir", dir), "not a work directory");
+  }
+}
