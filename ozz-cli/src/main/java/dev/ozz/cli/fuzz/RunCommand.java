@@ -74,7 +74,8 @@ public final class RunCommand extends OzzCommand {
     Executable executable = Lowering.lower(program);
     try (Bench bench = Sessions.benchOn(target.guests().start(), target)) {
       JobResult result =
-          bench.run(Job.sequential(executable, Job.Option.COVERAGE).waiting(PATIENCE));
+          bench.run(
+              Job.sequential(executable, Job.Option.COVERAGE, Job.Option.STACKS).waiting(PATIENCE));
       List<HintView> hints = new ArrayList<>();
       if (listHints && result.survived()) {
         PairHints.ofProgram(executable, result.slots(), bench, this::noteCrash)

@@ -68,7 +68,8 @@ public final class CrashParser {
       return new Crash(CORRUPTED, CORRUPTED, "", text);
     }
     String function = culprit.get();
-    boolean badAccess = family == Headline.Family.BAD_ACCESS;
+    boolean badAccess =
+        family == Headline.Family.BAD_ACCESS || family == Headline.Family.DELAYED_STORE;
     Matcher access = ACCESS.matcher(text);
     String direction =
         badAccess && start.startsWith("KASAN") && access.find() ? " " + access.group(1) : "";
@@ -81,7 +82,9 @@ public final class CrashParser {
     if (family == Headline.Family.DELAYED_STORE && site.find()) {
       Optional<Site> store = sites.apply(Long.parseUnsignedLong(site.group(1), 16));
       if (store.isPresent()) {
-        return Optional.of(Stack.plainName(store.get().written().function()));
+        // The function that it was inlined into, as KASAN would name it if the store were on time.
+        List<Site.Frame> frames = store.get().frames();
+        return Optional.of(Stack.plainName(frames.get(frames.size() - 1).function()));
       }
     }
     return Stack.functions(report).stream()

@@ -17,7 +17,7 @@ record Headline(Pattern pattern, String template, Family family) {
     BAD_ACCESS,
     /** A task that does not get on. */
     STUCK,
-    /** Names a site, not a function. */
+    /** A bad access that names a site, not a function. */
     DELAYED_STORE,
     /** Says all in its first line. */
     MESSAGE,

@@ -25,10 +25,10 @@ public final class Schedules {
   }
 
   /**
-   * Two switches: one where {@code reordering} switches or reorders, and one at each shared access
-   * of the other call. These can show a state that the reordering call later takes back.
+   * A switch wherever {@code reordering} switches or reorders: alone, and with a second at each
+   * shared access of the other call. Two can show a state that a call later takes back.
    */
-  public static List<Plan> withTwoSwitches(List<PairProfile> profiles, Plan reordering) {
+  public static List<Plan> near(List<PairProfile> profiles, Plan reordering) {
     int thread = reordering.firstThread();
     Set<Plan.Point> own = new LinkedHashSet<>(reordering.points());
     for (Plan.Request request : reordering.requests()) {
@@ -39,6 +39,7 @@ public final class Schedules {
     Set<Plan.Point> others = points(profiles, 1 - thread);
     List<Plan> plans = new ArrayList<>();
     for (Plan.Point mine : own) {
+      plans.add(new Plan(thread, List.of(mine), List.of()));
       for (Plan.Point theirs : others) {
         plans.add(new Plan(thread, List.of(mine, theirs), List.of()));
         plans.add(new Plan(1 - thread, List.of(theirs, mine), List.of()));

@@ -79,7 +79,7 @@ final class Inquiry {
   private Optional<Scenario> inOrderCause(Scenario scenario, List<PairProfile> profiles) {
     Set<Plan> plans = new LinkedHashSet<>(List.of(scenario.plan().inOrder()));
     plans.addAll(Schedules.withOneSwitch(profiles));
-    plans.addAll(Schedules.withTwoSwitches(profiles, scenario.plan()));
+    plans.addAll(Schedules.near(profiles, scenario.plan()));
     List<Scenario> tried = plans.stream().limit(MAX_CONTROLS).map(scenario::with).toList();
     Optional<Scenario> cause = probe.first(tried, Scenario::job);
     if (cause.isEmpty()) {
@@ -106,7 +106,11 @@ final class Inquiry {
 
   private Judgement conclude(
       Verdict verdict, Program program, @Nullable Scenario scenario, FixFinder.@Nullable Fix fix) {
-    Job job = scenario == null ? Job.sequential(Lowering.lower(program)) : scenario.job();
+    // These runs give the finding its console, so KASAN is to say who allocated and freed.
+    Job job =
+        scenario == null
+            ? Job.sequential(Lowering.lower(program), Job.Option.STACKS)
+            : scenario.pair().job(scenario.plan(), Job.Option.STACKS);
     List<Bench.Hit> hits = probe.replay(job, runs);
     Finding.Replays replays = new Finding.Replays(runs, hits.size(), controls, controlsSkipped);
     return hits.size() * 2 > runs
