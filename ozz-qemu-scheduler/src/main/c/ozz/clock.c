@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#include "qemu/osdep.h"
+#include "qemu/seqlock.h"
+#include "qemu/timer.h"
+#include "sysemu/cpu-timers.h"
+#include "softmmu/timers-state.h"
+#include "clock.h"
+
+static TimersState *lock_time(void)
+{
+    seqlock_write_lock(&timers_state.vm_clock_seqlock,
+                       &timers_state.vm_clock_lock);
+    return &timers_state;
+}
+
+static void unlock_time(void)
+{
+    seqlock_write_unlock(&timers_state.vm_clock_seqlock,
+                         &timers_state.vm_clock_lock);
+}
+
+void ozz_clock_save(OzzClock *saved)
+{
+    saved->nanoseconds = cpu_get_clock();
+    saved->ticks = cpu_get_ticks();
+    saved->instructions = timers_state.qemu_icount;
+    saved->instruction_bias = timers_state.qemu_icount_bias;
+}
+
+void ozz_clock_restore(const OzzClock *saved)
+{
+    TimersState *time = lock_time();
+
+    time->cpu_clock_offset = saved->nanoseconds;
+    time->cpu_ticks_offset = saved->ticks;
+    if (time->cpu_ticks_enabled) {
+        time->cpu_clock_offset -= get_clock();
+        time->cpu_ticks_offset -= cpu_get_host_ticks();
+    }
+    /* QEMU would otherwise keep the TSC from going back. */
+    time->cpu_ticks_prev = saved->ticks;
+    qatomic_set_i64(&time->qemu_icount, saved->instructions);
+    qatomic_set_i64(&time->qemu_icount_bias, saved->instruction_bias);
+    unlock_time();
+}
+
+bool ozz_clock_skip_to_next_timer(void)
+{
+    int64_t wait = timerlist_deadline_ns(main_loop_tlg.tl[QEMU_CLOCK_VIRTUAL]);
+    TimersState *time;
+
+    if (wait < 0) {
+        return false;
+    }
+    time = lock_time();
+    qatomic_set_i64(&time->qemu_icount_bias, time->qemu_icount_bias + wait);
+    unlock_time();
+    return true;
+}

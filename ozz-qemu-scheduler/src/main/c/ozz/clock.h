@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Sets the guest's time: the virtual clock, the TSC and the instruction count.
+ */
+#ifndef HW_OZZ_CLOCK_H
+#define HW_OZZ_CLOCK_H
+
+typedef struct OzzClock {
+    int64_t nanoseconds;
+    int64_t ticks;
+    int64_t instructions;
+    int64_t instruction_bias;
+} OzzClock;
+
+void ozz_clock_save(OzzClock *saved);
+void ozz_clock_restore(const OzzClock *saved);
+
+/* Under -icount, lets idle time pass at once. False if no timer is pending. */
+bool ozz_clock_skip_to_next_timer(void);
+
+#endif

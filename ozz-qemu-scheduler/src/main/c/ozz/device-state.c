@@ -1,0 +1,96 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#include "qemu/osdep.h"
+#include "hw/char/serial.h"
+#include "hw/i386/apic_internal.h"
+#include "hw/i386/ioapic.h"
+#include "hw/i386/ioapic_internal.h"
+#include "hw/isa/i8259_internal.h"
+#include "hw/nvram/fw_cfg.h"
+#include "hw/rtc/mc146818rtc.h"
+#include "hw/timer/i8254.h"
+#include "hw/timer/i8254_internal.h"
+#include "device-state.h"
+
+typedef struct Span {
+    void *start;
+    size_t size;
+} Span;
+
+static GArray *spans;
+static size_t total_size;
+
+static void add_span(void *start, size_t size)
+{
+    Span span = {start, size};
+
+    g_array_append_val(spans, span);
+    total_size += size;
+}
+
+/* A pointer among these fields must be one that never changes. */
+#define ADD_FIELDS(device, first, last)                                        \
+    add_span(&(device)->first,                                                 \
+             (char *)(&(device)->last + 1) - (char *)&(device)->first)
+
+static void add_serial(SerialState *serial)
+{
+    ADD_FIELDS(serial, divider, thr_ipending);
+    ADD_FIELDS(serial, last_break_enable, last_break_enable);
+    ADD_FIELDS(serial, last_xmit_ts, poll_msl);
+    add_span(serial->recv_fifo.data, serial->recv_fifo.capacity);
+    add_span(serial->xmit_fifo.data, serial->xmit_fifo.capacity);
+}
+
+static int add_device(Object *device, void *unused)
+{
+    if (object_dynamic_cast(device, TYPE_APIC_COMMON)) {
+        ADD_FIELDS(APIC_COMMON(device), apicbase, wait_for_sipi);
+    } else if (object_dynamic_cast(device, TYPE_IOAPIC_COMMON)) {
+        ADD_FIELDS(IOAPIC_COMMON(device), id, ioredtbl);
+        ADD_FIELDS(IOAPIC_COMMON(device), irq_level, irq_eoi);
+    } else if (object_dynamic_cast(device, TYPE_PIC_COMMON)) {
+        ADD_FIELDS(PIC_COMMON(device), last_irr, elcr);
+    } else if (object_dynamic_cast(device, TYPE_PIT_COMMON)) {
+        ADD_FIELDS(PIT_COMMON(device), channels, channels);
+    } else if (object_dynamic_cast(device, TYPE_MC146818_RTC)) {
+        ADD_FIELDS(MC146818_RTC(device), cmos_data, period);
+    } else if (object_dynamic_cast(device, TYPE_FW_CFG)) {
+        ADD_FIELDS(FW_CFG(device), cur_entry, cur_offset);
+        ADD_FIELDS(FW_CFG(device), dma_addr, dma_addr);
+    } else if (object_dynamic_cast(device, TYPE_SERIAL)) {
+        add_serial(SERIAL(device));
+    }
+    return 0;
+}
+
+void ozz_device_state_save(OzzDeviceState *saved)
+{
+    uint8_t *to;
+
+    if (!spans) {
+        spans = g_array_new(false, false, sizeof(Span));
+        object_child_foreach_recursive(qdev_get_machine(), add_device, NULL);
+    }
+    if (!saved->bytes) {
+        saved->bytes = g_malloc(total_size);
+    }
+    to = saved->bytes;
+    for (guint i = 0; i < spans->len; i++) {
+        const Span *span = &g_array_index(spans, Span, i);
+
+        memcpy(to, span->start, span->size);
+        to += span->size;
+    }
+}
+
+void ozz_device_state_restore(const OzzDeviceState *saved)
+{
+    const uint8_t *from = saved->bytes;
+
+    for (guint i = 0; i < spans->len; i++) {
+        const Span *span = &g_array_index(spans, Span, i);
+
+        memcpy(span->start, from, span->size);
+        from += span->size;
+    }
+}

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The registers of microvm's emulated devices, copied as they lie in memory. */
+#ifndef HW_OZZ_DEVICE_STATE_H
+#define HW_OZZ_DEVICE_STATE_H
+
+typedef struct OzzDeviceState {
+    uint8_t *bytes;
+} OzzDeviceState;
+
+void ozz_device_state_save(OzzDeviceState *saved);
+void ozz_device_state_restore(const OzzDeviceState *saved);
+
+#endif
