@@ -1,0 +1,99 @@
+package dev.ozz.core.qemu;
+
+import dev.ozz.core.base.Cache;
+import dev.ozz.core.base.Hash;
+import dev.ozz.core.base.NativeSources;
+import dev.ozz.core.base.OzzException;
+import dev.ozz.core.base.Progress;
+import dev.ozz.core.base.SystemPackage;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+
+/** Finds the patched QEMU in the cache, or builds it there. */
+public final class QemuBuilder {
+  private static final String KIND = "qemu";
+  private static final String TREE_KIND = "qemu-tree";
+  private static final String PACKAGE_USE = "qemu";
+  private static final Set<String> PROTOCOL = Set.of("ozz_hypercall.h", "ozz_plan.h");
+
+  private final Cache cache;
+  private final Progress progress;
+  private final QemuSource source;
+  private final String patch;
+  private final List<NativeSources> deviceFiles;
+
+  /** Builds from the folder that {@code OZZ_QEMU_SOURCE} names, or else from apt's source. */
+  public QemuBuilder(Cache cache, Progress progress) {
+    this(cache, progress, QemuSource.chosenBy(System.getenv()));
+  }
+
+  QemuBuilder(Cache cache, Progress progress, QemuSource source) {
+    NativeSources scheduler = NativeSources.load("qemu");
+    NativeSources protocol =
+        NativeSources.load("kernel").under("include").filter(PROTOCOL::contains);
+    this.cache = cache;
+    this.progress = progress;
+    this.source = source;
+    this.patch = scheduler.text("wiring.patch");
+    this.deviceFiles = List.of(scheduler.under("ozz"), protocol);
+  }
+
+  /** Whether {@link #build} would return at once. */
+  public boolean isBuilt() {
+    return cache.has(KIND, key(treeKey()));
+  }
+
+  /**
+   * Needs the network only to fetch the source, and never needs root.
+   *
+   * @throws OzzException of kind {@code ENVIRONMENT}, which says why, if it cannot be built here
+   */
+  public PatchedQemu build() {
+    String treeKey = treeKey();
+    return PatchedQemu.in(
+        cache.entry(KIND, key(treeKey), this::noteWait, folder -> buildInto(folder, treeKey)));
+  }
+
+  private void buildInto(Path folder, String treeKey) throws IOException {
+    requirePackages();
+    Path log = cache.log("qemu");
+    try (Cache.Workspace workspace = cache.workspace(TREE_KIND, treeKey, this::noteWait)) {
+      progress.note("Building the QEMU scheduler. This is done once.");
+      BuildTree tree = new BuildTree(workspace.dir(), log, progress);
+      tree.prepare(source, patch);
+      tree.compile(deviceFiles, PatchedQemu.in(folder));
+    }
+  }
+
+  /** The device's own files are left out, so that a change to them recompiles only them. */
+  private String treeKey() {
+    return Hash.of(source.identity(), patch, BuildTree.recipe());
+  }
+
+  private String key(String treeKey) {
+    Hash hash = new Hash().add(treeKey);
+    deviceFiles.forEach(files -> hash.add(files.hash()));
+    return hash.hex();
+  }
+
+  private static void requirePackages() {
+    List<String> missing =
+        SystemPackage.all().stream()
+            .filter(needed -> needed.use().equals(PACKAGE_USE) && !needed.installed())
+            // Only apt's source needs this one, and asks for it when it does.
+            .filter(needed -> !needed.probe().equals("dpkg-source"))
+            .map(SystemPackage::debian)
+            .toList();
+    if (!missing.isEmpty()) {
+      throw OzzException.environment(
+          "building QEMU needs more packages. Install them with `sudo apt-get install %s`."
+              .formatted(String.join(" ", missing)));
+    }
+  }
+
+  private void noteWait() {
+    progress.note("Waiting for another ozz, which is building QEMU.");
+  }
+}

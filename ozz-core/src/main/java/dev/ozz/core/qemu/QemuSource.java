@@ -1,0 +1,24 @@
+package dev.ozz.core.qemu;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** Where QEMU's own source comes from. */
+sealed interface QemuSource permits AptSource, FolderSource {
+  /** The device copies structures of this series, so no other will do. */
+  String SERIES = "7.2";
+
+  String VARIABLE = "OZZ_QEMU_SOURCE";
+
+  static QemuSource chosenBy(Map<String, String> environment) {
+    String folder = environment.getOrDefault(VARIABLE, "").strip();
+    return folder.isEmpty() ? new AptSource() : new FolderSource(Path.of(folder));
+  }
+
+  /** Changes when a new build is called for. Needs no network. */
+  String identity();
+
+  /** Creates {@code target} and fills it. Its parent may be used for temporary files. */
+  void unpackTo(Path target, Path log) throws IOException;
+}

@@ -1,0 +1,91 @@
+package dev.ozz.core.qemu;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.ozz.core.base.Cache;
+import dev.ozz.core.base.FileTrees;
+import dev.ozz.core.base.OzzException;
+import dev.ozz.core.base.Progress;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FolderSourceTest {
+  @TempDir Path folder;
+  @TempDir Path work;
+
+  private void write(String name, String text) throws IOException {
+    FileTrees.createParent(folder.resolve(name));
+    Files.writeString(folder.resolve(name), text);
+  }
+
+  private QemuSource release() throws IOException {
+    write("VERSION", "7.2.9\n");
+    write("roms/qboot/meson.build", "");
+    return QemuSource.chosenBy(Map.of("OZZ_QEMU_SOURCE", folder.toString()));
+  }
+
+  private void assertUnbuildable(QemuSource source, String... complaints) {
+    QemuBuilder builder = new QemuBuilder(new Cache(work), Progress.SILENT, source);
+    assertThatThrownBy(builder::build)
+        .isInstanceOfSatisfying(
+            OzzException.class, e -> assertThat(e.kind()).isEqualTo(OzzException.Kind.ENVIRONMENT))
+        .hasMessageContainingAll(complaints);
+  }
+
+  @Test
+  void aptIsTheDefault() {
+    assertThat(QemuSource.chosenBy(Map.of("OZZ_QEMU_SOURCE", " "))).isEqualTo(new AptSource());
+  }
+
+  @Test
+  void onlyWhatIsBuiltIsCopied() throws IOException {
+    QemuSource source = release();
+    write("hw/a.c", "");
+    write("build/a.o", "");
+    write(".git/HEAD", "");
+    write("roms/edk2/a.c", "");
+    source.unpackTo(work.resolve("source"), work.resolve("log"));
+
+    assertThat(FileTrees.files(work.resolve("source")))
+        .containsExactly("VERSION", "hw/a.c", "roms/qboot/meson.build");
+  }
+
+  @Test
+  void anEditCallsForANewBuild() throws IOException {
+    QemuSource source = release();
+    String before = source.identity();
+    write("build/a.o", "");
+    assertThat(source.identity()).isEqualTo(before);
+
+    write("roms/qboot/meson.build", "edited");
+    assertThat(source.identity()).isNotEqualTo(before);
+  }
+
+  @Test
+  void aFolderThatIsNotQemuIsNamed() {
+    assertUnbuildable(new FolderSource(folder.resolve("no")), "not a QEMU source", "unset it");
+  }
+
+  @Test
+  void anotherSeriesIsRefused() throws IOException {
+    QemuSource source = release();
+    write("VERSION", "7.20.1\n");
+
+    assertUnbuildable(source, "holds QEMU 7.20.1", "QEMU 7.2");
+  }
+
+  @Test
+  @Tag("kernel")
+  void aFailedStepNamesItsLogAndCachesNothing() throws IOException {
+    QemuSource source = release();
+
+    assertUnbuildable(source, "patching QEMU", work.resolve("logs").toString());
+    assertThat(new QemuBuilder(new Cache(work), Progress.SILENT, source).isBuilt()).isFalse();
+  }
+}
