@@ -30,7 +30,7 @@ final class LoadHints {
       if (step.isSharedRead()) {
         group.add(step);
       }
-      if (Ordering.raises(step.event())) {
+      if (Ordering.raises(step)) {
         slide(group);
         group.clear();
       }

@@ -7,8 +7,9 @@ import org.jspecify.annotations.Nullable;
  * An event of one call, seen against another call.
  *
  * @param partner an access of the other call that it conflicts with, if any
+ * @param fence whether it acts as a full barrier here
  */
-record Step(Event event, @Nullable Event partner) {
+record Step(Event event, @Nullable Event partner, boolean fence) {
   boolean isShared() {
     return partner != null;
   }

@@ -59,7 +59,7 @@ final class StoreHints {
     Group group = new Group();
     for (Step step : steps) {
       Event event = step.event();
-      if (Ordering.flushes(event) || event.order() == Event.Order.WMB) {
+      if (Ordering.flushes(step) || Ordering.drawsLine(event)) {
         slideOverStores(group);
         group = new Group();
       } else if (event.order() == Event.Order.RELEASE) {
@@ -105,11 +105,11 @@ final class StoreHints {
     boolean pastLine = false;
     for (Step step : steps) {
       Event event = step.event();
-      if (Ordering.flushes(event)) {
+      if (Ordering.flushes(step)) {
         slideOverLoads(group);
         group = new Group();
         pastLine = false;
-      } else if (event.order() == Event.Order.WMB) {
+      } else if (Ordering.drawsLine(event)) {
         pastLine = group.shared > 0;
       } else if (event.writes()) {
         if (step.isShared()) {

@@ -5,6 +5,7 @@ import it.unimi.dsi.fastutil.HashCommon;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -44,17 +45,17 @@ public final class Trace {
 
   /** The accesses that conflict with one of {@code other}, even under a common lock. */
   public List<Event> conflictsWith(Trace other) {
-    return events.stream().filter(event -> conflicts(event, other)).toList();
-  }
-
-  static boolean conflicts(Event event, Trace other) {
-    return Ordering.isData(event) && other.footprint.conflictWith(event, HeldLocks.NONE) != null;
+    return events.stream()
+        .filter(Ordering::isData)
+        .filter(event -> other.footprint.conflictWith(event, HeldLocks.NONE) != null)
+        .toList();
   }
 
   List<Step> against(Trace other) {
+    BitSet fences = Ordering.fences(events);
     List<Step> steps = new ArrayList<>(events.size());
     for (int i = 0; i < events.size(); i++) {
-      steps.add(new Step(events.get(i), partnerOf(i, other)));
+      steps.add(new Step(events.get(i), partnerOf(i, other), fences.get(i)));
     }
     return steps;
   }

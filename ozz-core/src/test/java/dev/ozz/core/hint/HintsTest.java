@@ -90,6 +90,19 @@ class HintsTest {
   }
 
   @Test
+  void aBarrierForAtomicsOrdersNothingWithoutOne() {
+    Call misused = new Call().store(1, A).barrier(Event.Order.BEFORE_ATOMIC).store(3, FLAG);
+    Call proper =
+        new Call()
+            .store(1, A)
+            .barrier(Event.Order.BEFORE_ATOMIC)
+            .add(3, Event.Kind.RMW, Event.Order.NO_RESULT, FLAG, 4);
+
+    assertThat(hints(ReorderKind.STORE_STORE, misused, reader())).containsExactly("1|3@3");
+    assertThat(hints(ReorderKind.STORE_STORE, proper, reader())).isEmpty();
+  }
+
+  @Test
   void anUnlockFlushesButALockDoesNot() {
     Call locks = new Call().store(1, A).lock(LOCK).store(3, FLAG);
     Call unlocks = new Call().lock(LOCK).store(1, A).unlock(LOCK).store(3, FLAG);
