@@ -34,10 +34,13 @@ public record SystemPackage(String probe, String debian, String ubuntu, String f
     return probe.startsWith("/") ? Files.exists(Path.of(probe)) : Tools.find(probe).isPresent();
   }
 
-  /** The error for a job that cannot go on without this package. */
-  public OzzException missing() {
+  /** The error for a job that cannot go on without a command or file. */
+  public static OzzException missing(String probe) {
     return OzzException.environment(
-        "%s is missing. Install it with `sudo apt-get install %s`; `ozz doctor` checks the rest."
-            .formatted(probe, debian));
+        all().stream()
+            .filter(candidate -> candidate.probe().equals(probe))
+            .findFirst()
+            .map(known -> "%s is missing. Install it with `sudo apt-get install %s`.".formatted(probe, known.debian()))
+            .orElse(probe + " is missing. Run `ozz doctor` to see which packages to install."));
   }
 }

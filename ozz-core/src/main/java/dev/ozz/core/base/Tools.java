@@ -25,17 +25,6 @@ public final class Tools {
   }
 
   public static Path require(String name) {
-    return find(name).orElseThrow(() -> missing(name));
-  }
-
-  private static OzzException missing(String name) {
-    return SystemPackage.all().stream()
-        .filter(candidate -> candidate.probe().equals(name))
-        .findFirst()
-        .map(SystemPackage::missing)
-        .orElseGet(
-            () ->
-                OzzException.environment(
-                    name + " is missing. Run `ozz doctor` to see which packages to install."));
+    return find(name).orElseThrow(() -> SystemPackage.missing(name));
   }
 }

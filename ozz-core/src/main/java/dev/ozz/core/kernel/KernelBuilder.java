@@ -1,15 +1,28 @@
 package dev.ozz.core.kernel;
 
 import dev.ozz.core.base.Cache;
-import dev.ozz.core.base.OzzException;
+import dev.ozz.core.base.NativeSources;
 import dev.ozz.core.base.Progress;
 
-/** Builds instrumented kernels. */
+/** Builds instrumented kernels, and never writes to the source that it is given. */
 public final class KernelBuilder {
-  public KernelBuilder(Cache cache, Progress progress) {}
+  private final Workshop shop;
 
+  public KernelBuilder(Cache cache, Progress progress) {
+    Toolchain toolchain = Toolchain.standard();
+    shop =
+        new Workshop(
+            cache,
+            progress,
+            toolchain,
+            toolchain.identity(),
+            NativeSources.load("kernel"),
+            NativeSources.load("pass"));
+  }
+
+  /** Checks the source, patches, configs and modules, and builds nothing. */
   public KernelPlan plan(KernelSpec spec) {
-    throw OzzException.environment("the kernel builder is not written yet");
+    return new KernelPlan(shop, spec);
   }
 
   public Kernel build(KernelSpec spec) {

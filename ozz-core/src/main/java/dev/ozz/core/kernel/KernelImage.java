@@ -1,0 +1,131 @@
+package dev.ozz.core.kernel;
+
+import dev.ozz.core.base.Command;
+import dev.ozz.core.base.FileTrees;
+import dev.ozz.core.base.Hash;
+import dev.ozz.core.base.OzzException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntConsumer;
+import java.util.regex.Pattern;
+
+/** A cache entry that holds one kernel, without the executor and out-of-tree modules. */
+record KernelImage(String key, Path dir) {
+  static final String SITES = "sites";
+
+  /** What out-of-tree modules are built against. The build tree itself moves on. */
+  private static final Pattern HEADERS =
+      Pattern.compile(
+          "(?:include|scripts|ozz-overlay|arch/x86/include)/.*(?<!\\.o|\\.cmd)|arch/x86/Makefile.*"
+              + "|kernel/ozz/.*\\.(?:h|def)|tools/objtool/objtool|ozz-cc|Makefile|\\.config"
+              + "|Module\\.symvers");
+
+  /** A line through the object counts of the two presets; only the progress bar uses it. */
+  private static final int OBJECTS_AT_LEAST = 300;
+
+  private static final double OBJECTS_PER_OPTION = 0.75;
+
+  static KernelImage build(Workshop shop, KernelSpec spec, PatchedSource source, Path config) {
+    String key =
+        new Hash()
+            .add(source.identity(file -> true))
+            .addFile(config)
+            .add(NativeTools.passKey(shop))
+            .add(shop.kernel().filter(name -> !name.startsWith("presets/")).hash())
+            .hex();
+    return new KernelImage(
+        key,
+        shop.entry(
+            "kernel",
+            key,
+            "this kernel",
+            entry -> {
+              NativeTools.pass(shop);
+              try (BuildTree tree = BuildTree.open(shop, source, spec.preset())) {
+                compile(shop, spec, tree, config);
+                publish(shop, tree, entry);
+              }
+            }));
+  }
+
+  Path vmlinux() {
+    return dir.resolve("vmlinux");
+  }
+
+  Path config() {
+    return dir.resolve("config");
+  }
+
+  Path headers() {
+    return dir.resolve("headers");
+  }
+
+  /** The files that sites name, as they were built. */
+  SourceFolder source() {
+    return new SourceFolder(dir.resolve("source"));
+  }
+
+  private static void compile(Workshop shop, KernelSpec spec, BuildTree tree, Path config)
+      throws IOException {
+    Path current = tree.dir().resolve(".config");
+    if (!Files.exists(current) || Files.mismatch(config, current) >= 0) {
+      Files.write(current, Files.readAllBytes(config));
+    }
+    tree.beginMake();
+    boolean chosen = !spec.withModules(List.of()).equals(KernelSpec.smoke());
+    new Kbuild(shop, tree.dir(), "the kernel", chosen)
+        .compile(List.of("vmlinux", "modules"), progress(shop, tree, config));
+    tree.endMake();
+  }
+
+  private static IntConsumer progress(Workshop shop, BuildTree tree, Path config)
+      throws IOException {
+    if (Files.exists(tree.dir().resolve("vmlinux"))) {
+      shop.progress().note("Rebuilding what changed in the kernel");
+      return objects -> shop.progress().status("Rebuilding the kernel: " + objects + " objects");
+    }
+    shop.progress().note("Building the kernel. This takes minutes, and the result is cached.");
+    long options = Files.readAllLines(config).stream().filter(l -> l.matches(".*=[ym]")).count();
+    long estimate = OBJECTS_AT_LEAST + (long) (OBJECTS_PER_OPTION * options);
+    long earlier = FileTrees.files(tree.dir()).stream().filter(f -> f.endsWith(".o")).count();
+    return objects -> {
+      long done = earlier + objects;
+      shop.progress().step("Building the kernel", done, Math.max(estimate, done + 1));
+    };
+  }
+
+  private static void publish(Workshop shop, BuildTree tree, Path entry) throws IOException {
+    shop.progress().status("Saving the kernel");
+    KernelImage image = new KernelImage("", entry);
+    List<Path> objects = new ArrayList<>();
+    Command.of(shop.toolchain().require("llvm-ar"), "t", "vmlinux.a")
+        .in(tree.dir())
+        .output()
+        .lines()
+        .forEach(object -> objects.add(tree.dir().resolve(object)));
+    objects.addAll(ModuleFiles.publish(tree.dir(), entry));
+    SiteFiles.concatenate(objects, entry.resolve(SITES));
+    SiteTable sites = SiteFiles.load(List.of(entry.resolve(SITES)));
+    if (sites.size() == 0) {
+      throw OzzException.environment(
+          "the compiler left out ozz's instrumentation: the kernel has no sites. Check that %s can"
+                  .formatted(shop.toolchain().name("clang"))
+              + " load pass plugins, and run `ozz doctor`.");
+    }
+    for (String file : sites.files()) {
+      if (SourceFolder.staysInside(file) && Files.exists(tree.dir().resolve(file))) {
+        tree.export(file, image.source().root());
+      }
+    }
+    for (String file : FileTrees.files(tree.dir())) {
+      if (HEADERS.matcher(file).matches()) {
+        tree.export(file, image.headers());
+      }
+    }
+    Files.copy(tree.dir().resolve("vmlinux"), image.vmlinux());
+    Files.copy(tree.dir().resolve(".config"), image.config());
+  }
+}
