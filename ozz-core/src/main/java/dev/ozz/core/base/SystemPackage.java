@@ -40,7 +40,10 @@ public record SystemPackage(String probe, String debian, String ubuntu, String f
         all().stream()
             .filter(candidate -> candidate.probe().equals(probe))
             .findFirst()
-            .map(known -> "%s is missing. Install it with `sudo apt-get install %s`.".formatted(probe, known.debian()))
+            .map(
+                known ->
+                    "%s is missing. Install it with `sudo apt-get install %s`."
+                        .formatted(probe, known.debian()))
             .orElse(probe + " is missing. Run `ozz doctor` to see which packages to install."));
   }
 }

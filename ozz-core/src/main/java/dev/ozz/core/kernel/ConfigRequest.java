@@ -30,7 +30,8 @@ record ConfigRequest(ConfigFile required, List<ConfigFile> presets, List<ConfigF
             .toList();
     if (!known.contains(spec.preset())) {
       throw OzzException.badInput(
-          "there is no preset '%s'. Choose %s.".formatted(spec.preset(), String.join(" or ", known)));
+          "there is no preset '%s'. Choose %s."
+              .formatted(spec.preset(), String.join(" or ", known)));
     }
     ConfigRequest request =
         new ConfigRequest(

@@ -24,7 +24,8 @@ record FileDiff(String from, String to, List<Hunk> hunks) {
     /** For a hunk without context. One that only removes names the line before the gap. */
     ChangedLines changedLines(String file) {
       int added = (int) count('+');
-      return new ChangedLines(file, Math.max(1, toLine), added == 0 ? toLine + 1 : toLine + added - 1);
+      return new ChangedLines(
+          file, Math.max(1, toLine), added == 0 ? toLine + 1 : toLine + added - 1);
     }
 
     private long count(char sign) {
@@ -33,7 +34,15 @@ record FileDiff(String from, String to, List<Hunk> hunks) {
 
     @Override
     public String toString() {
-      return "@@ -" + fromLine + "," + count('-') + " +" + toLine + "," + count('+') + " @@\n"
+      return "@@ -"
+          + fromLine
+          + ","
+          + count('-')
+          + " +"
+          + toLine
+          + ","
+          + count('+')
+          + " @@\n"
           + lines.stream().map(line -> line + "\n").collect(Collectors.joining());
     }
   }

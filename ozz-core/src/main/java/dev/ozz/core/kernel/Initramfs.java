@@ -38,7 +38,8 @@ final class Initramfs {
       key.add(shop.cache().root().relativize(module).toString());
       if (!names.add(ModuleFiles.name(module))) {
         throw OzzException.badInput(
-            "two modules are named %s. Rename one, or name only one.".formatted(ModuleFiles.name(module)));
+            "two modules are named %s. Rename one, or name only one."
+                .formatted(ModuleFiles.name(module)));
       }
     }
     return shop.entry(

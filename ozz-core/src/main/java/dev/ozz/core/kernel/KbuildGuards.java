@@ -81,7 +81,10 @@ final class KbuildGuards {
 
   private Map<String, List<Mention>> parse(String folder) {
     List<String> lines =
-        source.lines(folder + "Kbuild").or(() -> source.lines(folder + "Makefile")).orElse(List.of());
+        source
+            .lines(folder + "Kbuild")
+            .or(() -> source.lines(folder + "Makefile"))
+            .orElse(List.of());
     Map<String, List<Mention>> mentions = new HashMap<>();
     Deque<List<String>> conditions = new ArrayDeque<>();
     for (String full : String.join("\n", lines).replace("\\\n", " ").lines().toList()) {

@@ -104,13 +104,15 @@ public final class KernelPlan {
   private List<String> filesAt(String path, List<String> names) {
     String name = Path.of(path).normalize().toString();
     String folder = name.isEmpty() ? "" : name + "/";
-    List<String> files = names.stream().filter(f -> f.equals(name) || f.startsWith(folder)).toList();
+    List<String> files =
+        names.stream().filter(f -> f.equals(name) || f.startsWith(folder)).toList();
     if (files.isEmpty()) {
       throw OzzException.badInput(
           "the source has no file or folder %s. Nearest: %s"
               .formatted(path, String.join(", ", Text.nearest(name, names, SUGGESTIONS))));
     }
-    return modules.stream().anyMatch(module -> module.fileNames().stream().anyMatch(files::contains))
+    return modules.stream()
+            .anyMatch(module -> module.fileNames().stream().anyMatch(files::contains))
         ? List.of()
         : files.stream().filter(file -> file.equals(name) || file.endsWith(".c")).toList();
   }

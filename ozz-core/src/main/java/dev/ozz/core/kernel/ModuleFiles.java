@@ -27,7 +27,8 @@ final class ModuleFiles {
     List<Path> objects = new ArrayList<>();
     for (String stem : Kbuild.moduleStems(folder)) {
       waiting.put(
-          stem.substring(stem.lastIndexOf('/') + 1).replace('-', '_'), folder.resolve(stem + ".ko"));
+          stem.substring(stem.lastIndexOf('/') + 1).replace('-', '_'),
+          folder.resolve(stem + ".ko"));
       objects.addAll(Kbuild.objectsOf(folder, stem));
     }
     Map<String, Path> ordered = new LinkedHashMap<>();

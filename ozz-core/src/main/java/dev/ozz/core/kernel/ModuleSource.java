@@ -32,7 +32,8 @@ final class ModuleSource implements SourceFiles {
       throw OzzException.badInput(
           "--module %s %s. Name a folder whose Kbuild file has a line such as `obj-m += mine.o`."
               .formatted(
-                  folder, Files.isDirectory(folder) ? "has no Kbuild or Makefile" : "is no folder"));
+                  folder,
+                  Files.isDirectory(folder) ? "has no Kbuild or Makefile" : "is no folder"));
     }
     List<String> names = new ArrayList<>();
     list("", 0, names);
@@ -82,9 +83,12 @@ final class ModuleSource implements SourceFiles {
 
   /** Returns the cache entry. The modules may use what the {@code earlier} entries export. */
   Path build(Workshop shop, KernelImage kernel, List<Path> earlier) {
-    
+
     List<Path> exports =
-        earlier.stream().map(entry -> entry.resolve(EXPORTS)).filter(file -> file.toFile().length() > 0).toList();
+        earlier.stream()
+            .map(entry -> entry.resolve(EXPORTS))
+            .filter(file -> file.toFile().length() > 0)
+            .toList();
     Hash key = new Hash().add(kernel.key());
     exports.forEach(key::addFile);
     files.forEach((name, content) -> key.add(name).add(content));

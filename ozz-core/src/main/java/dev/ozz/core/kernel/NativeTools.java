@@ -71,7 +71,8 @@ final class NativeTools {
 
   static Path executor(Workshop shop, NativeSources sources) {
     NativeSources headers = shop.kernel().under("include");
-    String key = Hash.of(shop.compiler(), EXECUTOR_FLAGS.toString(), sources.hash(), headers.hash());
+    String key =
+        Hash.of(shop.compiler(), EXECUTOR_FLAGS.toString(), sources.hash(), headers.hash());
     return shop.entry(
             "executor",
             key,

@@ -42,14 +42,16 @@ record Patcher(Cache cache, Progress progress) {
   }
 
   PatchedSource revert(PatchedSource source, String argument) {
-    return change(source, Patch.reversed(read(source, argument)), "--revert " + argument, "reverted");
+    return change(
+        source, Patch.reversed(read(source, argument)), "--revert " + argument, "reverted");
   }
 
   /** What a series that {@code source} already holds changed, in {@code source}'s line numbers. */
   List<ChangedLines> changesOf(PatchedSource source, String argument) {
     List<Patch> undo = Patch.reversed(read(source, argument));
     Outcome before = run(source, undo, Fit.EXACT);
-    if (before instanceof Failed && run(source, Patch.reversed(undo), Fit.EXACT) instanceof Failed) {
+    if (before instanceof Failed
+        && run(source, Patch.reversed(undo), Fit.EXACT) instanceof Failed) {
       before = run(source, undo, Fit.LOOSE);
     }
     if (!(before instanceof Applied base)) {
@@ -152,7 +154,10 @@ record Patcher(Cache cache, Progress progress) {
                 .map(FAILED_HUNK::matcher)
                 .filter(Matcher::matches)
                 .map(match -> Integer.parseInt(match.group(1)))
-                .map(n -> "hunk %d of %s fails:\n%s".formatted(n, diff.from(), diff.hunks().get(n - 1)))
+                .map(
+                    n ->
+                        "hunk %d of %s fails:\n%s"
+                            .formatted(n, diff.from(), diff.hunks().get(n - 1)))
                 .findFirst()
                 .orElse(String.join("\n", output))));
   }

@@ -18,7 +18,9 @@ import java.util.List;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
-/** A kernel's source, which ozz only reads: a user's folder, or an archive unpacked in the cache. */
+/**
+ * A kernel's source, which ozz only reads: a user's folder, or an archive unpacked in the cache.
+ */
 final class SourceTree {
   private static final Path DEBIAN_ARCHIVE = Path.of("/usr/src/linux-source-6.12.tar.xz");
   private static final List<String> LANDMARKS =
