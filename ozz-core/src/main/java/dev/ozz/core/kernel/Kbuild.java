@@ -24,7 +24,7 @@ record Kbuild(Workshop shop, Path tree, String subject, boolean usersInput) {
 
   /** Any other variable, such as ARCH or KCFLAGS, would change the kernel but not its key. */
   private static final Set<String> INHERITED =
-      Set.of("PATH", "HOME", "TMPDIR", "LD_LIBRARY_PATH", "LC_ALL");
+      Set.of("PATH", "HOME", "TMPDIR", "LD_LIBRARY_PATH", "LC_ALL", "OZZ_WERROR");
 
   private static final Pattern OBJECT = Pattern.compile("  (?:CC|AS)(?: \\[M])? +\\S+\\.o");
   private static final Pattern ERROR = Pattern.compile("(?i)\\berror:|\\*\\*\\*");
