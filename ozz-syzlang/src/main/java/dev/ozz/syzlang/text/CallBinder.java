@@ -40,10 +40,9 @@ final class CallBinder {
             call, (option, holder) -> values.defaultOf(option.type(), option.directionWithin(holder)));
     call = Lengths.recompute(call, values::isAutomatic);
     results.putAll(values.captured());
+    // Real tests name the results of calls that return no resource. Only a use of one is a fault.
     if (line.result() != null && call.result() != null) {
       results.put(line.result(), call.result());
-    } else if (line.result() != null) {
-      diagnostics.repair(syscall + " returns no resource", "ignores the capture");
     }
     return call;
   }

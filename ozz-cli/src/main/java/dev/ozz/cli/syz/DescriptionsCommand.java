@@ -1,0 +1,37 @@
+package dev.ozz.cli.syz;
+
+import dev.ozz.cli.common.OzzCommand;
+import dev.ozz.core.base.OzzException;
+import dev.ozz.core.base.Text;
+import dev.ozz.syzlang.SyzlangException;
+import dev.ozz.syzlang.compiler.DescriptionLoader;
+import dev.ozz.syzlang.type.Descriptions;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** A command that works on one set of descriptions. */
+abstract class DescriptionsCommand extends OzzCommand {
+  @Option(
+      names = "--descriptions",
+      paramLabel = "DIR",
+      description = "Syzlang descriptions, or a syzkaller checkout. Default: the embedded ones.")
+  private @Nullable Path folder;
+
+  /** Does the job, and returns the exit code. */
+  abstract int run(Descriptions descriptions) throws IOException;
+
+  @Override
+  public final Integer call() throws IOException {
+    try {
+      return run(folder == null ? DescriptionLoader.embedded() : DescriptionLoader.load(folder));
+    } catch (SyzlangException e) {
+      throw OzzException.badInput(String.valueOf(e.getMessage()), e);
+    }
+  }
+
+  final void warn(String message) {
+    progress().note("warning: " + Text.line(message));
+  }
+}
