@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.ozz.cli.common.Console;
 import dev.ozz.cli.common.Terminal;
 import dev.ozz.cli.common.Units;
+import dev.ozz.cli.syz.SyzCommand;
 import dev.ozz.cli.fuzz.FuzzCommand;
 import dev.ozz.cli.fuzz.ReportCommand;
 import dev.ozz.cli.fuzz.ReproduceCommand;
@@ -30,6 +31,7 @@ import picocli.CommandLine.Option;
       RunCommand.class,
       ReportCommand.class,
       KernelCommand.class,
+      SyzCommand.class,
     })
 public final class Main {
   @Option(

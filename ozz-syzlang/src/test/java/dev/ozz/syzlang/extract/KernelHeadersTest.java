@@ -28,6 +28,8 @@ import org.junit.jupiter.api.io.TempDir;
 class KernelHeadersTest {
   private static final Path TARBALL = Path.of("/usr/src/linux-source-6.12.tar.xz");
 
+  private static final Set<String> DESCRIBED_DIFFERENTLY = Set.of();
+
   private static ConstantExtractor extractor;
 
   @BeforeAll
@@ -78,8 +80,6 @@ class KernelHeadersTest {
     assertThat(agreed).hasSizeGreaterThanOrEqualTo(200);
     assertThat(differing.keySet()).isSubsetOf(DESCRIBED_DIFFERENTLY);
   }
-
-  private static final Set<String> DESCRIBED_DIFFERENTLY = Set.of();
 
   private static List<StructType> fixedStructsOf(Path file) {
     return Fixtures.syzkaller().composites().stream()

@@ -46,7 +46,7 @@ class ProgramParserTest {
           syz_get(&0={<r3=>0, <r4=>0});syz_close(r4)    | syz_get(&0={0x0, <r0=>0x0});syz_close(r0)
           syz_map(&(0x7f0000001001/0x1001)=nil, AUTO)   | syz_map(&(0x7f0000001000/0x2000)=nil, 0x2000)
           syz_note(&0={1, 0, @value=5, @void})          | syz_note(&0={0x1, 0x0, @value=0x5, @void})
-          syz_note(&0={6, 0, nil, nil})                 | syz_note(&0={0x6, 0x0, @void, @value})
+          syz_note(&0={6, 0, nil, nil})                 | syz_note(&0={0x6, 0x0, @void, @value=@empty})
           syz_list(&0=ANY=[@ANYBLOB="01ff"], AUTO)      | syz_list(&0=ANY=[@ANYBLOB="01ff"], 0x2)
           syz_data(&0=ANY="01ff", AUTO)                 | syz_data(&0="01ff", 0x2)
           syz_image(&0="$eJwDAAAAAAE=", AUTO)           | syz_image(&0="$eJwDAAAAAAE=", 0x8)

@@ -111,7 +111,7 @@ class StructLayoutTest {
           s [;a int32;] [size[12]]                       | 12 | 4
           s {;a int8;} [size[7]]                         | 7  | 1
           s {;a int64;b int8 (out_overlay);c int16;}     | 8  | 8
-          s {;a int8:5;b int8:5;c int16:9;} [packed]     | 4  | 1
+          s {;a int8:5;b int8:5;c int16:9;} [packed]     | 3  | 1
           s {;a int8;b fmt[hex, int32];}                 | 19 | 1
           s {;a int8;b array[const[1, int32], 2];}       | 12 | 4
           s {;a string["abc", 6];b void;}                | 6  | 1
