@@ -75,7 +75,8 @@ final class CheckCommand extends DescriptionsCommand {
     }
     try (Stream<Path> entries = Files.list(path)) {
       return entries
-          .filter(file -> Files.isRegularFile(file) && !file.getFileName().toString().startsWith("."))
+          .filter(
+              file -> Files.isRegularFile(file) && !file.getFileName().toString().startsWith("."))
           .sorted()
           .toList();
     }

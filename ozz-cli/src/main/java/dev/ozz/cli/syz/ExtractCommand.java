@@ -80,7 +80,10 @@ final class ExtractCommand extends OzzCommand {
 
   private void print(Written written) {
     String undefined =
-        written.undefined().isEmpty() ? "" : "; undefined: " + String.join(", ", written.undefined());
-    out().println(Text.line(written.file() + ": " + written.constants() + " constants" + undefined));
+        written.undefined().isEmpty()
+            ? ""
+            : "; undefined: " + String.join(", ", written.undefined());
+    out()
+        .println(Text.line(written.file() + ": " + written.constants() + " constants" + undefined));
   }
 }

@@ -29,7 +29,8 @@ class SyzCommandTest {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     String[] args =
-        Stream.concat(Stream.of("syz"), Stream.of(words).map(Object::toString)).toArray(String[]::new);
+        Stream.concat(Stream.of("syz"), Stream.of(words).map(Object::toString))
+            .toArray(String[]::new);
     int exitCode = Main.execute(new PrintWriter(out, true), new PrintWriter(err, true), args);
     return new Run(exitCode, out.toString(), err.toString());
   }

@@ -101,7 +101,10 @@ final class CallCompiler {
     } else {
       dropped.put(
           call.name(),
-          call.position() + " needs " + missing.text() + ", which no .const file defines for amd64");
+          call.position()
+              + " needs "
+              + missing.text()
+              + ", which no .const file defines for amd64");
     }
   }
 

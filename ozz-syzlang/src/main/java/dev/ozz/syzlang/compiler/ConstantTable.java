@@ -20,8 +20,7 @@ final class ConstantTable {
 
   private record Entry(long value, Position position) {
     boolean yields() {
-      return position.file().equals(YIELDING_FILE)
-          || position.file().endsWith("/" + YIELDING_FILE);
+      return position.file().equals(YIELDING_FILE) || position.file().endsWith("/" + YIELDING_FILE);
     }
   }
 

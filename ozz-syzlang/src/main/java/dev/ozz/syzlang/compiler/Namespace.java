@@ -102,7 +102,8 @@ final class Namespace {
     if (earlier != null) {
       throw declaration
           .position()
-          .error(declaration.name() + " is also declared at " + earlier.position() + ". Rename one");
+          .error(
+              declaration.name() + " is also declared at " + earlier.position() + ". Rename one");
     }
   }
 }

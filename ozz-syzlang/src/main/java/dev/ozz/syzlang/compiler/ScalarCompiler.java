@@ -1,8 +1,8 @@
 package dev.ozz.syzlang.compiler;
 
 import dev.ozz.syzlang.exec.MemoryWrite.Format;
-import dev.ozz.syzlang.type.ScalarType.Measure;
 import dev.ozz.syzlang.type.ScalarType;
+import dev.ozz.syzlang.type.ScalarType.Measure;
 import dev.ozz.syzlang.type.Storage;
 import dev.ozz.syzlang.type.Type;
 import java.util.List;

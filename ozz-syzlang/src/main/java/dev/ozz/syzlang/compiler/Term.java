@@ -35,7 +35,9 @@ record Term(
     }
     if (weight > MAX_WEIGHT) {
       throw position.error(
-          "this type grows to over " + MAX_WEIGHT + " terms. Check for a template that uses itself");
+          "this type grows to over "
+              + MAX_WEIGHT
+              + " terms. Check for a template that uses itself");
     }
     return new Term(position, kind, text, tail, arguments, weight);
   }

@@ -99,7 +99,10 @@ public final class CorpusDb {
     int version = take(8).getInt(4);
     if (version != 1 && version != VERSION) {
       throw new SyzlangException(
-          file + " has format version " + version + ". Unpack it with syz-db, and give the folder.");
+          file
+              + " has format version "
+              + version
+              + ". Unpack it with syz-db, and give the folder.");
     }
     take(version == VERSION ? Long.BYTES : 0);
   }

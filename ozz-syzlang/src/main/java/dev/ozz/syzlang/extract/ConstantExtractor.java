@@ -42,7 +42,8 @@ public final class ConstantExtractor {
       Matcher failure = FAILED_LINE.matcher(outcome.output());
       while (failure.find()) {
         int index = Integer.parseInt(failure.group(1)) - 1;
-        refused.addAll(names.subList(Math.min(index, names.size()), Math.min(index + 1, names.size())));
+        refused.addAll(
+            names.subList(Math.min(index, names.size()), Math.min(index + 1, names.size())));
       }
       if (!names.removeAll(refused)) {
         String error =

@@ -50,7 +50,8 @@ public final class UapiHeaders {
     write("asm/unistd_64.h", callNumbers());
     try (Stream<Path> headers = Files.list(tree.resolve("include/uapi/asm-generic"))) {
       for (Path header : headers.toList()) {
-        write("asm/" + header.getFileName(), "#include <asm-generic/" + header.getFileName() + ">\n");
+        write(
+            "asm/" + header.getFileName(), "#include <asm-generic/" + header.getFileName() + ">\n");
       }
     }
   }

@@ -12,8 +12,17 @@ final class Buffers {
   /** Few names, so that calls meet at the same file. */
   private static final List<String> FILES =
       List.of(
-          "./file0", "./file0", "./file0", "./file0", "./file1", "./file1", "./file1", "./file2",
-          "./file0/file0", "./file1/file0", ".");
+          "./file0",
+          "./file0",
+          "./file0",
+          "./file0",
+          "./file1",
+          "./file1",
+          "./file1",
+          "./file2",
+          "./file0/file0",
+          "./file1/file0",
+          ".");
 
   private static final int LONGEST_GENERATED = 1 << 17;
 
@@ -78,14 +87,18 @@ final class Buffers {
     return new String(bytes);
   }
 
-  /** Long data is mostly zeros: its size matters more than its content, and its text stays short. */
+  /**
+   * Long data is mostly zeros: its size matters more than its content, and its text stays short.
+   */
   private Value.Data blob(BufferType type) {
     int roll = dice.below(100);
     long wanted;
     if (roll < 82) {
       wanted = dice.between(roll < 4 ? 0 : 1, roll < 60 ? 16 : 128);
     } else {
-      wanted = Math.min((256L << dice.below(roll < 97 ? 6 : 10)) + dice.between(-1, 1), LONGEST_GENERATED);
+      wanted =
+          Math.min(
+              (256L << dice.below(roll < 97 ? 6 : 10)) + dice.between(-1, 1), LONGEST_GENERATED);
     }
     long size = within(type, wanted);
     return new Value.Data(type, noise((int) (size <= 256 ? size : 16)), size);

@@ -58,7 +58,9 @@ final class CallIndex {
                     kind, new Pool(group, call -> weight.applyAsDouble(call) * joining(call))));
     group(calls, ResourceUse::outputs)
         .forEach((kind, group) -> exactMakers.put(kind, makerPool(kind, group, weight)));
-    group(calls, use -> use.outputs().stream().flatMap(r -> r.lineage().stream()).distinct().toList())
+    group(
+            calls,
+            use -> use.outputs().stream().flatMap(r -> r.lineage().stream()).distinct().toList())
         .forEach((kind, group) -> makers.put(kind, makerPool(kind, group, weight)));
   }
 

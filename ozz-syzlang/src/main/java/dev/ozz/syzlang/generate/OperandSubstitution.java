@@ -110,7 +110,9 @@ public final class OperandSubstitution {
     for (int width : WIDTHS) {
       long low = Storage.plain(width).cut(old);
       if (width <= bytes) {
-        others.getOrDefault(new Seen(low, width), Set.of()).forEach(n -> numbers.add(old - low + n));
+        others
+            .getOrDefault(new Seen(low, width), Set.of())
+            .forEach(n -> numbers.add(old - low + n));
       }
     }
     return numbers;

@@ -77,7 +77,9 @@ final class ProgramBuilder {
   private void addCallOn(@Nullable Variable subject) {
     makersLeft = MAX_MAKERS_PER_STEP;
     Syscall syscall = pickTaker(subject);
-    for (int i = 1; i < TRIES_FOR_A_NEW_CALL && present.contains(syscall) && dice.percent(80); i++) {
+    for (int i = 1;
+        i < TRIES_FOR_A_NEW_CALL && present.contains(syscall) && dice.percent(80);
+        i++) {
       syscall = pickTaker(subject);
     }
     add(syscall, subject);

@@ -45,7 +45,8 @@ final class Splice {
     }
     Map<Variable, Variable> adopted = new HashMap<>();
     for (Variable made : call.defined()) {
-      List<Variable> fitting = hosts.stream().filter(host -> host.kind().fits(made.kind())).toList();
+      List<Variable> fitting =
+          hosts.stream().filter(host -> host.kind().fits(made.kind())).toList();
       if (fitting.isEmpty()) {
         return false;
       }

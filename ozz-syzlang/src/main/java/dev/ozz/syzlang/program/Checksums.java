@@ -1,8 +1,8 @@
 package dev.ozz.syzlang.program;
 
 import dev.ozz.syzlang.exec.Executable;
-import dev.ozz.syzlang.exec.MemoryWrite.Chunk;
 import dev.ozz.syzlang.exec.MemoryWrite;
+import dev.ozz.syzlang.exec.MemoryWrite.Chunk;
 import dev.ozz.syzlang.type.ScalarType;
 import dev.ozz.syzlang.type.Storage;
 import java.util.ArrayList;

@@ -44,7 +44,8 @@ public final class Conditions {
 
   private static long integerAt(Place from, List<String> path) {
     Place target = FieldPaths.resolve(from, path);
-    return target != null && FieldPaths.followPointers(target).value() instanceof Value.Scalar scalar
+    return target != null
+            && FieldPaths.followPointers(target).value() instanceof Value.Scalar scalar
         ? scalar.number()
         : 0;
   }

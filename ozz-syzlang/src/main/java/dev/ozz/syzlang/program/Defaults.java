@@ -28,7 +28,8 @@ public final class Defaults {
     }
     if (type instanceof BufferType buffer) {
       boolean single = buffer.isEnumerated() && buffer.values().size() == 1;
-      return new Value.Data(buffer, single && direction != Direction.OUT ? buffer.values().get(0) : "");
+      return new Value.Data(
+          buffer, single && direction != Direction.OUT ? buffer.values().get(0) : "");
     }
     if (type instanceof PointerType pointer && !pointer.optional()) {
       return new Value.Pointer(pointer, 0, of(pointer.target(), pointer.direction()));

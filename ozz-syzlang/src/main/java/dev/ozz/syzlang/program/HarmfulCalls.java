@@ -80,7 +80,8 @@ final class HarmfulCalls {
   }
 
   private static Call scheduling(Call call) {
-    if (call.arguments().size() < 2 || !(call.arguments().get(1) instanceof Value.Pointer pointer)) {
+    if (call.arguments().size() < 2
+        || !(call.arguments().get(1) instanceof Value.Pointer pointer)) {
       return call;
     }
     Place argument = Place.ofArgument(call, 1);

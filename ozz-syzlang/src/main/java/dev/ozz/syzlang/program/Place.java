@@ -110,7 +110,8 @@ public final class Place {
     for (int i = 0; i < values.size(); i++) {
       Place old = placeOf.apply(i);
       Value value = rule.apply(old);
-      Place now = value == old.value ? old : new Place(old.call, old.parent, i, value, old.direction);
+      Place now =
+          value == old.value ? old : new Place(old.call, old.parent, i, value, old.direction);
       List<Value> parts = rewriteAll(value.parts(), now::part, rule);
       if (parts != null || value != old.value) {
         changed = changed == null ? new ArrayList<>(values) : changed;

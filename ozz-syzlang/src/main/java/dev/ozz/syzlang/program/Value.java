@@ -86,7 +86,8 @@ public sealed interface Value {
   record Pages(VmaType type, long offset, long bytes) implements Value {}
 
   /**
-   * Bytes, one to a character, which zeros fill up to {@code size}. An output buffer has no content.
+   * Bytes, one to a character, which zeros fill up to {@code size}. An output buffer has no
+   * content.
    */
   record Data(BufferType type, String content, long size) implements Value {
     /** Cuts or pads the content to {@code size}, or to the type's size if that is fixed. */

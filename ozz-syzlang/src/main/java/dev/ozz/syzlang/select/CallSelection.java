@@ -78,7 +78,10 @@ public final class CallSelection {
     }
     for (Syscall call : waiting) {
       Resource lacking =
-          use(call).required().stream().filter(r -> !available.contains(r)).findFirst().orElseThrow();
+          use(call).required().stream()
+              .filter(r -> !available.contains(r))
+              .findFirst()
+              .orElseThrow();
       excluded.put(call, starvation(lacking));
       uses.remove(call);
     }
@@ -156,6 +159,11 @@ public final class CallSelection {
         .findFirst()
         .map(
             call ->
-                explain(call, filter.whyUnwanted(call).orElseGet(() -> excluded.getOrDefault(call, "it is from other descriptions"))));
+                explain(
+                    call,
+                    filter
+                        .whyUnwanted(call)
+                        .orElseGet(
+                            () -> excluded.getOrDefault(call, "it is from other descriptions"))));
   }
 }

@@ -37,7 +37,8 @@ final class CallBinder {
     checkConditions(Lengths.recompute(call, values::isAutomatic));
     call =
         Conditions.settle(
-            call, (option, holder) -> values.defaultOf(option.type(), option.directionWithin(holder)));
+            call,
+            (option, holder) -> values.defaultOf(option.type(), option.directionWithin(holder)));
     call = Lengths.recompute(call, values::isAutomatic);
     results.putAll(values.captured());
     // Real tests name the results of calls that return no resource. Only a use of one is a fault.

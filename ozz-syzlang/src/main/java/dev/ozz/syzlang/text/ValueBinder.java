@@ -183,7 +183,8 @@ final class ValueBinder {
   private Value reference(Node.Reference node, Type type, Direction direction, String name) {
     String result = SourceText.excerpt(node.name());
     if (!(type instanceof ScalarType.Handle kind)) {
-      throw diagnostics.error(name + " is no resource, so it cannot take " + result, "Write a value");
+      throw diagnostics.error(
+          name + " is no resource, so it cannot take " + result, "Write a value");
     }
     Variable variable = results.get(node.name());
     if (variable == null) {

@@ -60,6 +60,7 @@ class CorpusDbTest {
   @Test
   void anEmptyFileIsAnEmptyCorpusAndTextIsNone() throws IOException {
     assertThat(read(new byte[0])).isEqualTo(new CorpusDb.Contents(List.of(), false));
-    assertThatThrownBy(() -> read("close(3)".getBytes(UTF_8))).hasMessageContaining("is no corpus.db");
+    assertThatThrownBy(() -> read("close(3)".getBytes(UTF_8)))
+        .hasMessageContaining("is no corpus.db");
   }
 }

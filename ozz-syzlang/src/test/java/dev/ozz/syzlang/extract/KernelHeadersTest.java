@@ -91,7 +91,10 @@ class KernelHeadersTest {
 
   private static boolean hasSameMembers(StructType struct, Map<String, Long> facts) {
     return IntStream.range(0, struct.fields().size())
-        .allMatch(i -> facts.getOrDefault(struct + "__size" + i, -1L) == struct.fields().get(i).type().size());
+        .allMatch(
+            i ->
+                facts.getOrDefault(struct + "__size" + i, -1L)
+                    == struct.fields().get(i).type().size());
   }
 
   private static Map<String, Long> measureInC(ConstantRequest file, List<StructType> structs)
@@ -102,7 +105,8 @@ class KernelHeadersTest {
       for (int i = 0; i < struct.fields().size(); i++) {
         String field = struct.fields().get(i).name();
         questions.put(struct + "__size" + i, "sizeof(((struct " + struct + " *)0)->" + field + ")");
-        questions.put(struct + "__offset" + i, "__builtin_offsetof(struct " + struct + ", " + field + ")");
+        questions.put(
+            struct + "__offset" + i, "__builtin_offsetof(struct " + struct + ", " + field + ")");
       }
     }
     List<String> headers = new ArrayList<>();

@@ -55,7 +55,8 @@ class GeneratorTest {
             .toList();
     List<Value.Handle> bound = inputs.stream().filter(handle -> handle.use() != null).toList();
     assertThat(bound.size()).isGreaterThan(inputs.size() * 95 / 100);
-    assertThat(bound).allMatch(handle -> handle.use().variable().kind().fits(handle.type().resource()));
+    assertThat(bound)
+        .allMatch(handle -> handle.use().variable().kind().fits(handle.type().resource()));
   }
 
   @Test

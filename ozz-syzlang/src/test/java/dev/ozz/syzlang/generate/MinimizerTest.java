@@ -33,10 +33,13 @@ class MinimizerTest {
             List.of(5, 4),
             Minimizer.Effort.CALLS,
             candidate -> {
-              assertThat(List.of(name(candidate, 0), name(candidate, 1))).containsExactly("read", "writev");
+              assertThat(List.of(name(candidate, 0), name(candidate, 1)))
+                  .containsExactly("read", "writev");
               return candidate.program().text().contains("eventfd2");
             });
-    assertThat(result.program().calls()).extracting(Call::syscall).hasToString("[eventfd2, writev, read]");
+    assertThat(result.program().calls())
+        .extracting(Call::syscall)
+        .hasToString("[eventfd2, writev, read]");
     assertThat(result.kept()).containsExactly(2, 1);
   }
 
@@ -54,7 +57,8 @@ class MinimizerTest {
 
   @Test
   void keepsTheProgramIfNothingSmallerHolds() {
-    assertThat(Minimizer.minimize(PROGRAM, List.of(1), Minimizer.Effort.ARGUMENTS, candidate -> false))
+    assertThat(
+            Minimizer.minimize(PROGRAM, List.of(1), Minimizer.Effort.ARGUMENTS, candidate -> false))
         .isEqualTo(new Minimizer.Candidate(PROGRAM, List.of(1)));
   }
 }

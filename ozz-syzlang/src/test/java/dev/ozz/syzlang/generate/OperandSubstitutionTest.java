@@ -9,7 +9,8 @@ import org.junit.jupiter.api.Test;
 
 class OperandSubstitutionTest {
   private static List<String> candidates(String text, Comparison... seen) {
-    return OperandSubstitution.candidates(Fixtures.program(text), 0, List.of(seen), 10, new Random(1))
+    return OperandSubstitution.candidates(
+            Fixtures.program(text), 0, List.of(seen), 10, new Random(1))
         .stream()
         .map(program -> program.lines().get(0))
         .toList();
@@ -23,7 +24,8 @@ class OperandSubstitutionTest {
 
   @Test
   void aConstantOfTheKernelCameFromNoArgument() {
-    assertThat(candidates("eventfd2(0x1234, 0x9)", new Comparison(0x1234, 0x4242, 4, true))).isEmpty();
+    assertThat(candidates("eventfd2(0x1234, 0x9)", new Comparison(0x1234, 0x4242, 4, true)))
+        .isEmpty();
   }
 
   @Test
@@ -34,7 +36,8 @@ class OperandSubstitutionTest {
 
   @Test
   void looksInsideData() {
-    assertThat(candidates("write(3, &AUTO=\"ff3412ff\", 4)", new Comparison(0xbeef, 0x1234, 2, false)))
+    assertThat(
+            candidates("write(3, &AUTO=\"ff3412ff\", 4)", new Comparison(0xbeef, 0x1234, 2, false)))
         .containsExactly("write(0x3, &(0x7f0000000000)=\"ffefbeff\", 0x4)");
   }
 }

@@ -74,7 +74,8 @@ class RoundTripTest {
   private static void check(Descriptions descriptions, Program program) {
     assertThat(program.size()).isBetween(1, Program.MAX_CALLS);
     ParsedProgram read = Fixtures.parse(descriptions, program.text());
-    assertThat(read.repairs()).allMatch(repair -> repair.endsWith(ProgramParser.FILLS_WITH_DEFAULTS));
+    assertThat(read.repairs())
+        .allMatch(repair -> repair.endsWith(ProgramParser.FILLS_WITH_DEFAULTS));
     assertThat(read.program().text()).isEqualTo(program.text());
     assertThat(effects(read.program())).isEqualTo(effects(program));
   }

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ozz.syzlang.exec.Executable;
 import dev.ozz.syzlang.exec.ExecutableCall;
+import dev.ozz.syzlang.exec.MemoryWrite;
 import dev.ozz.syzlang.exec.MemoryWrite.Chunk;
 import dev.ozz.syzlang.exec.MemoryWrite.Format;
-import dev.ozz.syzlang.exec.MemoryWrite;
 import dev.ozz.syzlang.exec.Operand;
 import dev.ozz.syzlang.testing.Fixtures;
 import dev.ozz.syzlang.type.Descriptions;
@@ -32,7 +32,8 @@ class LoweringTest {
         lower("syz_get(&(0x7f0000000100)={0, <r0=>0})\nsyz_close(r0/2+1) (async, rerun: 3)");
     assertThat(calls.get(0).arguments()).containsExactly(new Operand.Constant(AREA + 0x100));
     assertThat(calls.get(0).writes()).isEmpty();
-    assertThat(calls.get(0).reads()).containsExactly(new ExecutableCall.ResultRead(AREA + 0x104, 4, 0));
+    assertThat(calls.get(0).reads())
+        .containsExactly(new ExecutableCall.ResultRead(AREA + 0x104, 4, 0));
     assertThat(calls.get(1).arguments()).containsExactly(new Operand.Result(0, 2, 1, -1));
     assertThat(calls.get(1).async()).isTrue();
     assertThat(calls.get(1).reruns()).isEqualTo(3);
@@ -57,7 +58,8 @@ class LoweringTest {
 
   @Test
   void measuresAlongEveryKindOfPath() {
-    String text = "syz_sizes(&AUTO={AUTO, AUTO, AUTO, AUTO, &AUTO={AUTO, AUTO}, [1, 2, 3]}, &AUTO='abcde')";
+    String text =
+        "syz_sizes(&AUTO={AUTO, AUTO, AUTO, AUTO, &AUTO={AUTO, AUTO}, [1, 2, 3]}, &AUTO='abcde')";
     assertThat(lower(text).get(0).writes())
         .startsWith(
             plain(0, 1, 3),
@@ -70,7 +72,8 @@ class LoweringTest {
 
   @Test
   void fillsTheInnerChecksumFirstAfterItsPseudoHeader() {
-    List<MemoryWrite> writes = lower("syz_send(&AUTO={{1, 2, AUTO}, {AUTO, 'abc'}})").get(0).writes();
+    List<MemoryWrite> writes =
+        lower("syz_send(&AUTO={{1, 2, AUTO}, {AUTO, 'abc'}})").get(0).writes();
     assertThat(writes)
         .endsWith(
             new MemoryWrite.Checksum(

@@ -44,7 +44,8 @@ class CallSelectionTest {
     CallSelection selection =
         CallSelection.of(BOX, new CallFilter(List.of(), List.of(), Set.of("syz_lid", "syz_use")));
     assertThat(selection.calls()).extracting(Syscall::name).containsExactly("syz_use$maybe");
-    assertThat(selection.whyNotRunnable(Fixtures.parse(BOX, "syz_lid(0, 0)").program()).orElseThrow())
+    assertThat(
+            selection.whyNotRunnable(Fixtures.parse(BOX, "syz_lid(0, 0)").program()).orElseThrow())
         .contains("resource box", "syz_open would, but the executor does not implement syz_open");
   }
 

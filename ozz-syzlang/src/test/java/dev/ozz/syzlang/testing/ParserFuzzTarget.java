@@ -30,7 +30,8 @@ public final class ParserFuzzTarget {
   public static void fuzzerInitialize(String[] arguments) {
     parser =
         switch (arguments[0]) {
-          case "descriptions" -> bytes -> exercise(DescriptionLoader.compile("", Map.of("a.txt", bytes)));
+          case "descriptions" ->
+              bytes -> exercise(DescriptionLoader.compile("", Map.of("a.txt", bytes)));
           case "constants" -> bytes -> DescriptionLoader.compile("", Map.of("a.txt.const", bytes));
           case "programs" -> ParserFuzzTarget::program;
           case "corpus" -> ParserFuzzTarget::corpus;

@@ -127,7 +127,8 @@ class ProgramParserTest {
   void readsAFileAsPeopleSaveIt(String charset) throws IOException {
     byte[] saved = "\ufeff\r\n  r0=syz_open( 0 ,1 )\t# ENOENT \r\nsyz_close(r0)".getBytes(charset);
     ParsedProgram parsed = STRICT.parse("test", saved);
-    assertThat(parsed.program().lines()).containsExactly("r0 = syz_open(0x0, 0x1)", "syz_close(r0)");
+    assertThat(parsed.program().lines())
+        .containsExactly("r0 = syz_open(0x0, 0x1)", "syz_close(r0)");
     assertThat(parsed.comments()).containsExactly("ENOENT", "");
   }
 
@@ -136,7 +137,10 @@ class ProgramParserTest {
     ProgramParser strict = new ProgramParser(Fixtures.syzkaller(), ProgramParser.Mode.STRICT);
     List<Path> ours;
     try (Stream<Path> files = Files.list(Fixtures.shared("syzkaller/programs"))) {
-      ours = files.filter(f -> ProgramParser.foreignArchitecture(SourceText.read(f)).isEmpty()).toList();
+      ours =
+          files
+              .filter(f -> ProgramParser.foreignArchitecture(SourceText.read(f)).isEmpty())
+              .toList();
     }
     assertThat(ours).hasSize(47);
     for (Path file : ours) {
@@ -147,7 +151,9 @@ class ProgramParserTest {
 
   @Test
   void theEmbeddedDescriptionsUseTheNamesThatUsersProgramsHave() {
-    ProgramParser strict = new ProgramParser(DescriptionLoader.embedded(), ProgramParser.Mode.STRICT);
-    assertThat(strict.parse(Fixtures.shared("programs/watch-queue.syz")).program().size()).isEqualTo(8);
+    ProgramParser strict =
+        new ProgramParser(DescriptionLoader.embedded(), ProgramParser.Mode.STRICT);
+    assertThat(strict.parse(Fixtures.shared("programs/watch-queue.syz")).program().size())
+        .isEqualTo(8);
   }
 }

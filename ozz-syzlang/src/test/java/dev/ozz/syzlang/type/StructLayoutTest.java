@@ -58,7 +58,8 @@ class StructLayoutTest {
     probes.append("SHAPE(" + name + ");\n");
     int fields = 1 + random.nextInt(7);
     for (int i = 0; i < fields; i++) {
-      probes.append((addField(number, "f" + i, packed) ? "BITS(" : "PLAIN(") + name + ", f" + i + ");\n");
+      probes.append(
+          (addField(number, "f" + i, packed) ? "BITS(" : "PLAIN(") + name + ", f" + i + ");\n");
     }
     StringJoiner ours = new StringJoiner(", ", " [", "]").setEmptyValue("");
     StringJoiner theirs = new StringJoiner(", ", " __attribute__((", "))");
