@@ -3,6 +3,7 @@ package dev.ozz.cli.syz;
 import dev.ozz.cli.common.ExitCode;
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.Text;
+import dev.ozz.core.vm.Calls;
 import dev.ozz.syzlang.generate.Generator;
 import dev.ozz.syzlang.select.CallFilter;
 import dev.ozz.syzlang.select.CallSelection;
@@ -14,7 +15,6 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import picocli.CommandLine.Command;
@@ -50,7 +50,8 @@ final class GenerateCommand extends DescriptionsCommand {
       throw OzzException.badInput(folder + " is a file. Give --out a folder.");
     }
     Generator generator =
-        new Generator(CallSelection.of(descriptions, new CallFilter(enable, disable, Set.of())));
+        new Generator(
+            CallSelection.of(descriptions, new CallFilter(enable, disable, Calls.pseudoCalls())));
     RandomGenerator random = new SplittableRandom(seed());
     Files.createDirectories(folder);
     int number = 0;

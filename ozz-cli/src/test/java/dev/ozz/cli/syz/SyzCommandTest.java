@@ -102,7 +102,7 @@ class SyzCommandTest {
         define BOX_BROKEN BOX_GONE + 1
         boxctl(a const[BOX_GET], b const[BOX_TWICE], c const[BOX_GONE])
         """);
-    List<Path> before = FileTrees.files(tree);
+    List<String> before = FileTrees.files(tree);
     assertThat(syz("extract", "--descriptions", dir, "--source", tree).exitCode()).isZero();
     assertThat(Files.readAllLines(dir.resolve("box.txt.const")))
         .endsWith(

@@ -7,7 +7,7 @@ import java.util.Map;
 /**
  * One parsed description file.
  *
- * @param defines the C expression of each {@code define}
+ * @param defines C expressions, by the name that they define
  */
 record DescriptionFile(
     String path,
