@@ -32,6 +32,8 @@ import picocli.CommandLine.Option;
       ReportCommand.class,
       KernelCommand.class,
       SyzCommand.class,
+      DoctorCommand.class,
+      CacheCommand.class,
     })
 public final class Main {
   @Option(

@@ -64,7 +64,7 @@ record Kbuild(Workshop shop, Path tree, String subject, boolean usersInput) {
   }
 
   private Command make(List<String> arguments) {
-    if (!tree.toString().matches("[^\\s:#$%&'\"();<>|*?\\\\]+")) {
+    if (!Toolchain.canBuildIn(tree)) {
       throw OzzException.environment(
           "the kernel's makefiles cannot build in %s, because of a space or symbol in that path."
                   .formatted(shop.cache().root())

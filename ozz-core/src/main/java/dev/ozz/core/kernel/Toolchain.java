@@ -31,6 +31,11 @@ public record Toolchain(String llvm) {
     return new Toolchain(chosen);
   }
 
+  /** The kernel's makefiles pass paths to the shell unquoted. */
+  public static boolean canBuildIn(Path folder) {
+    return folder.toString().matches("[^\\s:#$%&'\"();<>|*?\\\\]+");
+  }
+
   /** The command for an LLVM tool such as {@code clang}. */
   public String name(String tool) {
     return llvm.endsWith("/") ? llvm + tool : llvm.startsWith("-") ? tool + llvm : tool;
