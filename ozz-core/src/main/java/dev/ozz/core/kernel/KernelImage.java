@@ -23,6 +23,10 @@ record KernelImage(String key, Path dir) {
               + "|kernel/ozz/.*\\.(?:h|def)|tools/objtool/objtool|ozz-cc|Makefile|\\.config"
               + "|Module\\.symvers");
 
+  /** KASAN's checks inside lockdep would be the largest cost of a kernel that has both. */
+  private static final List<String> TARGETS =
+      List.of("KASAN_SANITIZE_lockdep.o=n", "vmlinux", "modules");
+
   /** A line through the object counts of the two presets; only the progress bar uses it. */
   private static final int OBJECTS_AT_LEAST = 300;
 
@@ -77,7 +81,7 @@ record KernelImage(String key, Path dir) {
     tree.beginMake();
     boolean chosen = !spec.withModules(List.of()).equals(KernelSpec.smoke());
     new Kbuild(shop, tree.dir(), "the kernel", chosen)
-        .compile(List.of("vmlinux", "modules"), progress(shop, tree, config));
+        .compile(TARGETS, progress(shop, tree, config));
     tree.endMake();
   }
 
