@@ -3,6 +3,7 @@ package dev.ozz.cli.fuzz;
 import dev.ozz.core.model.Site;
 import dev.ozz.core.report.Finding;
 import dev.ozz.core.report.MissingBarrier;
+import dev.ozz.core.report.SilentBug;
 import dev.ozz.core.workdir.FindingFolder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,10 +15,12 @@ record FindingView(
     String title,
     List<String> otherTitles,
     String verdict,
+    String symptom,
     long testsToTrigger,
     @Nullable String kind,
     Site.@Nullable Frame barrier,
     @Nullable String fix,
+    Site.@Nullable Frame partner,
     List<String> kernelChanges) {
 
   static List<FindingView> of(List<FindingFolder> folders) {
@@ -27,16 +30,20 @@ record FindingView(
   static FindingView of(FindingFolder folder) {
     Finding finding = folder.readFinding();
     MissingBarrier missing = finding.reordering();
+    MissingBarrier partner = missing == null ? null : missing.partner();
+    SilentBug silent = finding.silent();
     return new FindingView(
         finding.id(),
         folder.dir().toString(),
         finding.title(),
         finding.otherTitles(),
         finding.verdict().toString(),
+        silent == null ? "crash" : silent.symptom().toString(),
         finding.testsToTrigger(),
         missing == null ? null : missing.kind().toString(),
         missing == null ? null : missing.barrier(),
         missing == null ? null : missing.fix(),
+        partner == null ? null : partner.barrier(),
         finding.kernel().changes());
   }
 }

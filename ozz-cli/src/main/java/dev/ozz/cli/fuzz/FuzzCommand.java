@@ -22,7 +22,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -37,6 +40,7 @@ public final class FuzzCommand extends OzzCommand {
   @Mixin private KernelOptions kernel = new KernelOptions();
   @Mixin private WorkdirOption workdirOption = new WorkdirOption();
   @Mixin private ProgramOptions programs = new ProgramOptions();
+  @Mixin private SilentBugsOption silentBugs = new SilentBugsOption();
 
   @Option(names = "--demo", description = "Take out one known barrier, and find it again.")
   private boolean demo;
@@ -83,6 +87,11 @@ public final class FuzzCommand extends OzzCommand {
   @Option(names = "--fresh", description = "Start from an empty corpus, whatever --workdir holds.")
   private boolean fresh;
 
+  @Option(
+      names = "--unguided",
+      description = "Only generate programs, and mutate none; to measure what guidance gains.")
+  private boolean unguided;
+
   @Option(names = "--stop-on-finding", description = "Stop at the first reordering finding.")
   private boolean stopOnFinding;
 
@@ -101,7 +110,10 @@ public final class FuzzCommand extends OzzCommand {
       String scheduler,
       String accel,
       long seed,
-      List<FindingView> findings) {}
+      List<FindingView> findings,
+      List<FunctionView> focus) {}
+
+  private record FunctionView(String file, String function, String status) {}
 
   @Override
   public Integer call() {
@@ -125,9 +137,25 @@ public final class FuzzCommand extends OzzCommand {
             seed(),
             Optional.ofNullable(time),
             limit.left(),
-            stopOnFinding || demo,
-            !fresh && !demo);
+            flags());
     return exitCode(fuzz(target, settings, workdir), settings.focus());
+  }
+
+  private Set<Settings.Flag> flags() {
+    Map<Settings.Flag, Boolean> given =
+        Map.of(
+            Settings.Flag.RESUME,
+            !fresh && !demo,
+            Settings.Flag.GUIDED,
+            !unguided,
+            Settings.Flag.SILENT_BUGS,
+            silentBugs.wanted(),
+            Settings.Flag.STOP_ON_FINDING,
+            stopOnFinding || demo);
+    return given.entrySet().stream()
+        .filter(Map.Entry::getValue)
+        .map(Map.Entry::getKey)
+        .collect(Collectors.toSet());
   }
 
   private DroppedBarriers startDemo() {
@@ -183,17 +211,23 @@ public final class FuzzCommand extends OzzCommand {
       // With --json, any other fault is itself the one object on standard output.
       if (e.kind() == OzzException.Kind.INTERRUPTED || !json()) {
         Thread.interrupted();
-        print(campaign.figures(), guests);
+        print(campaign, guests);
       }
       throw e;
     }
-    Figures figures = campaign.figures();
-    print(figures, guests);
-    return figures;
+    print(campaign, guests);
+    return campaign.figures();
   }
 
-  private void print(Figures figures, Guests guests) {
+  private void print(Campaign campaign, Guests guests) {
+    Figures figures = campaign.figures();
+    List<FunctionView> functions =
+        campaign.focusFunctions().stream()
+            .map(one -> new FunctionView(one.file(), one.function(), one.reach().toString()))
+            .toList();
     if (!json()) {
+      functions.forEach(
+          one -> out().printf("%-10s %s:%s%n", one.status(), one.file(), one.function()));
       Sessions.printFindings(out(), figures.findings());
       out().println(statusLine(figures));
       return;
@@ -209,7 +243,8 @@ public final class FuzzCommand extends OzzCommand {
             guests.scheduler(),
             guests.accel(),
             seed(),
-            FindingView.of(figures.findings())));
+            FindingView.of(figures.findings()),
+            functions));
   }
 
   private int exitCode(Figures figures, Focus narrowed) {

@@ -44,6 +44,7 @@ public final class ReproduceCommand extends OzzCommand {
   @Mixin private KernelOptions kernel = new KernelOptions();
   @Mixin private WorkdirOption workdirOption = new WorkdirOption();
   @Mixin private ProgramOptions programs = new ProgramOptions();
+  @Mixin private SilentBugsOption silentBugs = new SilentBugsOption();
 
   @Parameters(paramLabel = "TARGET", description = "A finding's folder, or a program file.")
   private Path target = Path.of("");
@@ -102,7 +103,9 @@ public final class ReproduceCommand extends OzzCommand {
     return report(
         opened,
         opened.guests()::start,
-        bench -> new ProgramSearch(program, bench, triage, workdir, progress()).run());
+        bench ->
+            new ProgramSearch(program, bench, triage, workdir, progress(), silentBugs.wanted())
+                .run());
   }
 
   private Reproduction replayFinding() {

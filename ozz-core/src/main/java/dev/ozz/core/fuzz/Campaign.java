@@ -8,7 +8,6 @@ import dev.ozz.core.trial.Cancelled;
 import dev.ozz.core.trial.Subject;
 import dev.ozz.core.workdir.ContentFolder;
 import dev.ozz.core.workdir.Workdir;
-import dev.ozz.syzlang.generate.Generator;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -49,14 +48,15 @@ public final class Campaign {
     workdir.create();
     Exercised exercised = new Exercised(workdir.exercised(subject.recipe()));
     List<Seed> resumed = new ArrayList<>();
-    if (settings.resume()) {
+    if (settings.has(Settings.Flag.RESUME)) {
       exercised.load();
       resumed.addAll(reload("Crashes without a verdict", workdir.unjudged()));
       resumed.addAll(reload("Saved corpus", workdir.corpus()));
     }
     this.shared =
         new Shared(
-            settings.focus(),
+            settings,
+            new FocusMap(settings.focus()),
             new Counters(),
             new Coverage(),
             new Corpus(workdir.corpus()),
@@ -72,14 +72,11 @@ public final class Campaign {
     int guests = subject.guests().limit();
     ExecutorService threads = Executors.newFixedThreadPool(guests);
     CompletionService<Boolean> workers = new ExecutorCompletionService<>(threads);
-    Generator generator = new Generator(settings.calls());
+
     SplittableRandom seeds = new SplittableRandom(settings.randomSeed());
     try {
       List<Future<Boolean>> started =
-          seeds
-              .splits(guests)
-              .map(random -> workers.submit(() -> work(generator, random), true))
-              .toList();
+          seeds.splits(guests).map(random -> workers.submit(() -> work(random), true)).toList();
       watch(workers, started.size(), watcher);
     } catch (InterruptedException e) {
       throw OzzException.interrupted(e);
@@ -103,13 +100,20 @@ public final class Campaign {
         shared.court().findings());
   }
 
+  public List<FocusFunction> focusFunctions() {
+    return shared.focusMap().functions();
+  }
+
   private List<Seed> reload(String what, ContentFolder folder) {
     return SeedLoader.load(what, folder.files(), settings.calls(), progress);
   }
 
-  private void work(Generator generator, RandomGenerator random) {
+  private void work(RandomGenerator random) {
+    Hindsight past =
+        new Hindsight(
+            settings.calls().descriptions(), subject.guests().scheduler().equals("guest"));
     try (Bench bench = new Bench(subject.guests().start(), subject.sites(), this::mustStop)) {
-      Worker worker = new Worker(shared, generator, bench, random);
+      Worker worker = new Worker(new Station(shared, bench, past), random);
       while (!isPast(settings.time()) && !mustStop()) {
         worker.step();
       }
@@ -166,7 +170,7 @@ public final class Campaign {
 
   private boolean mustStop() {
     return isPast(settings.deadline())
-        || (settings.stopOnFinding() && shared.court().foundReordering());
+        || (settings.has(Settings.Flag.STOP_ON_FINDING) && shared.court().foundReordering());
   }
 
   private boolean isPast(Optional<Duration> limit) {

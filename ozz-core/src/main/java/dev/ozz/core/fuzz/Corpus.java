@@ -10,18 +10,20 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.random.RandomGenerator;
 
 /** The programs worth mutating, shared by all guests. */
 final class Corpus {
   /** Longer programs earn no more attention, since they also cost more to run. */
   private static final int MAX_DEPTH = 8;
 
-  private static final int FOCUS_BONUS = 8;
+  private static final double FOCUS_SHARE = 0.8;
 
   private final ContentFolder folder;
   private final Set<Program> members = new HashSet<>();
   private final List<Program> programs = new CopyOnWriteArrayList<>();
-  private final Queue<Turn> turns = new PriorityQueue<>(Comparator.comparingDouble(Turn::spent));
+  private final Queue<Turn> inFocus = new PriorityQueue<>(Comparator.comparingDouble(Turn::spent));
+  private final Queue<Turn> others = new PriorityQueue<>(Comparator.comparingDouble(Turn::spent));
 
   /** How much attention a program has had, in units of what it deserves. */
   private record Turn(Program program, double weight, double spent) {}
@@ -34,19 +36,21 @@ final class Corpus {
    * Adds a minimised program. Each of its calls is needed, so a longer one stands for kernel state
    * that is harder to reach, and gets more turns.
    */
-  synchronized boolean add(Program program, boolean inFocus) {
+  synchronized boolean add(Program program, boolean reachesFocus) {
     if (!members.add(program)) {
       return false;
     }
     folder.add(program.text());
     programs.add(program);
     int depth = Math.min(program.size(), MAX_DEPTH);
-    turns.add(new Turn(program, depth * depth * (inFocus ? FOCUS_BONUS : 1), 0));
+    (reachesFocus ? inFocus : others).add(new Turn(program, depth * depth, 0));
     return true;
   }
 
   /** The program that is furthest behind its share. So a new one is explored at once. */
-  synchronized Program next() {
+  synchronized Program next(RandomGenerator random) {
+    boolean focused = others.isEmpty() || (!inFocus.isEmpty() && random.nextDouble() < FOCUS_SHARE);
+    Queue<Turn> turns = focused ? inFocus : others;
     Turn turn = turns.remove();
     turns.add(new Turn(turn.program(), turn.weight(), turn.spent() + 1 / turn.weight()));
     return turn.program();

@@ -46,8 +46,9 @@ final class Court {
   }
 
   /** Judges the crash, unless its cause is known. Its program is on disk until that is done. */
-  void hear(Incident incident, Bench bench) {
-    boolean known = isKnown(incident);
+  void hear(Incident incident, Bench bench, Hindsight past) {
+    // Most odd results come from plain interleavings, so they get no more time than known crashes.
+    boolean known = isKnown(incident) || incident.silent() != null;
     if (!admit(incident, known)) {
       return;
     }
@@ -60,8 +61,8 @@ final class Court {
     if (!known) {
       unjudged.add(file);
     }
-    Optional<Dossier> dossier = triage.judge(incident.firstSeenAt(firstSeen(incident)), bench);
-    dossier.ifPresent(judged -> file(incident, judged));
+    judge(incident.firstSeenAt(firstSeen(incident)), bench, past)
+        .ifPresent(judged -> file(incident, judged));
     workdir.unjudged().remove(program);
     unjudged.remove(file);
     if (known) {
@@ -80,6 +81,16 @@ final class Court {
 
   synchronized List<FindingFolder> findings() {
     return List.copyOf(findings);
+  }
+
+  private Optional<Dossier> judge(Incident incident, Bench bench, Hindsight past) {
+    Optional<Dossier> alone = triage.judge(incident, bench);
+    if (alone.filter(dossier -> dossier.finding().replays().hits() == 0).isEmpty()) {
+      return alone;
+    }
+    return past.traceBack(incident, bench)
+        .flatMap(joined -> triage.judge(joined, bench))
+        .or(() -> alone);
   }
 
   private synchronized boolean isKnown(Incident incident) {

@@ -8,16 +8,20 @@ import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
 
-/** Calls that gave new edges and wait to be checked, those with most first. */
+/**
+ * Calls that gave new edges and wait to be checked, those near the focus and with most edges first.
+ */
 final class Discoveries {
   /** Past this, checking them comes before finding more. */
   private static final int MANY = 2000;
 
   private final Queue<Discovery> queue =
-      new PriorityQueue<>(Comparator.comparingInt(one -> -one.edges().size()));
+      new PriorityQueue<>(
+          Comparator.comparing((Discovery one) -> !one.nearFocus())
+              .thenComparingInt(one -> -one.edges().size()));
 
   /** A call of a program, and the edges that it claims. */
-  record Discovery(Program program, int call, IntSet edges) {}
+  record Discovery(Program program, int call, IntSet edges, boolean nearFocus) {}
 
   synchronized void addAll(List<Discovery> found) {
     queue.addAll(found);

@@ -2,50 +2,44 @@ package dev.ozz.core.fuzz;
 
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.hint.Hint;
-import dev.ozz.core.hint.Trace;
 import dev.ozz.core.kernel.SiteTable;
-import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Site;
-import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
-import it.unimi.dsi.fastutil.longs.LongSet;
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Predicate;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The kernel files and folders in which to reorder. With none, it is the whole kernel. */
 public final class Focus {
-  public static final Focus EVERYWHERE = new Focus(LongSet.of());
+  /** For each site in focus, the functions in focus that it is written in or inlined into. */
+  private final Long2ObjectMap<List<Function>> sites = new Long2ObjectOpenHashMap<>();
 
-  private final LongSet sites;
+  record Function(String file, String name) {}
 
-  private Focus(LongSet sites) {
-    this.sites = sites;
-  }
+  private Focus() {}
 
-  /** The sites written in, or inlined into, {@code paths}, which are relative to the tree. */
+  /** The sites of {@code paths}, which are relative to the source tree. */
   public static Focus on(List<String> paths, SiteTable table) {
+    Focus focus = new Focus();
     if (paths.isEmpty()) {
-      return EVERYWHERE;
+      return focus;
     }
     List<Path> roots = paths.stream().map(path -> Path.of(path).normalize()).toList();
-    Map<String, Boolean> files = new HashMap<>();
-    Predicate<Site.Frame> inside =
-        frame ->
-            files.computeIfAbsent(
-                frame.file(), file -> roots.stream().anyMatch(Path.of(file)::startsWith));
-    LongSet sites =
-        LongOpenHashSet.toSet(
-            table.stream()
-                .filter(site -> site.frames().stream().anyMatch(inside))
-                .mapToLong(Site::id));
-    if (sites.isEmpty()) {
+    Set<String> files =
+        table.files().stream()
+            .filter(file -> roots.stream().anyMatch(Path.of(file)::startsWith))
+            .collect(Collectors.toSet());
+    table.forEach(site -> focus.add(site, files));
+    if (!focus.isNarrow()) {
       throw OzzException.badInput(
-          "this kernel has no instrumented access in %s. Check the path, or turn its code on with --config."
-              .formatted(String.join(", ", paths)));
+          "this kernel has no instrumented access in "
+              + String.join(", ", paths)
+              + ". Check the path, or turn its code on with --config.");
     }
-    return new Focus(sites);
+    return focus;
   }
 
   public boolean isNarrow() {
@@ -53,14 +47,27 @@ public final class Focus {
   }
 
   boolean allows(Hint hint) {
-    return covers(hint.pivot()) || hint.reordered().stream().anyMatch(one -> covers(one.access()));
+    return !isNarrow()
+        || sites.containsKey(hint.pivot().site())
+        || hint.reordered().stream().anyMatch(one -> sites.containsKey(one.access().site()));
   }
 
-  boolean isReachedBy(Trace trace) {
-    return trace.events().stream().anyMatch(this::covers);
+  List<Function> functionsAt(long site) {
+    return sites.getOrDefault(site, List.of());
   }
 
-  private boolean covers(Event event) {
-    return sites.isEmpty() || sites.contains(event.site());
+  Stream<Function> functions() {
+    return sites.values().stream().flatMap(List::stream);
+  }
+
+  private void add(Site site, Set<String> files) {
+    List<Function> inside =
+        site.frames().stream()
+            .filter(frame -> files.contains(frame.file()))
+            .map(frame -> new Function(frame.file(), frame.function()))
+            .toList();
+    if (!inside.isEmpty()) {
+      sites.put(site.id(), inside);
+    }
   }
 }

@@ -2,12 +2,12 @@ package dev.ozz.core.fuzz;
 
 import dev.ozz.core.hint.Trace;
 import dev.ozz.core.triage.Incident;
-import dev.ozz.core.trial.Bench;
 import dev.ozz.core.vm.Job;
 import dev.ozz.core.vm.JobResult;
 import dev.ozz.syzlang.exec.Executable;
 import dev.ozz.syzlang.program.Lowering;
 import dev.ozz.syzlang.program.Program;
+import dev.ozz.syzlang.type.Syscall;
 import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,8 +15,7 @@ import java.util.Optional;
 
 /** Runs whole programs in order on one guest, counts them, and reports their crashes. */
 final class InOrderRuns {
-  private final Shared shared;
-  private final Bench bench;
+  private final Station station;
 
   /** A program that the guest survived. */
   record Run(Program program, Executable executable, JobResult result) {
@@ -24,14 +23,17 @@ final class InOrderRuns {
       return result.calls().get(call).edges();
     }
 
+    Syscall syscall(int call) {
+      return program.calls().get(call).syscall();
+    }
+
     Trace trace(int call) {
       return new Trace(result.calls().get(call).events());
     }
   }
 
-  InOrderRuns(Shared shared, Bench bench) {
-    this.shared = shared;
-    this.bench = bench;
+  InOrderRuns(Station station) {
+    this.station = station;
   }
 
   Optional<Run> run(Program program, Job.Option... options) {
@@ -44,14 +46,15 @@ final class InOrderRuns {
     List<Run> runs = new ArrayList<>();
     int next = 0;
     while (next < jobs.size()) {
-      for (JobResult result : bench.runSome(jobs.subList(next, jobs.size()))) {
-        shared.counters().programs.incrementAndGet();
+      for (JobResult result : station.bench().runSome(jobs.subList(next, jobs.size()))) {
+        station.shared().counters().programs.incrementAndGet();
         Program program = programs.get(next);
         if (result.survived()) {
+          station.past().ran(program);
           runs.add(new Run(program, jobs.get(next).program(), result));
         } else {
-          long tests = shared.counters().reorderTests.get();
-          shared.court().hear(Incident.inOrder(bench.crashOf(result), program, tests), bench);
+          station.report(
+              Incident.inOrder(station.bench().crashOf(result), program, station.tests()));
         }
         next++;
       }

@@ -5,9 +5,9 @@ import dev.ozz.core.trial.CallPair;
 import it.unimi.dsi.fastutil.ints.IntSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /** Looks through a run for what is new: edges, and calls that talk to each other. */
 final class Scout {
@@ -22,24 +22,29 @@ final class Scout {
     for (int call = 0; call < run.program().size(); call++) {
       IntSet fresh = shared.coverage().claim(run.edges(call));
       if (!fresh.isEmpty()) {
-        found.add(new Discoveries.Discovery(run.program(), call, fresh));
+        boolean nearFocus = shared.focusMap().calls().contains(run.syscall(call));
+        found.add(new Discoveries.Discovery(run.program(), call, fresh, nearFocus));
       }
     }
     return found;
   }
 
-  /** Queues the pairs of a profiled run, and says whether the run reached the focus. */
+  /** Queues the pairs of a profiled run, and says whether the run reached a narrow focus. */
   boolean offerPairs(InOrderRuns.Run run) {
-    List<Trace> traces = IntStream.range(0, run.program().size()).mapToObj(run::trace).toList();
-    List<Boolean> inFocus = traces.stream().map(shared.focus()::isReachedBy).toList();
-    for (int second = 1; second < traces.size(); second++) {
+    boolean everywhere = !shared.settings().focus().isNarrow();
+    List<Trace> traces = new ArrayList<>();
+    BitSet inFocus = new BitSet();
+    for (int second = 0; second < run.program().size(); second++) {
+      Trace trace = run.trace(second);
+      inFocus.set(second, shared.focusMap().profiled(run.syscall(second), trace));
       for (int first = 0; first < second; first++) {
-        if (inFocus.get(first) || inFocus.get(second)) {
-          offer(run, first, second, traces.get(first).communicationWith(traces.get(second)));
+        if (everywhere || inFocus.get(first) || inFocus.get(second)) {
+          offer(run, first, second, traces.get(first).communicationWith(trace));
         }
       }
+      traces.add(trace);
     }
-    return shared.focus().isNarrow() && inFocus.contains(true);
+    return !inFocus.isEmpty();
   }
 
   private void offer(InOrderRuns.Run run, int first, int second, LongSet communication) {

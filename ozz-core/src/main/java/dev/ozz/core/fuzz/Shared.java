@@ -2,7 +2,8 @@ package dev.ozz.core.fuzz;
 
 /** All that the guests of one campaign have in common. Each part is thread-safe. */
 record Shared(
-    Focus focus,
+    Settings settings,
+    FocusMap focusMap,
     Counters counters,
     Coverage coverage,
     Corpus corpus,

@@ -1,9 +1,7 @@
 package dev.ozz.core.fuzz;
 
-import dev.ozz.core.trial.Bench;
 import dev.ozz.core.vm.Job;
 import dev.ozz.syzlang.generate.Comparison;
-import dev.ozz.syzlang.generate.Generator;
 import dev.ozz.syzlang.generate.OperandSubstitution;
 import dev.ozz.syzlang.program.Program;
 import java.util.ArrayDeque;
@@ -22,7 +20,7 @@ final class Worker {
   private static final int MAX_WAITING_FOR_OPERANDS = 4096;
 
   private final Shared shared;
-  private final Bench bench;
+  private final Station station;
   private final RandomGenerator random;
   private final Budget budget = new Budget();
   private final InOrderRuns runs;
@@ -32,20 +30,20 @@ final class Worker {
   private final PairTester tester;
   private final Deque<Program> waitingForOperands = new ArrayDeque<>();
 
-  Worker(Shared shared, Generator generator, Bench bench, RandomGenerator random) {
-    this.shared = shared;
-    this.bench = bench;
+  Worker(Station station, RandomGenerator random) {
+    this.shared = station.shared();
+    this.station = station;
     this.random = random;
-    this.runs = new InOrderRuns(shared, bench);
+    this.runs = new InOrderRuns(station);
     this.scout = new Scout(shared);
     this.admission = new Admission(shared, runs);
-    this.breeder = new Breeder(generator, shared.corpus(), random);
-    this.tester = new PairTester(shared, bench);
+    this.breeder = new Breeder(shared, random);
+    this.tester = new PairTester(station);
   }
 
   /** Does one piece of the most pressing work that is within its share of the time. */
   void step() {
-    shared.court().nextPostponed().ifPresent(incident -> shared.court().hear(incident, bench));
+    shared.court().nextPostponed().ifPresent(station::report);
     for (Budget.Work work : Budget.Work.values()) {
       boolean urgent = work == Budget.Work.ADMIT && shared.discoveries().overflows();
       long began = System.nanoTime();
@@ -63,7 +61,7 @@ final class Worker {
       case SEED -> runSeed();
       case RETEST -> retest();
       case ADMIT -> admit();
-      case OPERANDS -> substituteOperands();
+      case OPERANDS -> shared.settings().has(Settings.Flag.GUIDED) && substituteOperands();
       case PROFILE -> exploreWithProfiles();
       case EXPLORE -> explore(breeder.next(EXPLORE_BATCH));
     };

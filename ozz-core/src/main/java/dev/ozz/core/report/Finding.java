@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param signature what a replay's crash must match
  * @param function where it crashed; empty if the report names no function
  * @param testsToTrigger reorder tests run, in all guests, up to the first crash
+ * @param silent null if the kernel crashed
  * @param calls the names of the program's calls
  * @param test null if the program is run in order
  */
@@ -24,6 +25,7 @@ public record Finding(
     long testsToTrigger,
     Replays replays,
     @Nullable MissingBarrier reordering,
+    @Nullable SilentBug silent,
     List<String> calls,
     @Nullable SavedTest test,
     List<Moment> diagram,
@@ -65,6 +67,7 @@ public record Finding(
         testsToTrigger,
         replays,
         reordering,
+        silent,
         calls,
         test,
         diagram,

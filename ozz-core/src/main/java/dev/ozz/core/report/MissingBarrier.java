@@ -9,10 +9,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param barrier the access that the barrier belongs before; for load-load, the load it follows
  * @param fix the weakest barrier there that stopped the crash; null if none did
- * @param fixIsComplete false if another hint still caused the crash with the fix in
+ * @param partner a second barrier, without which another hint still caused the crash
+ * @param fixIsComplete whether no hint of the pair caused it with the fix and its partner in
  */
 public record MissingBarrier(
-    ReorderKind kind, Site.Frame barrier, @Nullable String fix, boolean fixIsComplete) {
+    ReorderKind kind,
+    Site.Frame barrier,
+    @Nullable String fix,
+    @Nullable MissingBarrier partner,
+    boolean fixIsComplete) {
 
   /** Such as "smp_wmb() before kernel/x.c:12, in publish()". */
   public String describe() {

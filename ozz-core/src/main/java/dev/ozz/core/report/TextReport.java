@@ -50,7 +50,7 @@ public final class TextReport {
     out.append(
         field(
             "Verdict",
-            "%s%s; crashed in %d of %d replays"
+            "%s%s; seen in %d of %d replays"
                 .formatted(
                     finding.verdict(),
                     missing == null ? "" : " (" + missing.kind() + ")",
@@ -58,6 +58,10 @@ public final class TextReport {
                     replays.runs())));
     if (missing != null) {
       out.append(field("Missing", missing.describe()));
+      MissingBarrier partner = missing.partner();
+      if (partner != null) {
+        out.append(field("Partner", partner.describe()));
+      }
     }
     KernelRecipe kernel = finding.kernel();
     out.append(field("Kernel", "Linux %s, %s preset".formatted(kernel.version(), kernel.preset())));
@@ -95,11 +99,12 @@ public final class TextReport {
       return "No barrier that ozz tried at that line stopped it.\n";
     }
     String held = "With %s inserted at run time, ".formatted(missing.fix());
-    return missing.fixIsComplete()
-        ? held + "no hint of this pair causes it.\n"
-        : held
-            + "this test passes, but another hint still\ncauses the crash: a second barrier is"
-            + " missing, such as this one's partner.\n";
+    if (missing.partner() == null) {
+      return held + "no hint of this pair causes it.\n";
+    }
+    return held
+        + "this test passes, but another hint still\ncauses it: the partner above is needed too. "
+        + (missing.fixIsComplete() ? "With both, none does.\n" : "Even both do not stop it.\n");
   }
 
   private static String field(String name, String value) {

@@ -5,53 +5,70 @@ import dev.ozz.core.hint.Hints;
 import dev.ozz.core.hint.PairProfile;
 import dev.ozz.core.hint.ReorderKind;
 import dev.ozz.core.model.BarrierOverride;
-import dev.ozz.core.model.Plan;
-import dev.ozz.core.vm.Job;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Inserts barriers at run time, weakest first, until the crash is gone. */
 final class FixFinder {
-  private final Probe probe;
   private final Scenario scenario;
-  private final List<Plan> hints;
+  private final List<PairProfile> profiles;
+  private final List<Hint> hints;
 
   /**
    * The outcome for one gap.
    *
    * @param barrier null if none stopped the scenario's crash
-   * @param complete whether it also stopped every other hint of the pair from causing it
+   * @param partner a second barrier, without which another hint still causes the crash
+   * @param complete whether no hint of the pair causes it once this and its partner are in
    */
-  record Fix(Gap gap, @Nullable String barrier, boolean complete) {}
+  record Fix(Gap gap, @Nullable String barrier, @Nullable Fix partner, boolean complete) {}
 
   private record Candidate(String name, BarrierOverride.Change change) {}
 
-  FixFinder(Probe probe, Scenario scenario, List<PairProfile> profiles) {
-    this.probe = probe;
+  /** A barrier that stops one scenario, and a hint that gets past it. */
+  private record Partial(Gap gap, String barrier, Probe fixed, Hint survivor) {}
+
+  FixFinder(Scenario scenario, List<PairProfile> profiles) {
     this.scenario = scenario;
-    this.hints = Hints.rank(profiles).stream().map(Hint::plan).toList();
+    this.profiles = profiles;
+    this.hints = Hints.rank(profiles);
   }
 
-  Fix weakest(List<Gap> gaps) {
-    Fix best = new Fix(gaps.get(0), null, false);
+  Fix weakest(Probe probe, List<Gap> gaps) {
+    return weakest(probe, scenario, gaps, true);
+  }
+
+  private Fix weakest(Probe probe, Scenario failing, List<Gap> gaps, boolean seekPartner) {
+    Partial partial = null;
     for (Gap gap : gaps) {
       for (Candidate candidate : candidates(gap.kind())) {
-        List<BarrierOverride> inserted =
-            List.of(new BarrierOverride(gap.nextSite(), candidate.change()));
-        if (probe.crashes(scenario.job().overriding(inserted))) {
+        Probe fixed = probe.inserting(new BarrierOverride(gap.nextSite(), candidate.change()));
+        if (fixed.crashes(failing.job())) {
           continue;
         }
-        List<Job> others =
-            scenario.pair().jobs(hints).stream().map(job -> job.overriding(inserted)).toList();
-        if (!probe.crashesAny(others)) {
-          return new Fix(gap, candidate.name(), true);
+        Optional<Hint> survivor = fixed.first(hints, hint -> scenario.pair().job(hint.plan()));
+        if (survivor.isEmpty()) {
+          return new Fix(gap, candidate.name(), null, true);
         }
-        if (best.barrier() == null) {
-          best = new Fix(gap, candidate.name(), false);
+        if (partial == null) {
+          partial = new Partial(gap, candidate.name(), fixed, survivor.get());
         }
       }
     }
-    return best;
+    if (partial == null) {
+      return new Fix(gaps.get(0), null, null, false);
+    }
+    Fix partner = seekPartner ? partnerOf(partial) : null;
+    return new Fix(
+        partial.gap(), partial.barrier(), partner, partner != null && partner.complete());
+  }
+
+  private Fix partnerOf(Partial partial) {
+    Probe probe = partial.fixed();
+    Scenario failing = new Reducer(probe).fewerRequests(scenario.with(partial.survivor().plan()));
+    GapFinder.Located located = new GapFinder(probe, failing).locate(profiles, partial.survivor());
+    return weakest(probe, located.scenario(), located.gaps(), false);
   }
 
   private static List<Candidate> candidates(ReorderKind kind) {

@@ -2,8 +2,13 @@ package dev.ozz.core.triage;
 
 import dev.ozz.core.crash.Crash;
 import dev.ozz.core.hint.Hint;
+import dev.ozz.core.report.SilentBug;
+import dev.ozz.core.trial.Bench;
 import dev.ozz.core.trial.CallPair;
+import dev.ozz.core.vm.Job;
+import dev.ozz.syzlang.program.Lowering;
 import dev.ozz.syzlang.program.Program;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,26 +16,47 @@ import org.jspecify.annotations.Nullable;
  *
  * @param scenario null if the program ran in order
  * @param hint null if nothing was to be reordered
+ * @param silent null if the kernel crashed; else {@code crash} only puts this into words
  * @param tests how many reorder tests had run by then
  */
 public record Incident(
-    Crash crash, Program program, @Nullable Scenario scenario, @Nullable Hint hint, long tests) {
+    Crash crash,
+    Program program,
+    @Nullable Scenario scenario,
+    @Nullable Hint hint,
+    @Nullable SilentBug silent,
+    long tests) {
 
   public static Incident inOrder(Crash crash, Program program, long tests) {
-    return new Incident(crash, program, null, null, tests);
+    return new Incident(crash, program, null, null, null, tests);
   }
 
   public static Incident interleaved(Crash crash, Scenario scenario, long tests) {
-    return new Incident(crash, scenario.program(), scenario, null, tests);
-  }
-
-  public static Incident reordered(
-      Crash crash, Program program, CallPair pair, Hint hint, long tests) {
-    return new Incident(crash, program, new Scenario(program, pair, hint.plan()), hint, tests);
+    return new Incident(crash, scenario.program(), scenario, null, null, tests);
   }
 
   public Incident firstSeenAt(long count) {
-    return new Incident(crash, program, scenario, hint, count);
+    return new Incident(crash, program, scenario, hint, silent, count);
+  }
+
+  /** The same crash in a program that makes the calls of {@code earlier} first. */
+  public Incident after(Program earlier, Bench bench) {
+    Program joined =
+        Program.of(Stream.concat(earlier.calls().stream(), program.calls().stream()).toList());
+    if (scenario == null) {
+      return inOrder(crash, joined, tests);
+    }
+    int shift = earlier.size();
+    CallPair old = scenario.pair();
+    CallPair pair =
+        CallPair.of(Lowering.lower(joined), old.first() + shift, old.second() + shift, bench);
+    return new Incident(
+        crash, joined, new Scenario(joined, pair, scenario.plan()), hint, null, tests);
+  }
+
+  /** The job that failed. */
+  public Job job() {
+    return scenario == null ? Job.sequential(Lowering.lower(program)) : scenario.job();
   }
 
   /**

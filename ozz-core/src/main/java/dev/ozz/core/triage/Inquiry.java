@@ -15,6 +15,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The triage of one crash. It says {@code reordering} only when nothing simpler explains it. */
@@ -43,10 +44,9 @@ final class Inquiry {
     Program program = incident.program();
     Scenario scenario = incident.scenario();
     if (comesBack(Job.sequential(Lowering.lower(program)))) {
-      // A silent guest costs a time-out for each try, which is too much for minimising.
-      boolean silent = incident.crash().function().isEmpty();
+
       return conclude(
-          Verdict.SEQUENTIAL, silent ? program : reducer.fewerCalls(program), null, null);
+          Verdict.SEQUENTIAL, minimises() ? reducer.fewerCalls(program) : program, null, null);
     }
     if (scenario == null) {
       return unexplained();
@@ -57,7 +57,7 @@ final class Inquiry {
     }
     Hint hint = incident.hint();
     if (hint != null && comesBack(scenario.job())) {
-      return judgeReordering(reducer.fewerRequests(reducer.fewerCalls(scenario)), hint);
+      return judgeReordering(reducer.fewerRequests(fewerCalls(scenario)), hint);
     }
     return inOrderCause(scenario, scenario.pair().profile(probe.bench()))
         .map(this::race)
@@ -72,7 +72,7 @@ final class Inquiry {
     if (inOrder.isPresent()) {
       return race(inOrder.get());
     }
-    FixFinder.Fix fix = new FixFinder(probe, scenario, profiles).weakest(located.gaps());
+    FixFinder.Fix fix = new FixFinder(scenario, profiles).weakest(probe, located.gaps());
     return conclude(Verdict.REORDERING, scenario.program(), scenario, fix);
   }
 
@@ -90,7 +90,7 @@ final class Inquiry {
   }
 
   private Judgement race(Scenario scenario) {
-    Scenario reduced = reducer.fewerCalls(scenario);
+    Scenario reduced = fewerCalls(scenario);
     return conclude(Verdict.RACE, reduced.program(), reduced, null);
   }
 
@@ -119,6 +119,18 @@ final class Inquiry {
   }
 
   private boolean comesBack(Job job) {
-    return probe.crashesAny(Collections.nCopies(TRIES, job));
+    return probe.first(Collections.nCopies(TRIES, job), Function.identity()).isPresent();
+  }
+
+  private Scenario fewerCalls(Scenario scenario) {
+    return minimises() ? reducer.fewerCalls(scenario) : scenario;
+  }
+
+  /**
+   * Only a report tells that a smaller program fails for the same reason: a call can return the
+   * same value for another, and a guest that hangs costs a time-out for each try.
+   */
+  private boolean minimises() {
+    return !incident.crash().function().isEmpty();
   }
 }

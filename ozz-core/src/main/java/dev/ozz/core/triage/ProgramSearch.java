@@ -36,6 +36,7 @@ public final class ProgramSearch {
   private final Triage triage;
   private final Workdir workdir;
   private final Progress progress;
+  private final boolean silentBugs;
   private final Map<List<Integer>, Integer> testsByPair = new HashMap<>();
   private final Set<String> judged = new HashSet<>();
   private final Set<FindingFolder> folders = new LinkedHashSet<>();
@@ -45,7 +46,13 @@ public final class ProgramSearch {
   private boolean reached;
 
   public ProgramSearch(
-      Program program, Bench bench, Triage triage, Workdir workdir, Progress progress) {
+      Program program,
+      Bench bench,
+      Triage triage,
+      Workdir workdir,
+      Progress progress,
+      boolean silentBugs) {
+    this.silentBugs = silentBugs;
     this.program = program;
     this.bench = bench;
     this.triage = triage;
@@ -96,25 +103,30 @@ public final class ProgramSearch {
   }
 
   private void tryHints(CallPair pair, List<Hint> hints) {
-    List<Job> jobs = new PairHints(pair, hints).jobs();
-    int done = 0;
-    while (done < jobs.size() && !foundReordering()) {
-      List<JobResult> results = bench.runSome(jobs.subList(done, jobs.size()));
-      done += results.size();
-      tests += results.size();
-      int inPair =
-          testsByPair.merge(List.of(pair.first(), pair.second()), results.size(), Integer::sum);
-      reached |= results.stream().anyMatch(result -> result.test().pointsFired() > 0);
-      JobResult last = results.get(results.size() - 1);
-      if (!last.survived()) {
-        Hint hint = hints.get(done - 1);
-        judge(Incident.reordered(bench.crashOf(last), program, pair, hint, tests), inPair);
-      }
+    if (foundReordering()) {
+      return;
     }
+    List<Integer> calls = List.of(pair.first(), pair.second());
+    HintRun.Listener listener =
+        new HintRun.Listener() {
+          @Override
+          public long tested(Hint hint, JobResult result) {
+            testsByPair.merge(calls, 1, Integer::sum);
+            reached |= result.test().pointsFired() > 0;
+            return ++tests;
+          }
+
+          @Override
+          public boolean failed(Incident incident) {
+            judge(incident, testsByPair.getOrDefault(calls, 0));
+            return !foundReordering();
+          }
+        };
+    new HintRun(program, pair, bench, silentBugs).run(hints, listener);
   }
 
   private void judge(Incident incident, int inPair) {
-    if (!judged.add(incident.cause())) {
+    if (!judged.add(incident.cause() + incident.silent())) {
       return;
     }
     progress.status("Judging " + incident.crash().title());

@@ -11,6 +11,7 @@ import dev.ozz.core.report.Dossier;
 import dev.ozz.core.report.Finding;
 import dev.ozz.core.report.Moment;
 import dev.ozz.core.report.SavedTest;
+import dev.ozz.core.report.SilentBug;
 import dev.ozz.core.report.Verdict;
 import dev.ozz.core.trial.Bench;
 import dev.ozz.core.trial.CallPair;
@@ -26,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Replays a saved finding, on its own kernel or another. */
@@ -69,14 +71,16 @@ public final class Replay {
 
   private int hits(Job job, int runs) {
     count(job, runs);
-    return bench.replay(job, runs, this::isTheFinding).size();
+    return bench.replay(Outcomes.patient(job, finding.silent()), runs, this::detect).size();
   }
 
   private Optional<Job> search(CallPair pair, List<PairProfile> profiles) {
     if (finding.verdict() != Verdict.REORDERING) {
       return firstHit(pair.jobs(Schedules.withOneSwitch(profiles)));
     }
-    return firstHit(new PairHints(pair, Hints.rank(profiles)).jobs()).or(() -> searchOthers(pair));
+    Optional<Job> own = firstHit(new PairHints(pair, Hints.rank(profiles)).jobs());
+    // With another pair the calls run in another order, so they may rightly give other results.
+    return finding.silent() == null ? own.or(() -> searchOthers(pair)) : own;
   }
 
   private Optional<Job> searchOthers(CallPair own) {
@@ -89,7 +93,7 @@ public final class Replay {
   }
 
   private Optional<Job> firstHit(List<Job> jobs) {
-    Optional<Integer> hit = bench.firstHit(jobs, this::isTheFinding).map(Bench.Hit::index);
+    Optional<Integer> hit = bench.firstHit(jobs, this::detect).map(Bench.Hit::index);
     jobs.subList(0, hit.map(index -> index + 1).orElse(jobs.size())).forEach(job -> count(job, 1));
     return hit.map(jobs::get);
   }
@@ -104,12 +108,15 @@ public final class Replay {
     }
   }
 
-  private boolean isTheFinding(Crash crash) {
-    boolean same = crash.signature().equals(finding.signature());
-    if (!same) {
-      otherCrashes.add(crash.title());
+  private Optional<Crash> detect(JobResult result) {
+    SilentBug silent = finding.silent();
+    if (silent != null && Outcomes.shows(result, silent)) {
+      return Optional.of(Outcomes.asCrash(silent, finding.calls().get(silent.call())));
     }
-    return same;
+    Optional<Crash> crash = bench.crashIn(result);
+    Predicate<Crash> same = one -> one.signature().equals(finding.signature());
+    crash.filter(same.negate()).ifPresent(other -> otherCrashes.add(other.title()));
+    return crash.filter(same);
   }
 
   /** Whether the finding's functions all run, and those it switches in still share memory. */

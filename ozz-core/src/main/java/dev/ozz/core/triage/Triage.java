@@ -32,21 +32,28 @@ public final class Triage {
     this.runs = runs;
   }
 
-  /** Empty for a guest that fell silent once: a busy host can cause that. */
+  /**
+   * Empty for a guest that fell silent once, which a busy host can cause, and for an odd result
+   * that needs no reordering.
+   */
   public Optional<Dossier> judge(Incident incident, Bench bench) {
-    Probe probe = new Probe(bench, incident.crash());
+    Probe probe = new Probe(bench, incident);
     Judgement judgement = new Inquiry(probe, incident, runs).judge();
     Crash crash = judgement.hits().isEmpty() ? incident.crash() : judgement.hits().get(0).crash();
-    if (judgement.verdict() == Verdict.FLAKY && crash.function().isEmpty()) {
+    boolean noise =
+        incident.silent() == null
+            ? judgement.verdict() == Verdict.FLAKY && crash.function().isEmpty()
+            : judgement.verdict() != Verdict.REORDERING;
+    if (noise) {
       return Optional.empty();
     }
     Program program = judgement.program();
-    Finding finding = describe(judgement, crash, incident.tests()).withTitles(probe.titles());
+    Finding finding = describe(judgement, crash, incident).withTitles(probe.titles());
     return Optional.of(
         new Dossier(finding, program.text(), Lowering.lower(program), crash.report()));
   }
 
-  private Finding describe(Judgement judgement, Crash crash, long tests) {
+  private Finding describe(Judgement judgement, Crash crash, Incident incident) {
     FixFinder.Fix fix = judgement.fix();
     MissingBarrier missing = fix == null ? null : missingBarrier(fix);
     Scenario scenario = judgement.scenario();
@@ -58,9 +65,10 @@ public final class Triage {
         crash.signature(),
         crash.function(),
         judgement.verdict(),
-        tests,
+        incident.tests(),
         judgement.replays(),
         missing,
+        incident.silent(),
         judgement.program().calls().stream().map(call -> call.syscall().name()).toList(),
         scenario == null ? null : savedTest(scenario),
         Storyboard.of(subject, judgement),
@@ -69,7 +77,13 @@ public final class Triage {
 
   private MissingBarrier missingBarrier(FixFinder.Fix fix) {
     Site.Frame place = SiteName.of(fix.gap().pivot().site(), subject.sites()).written();
-    return new MissingBarrier(fix.gap().kind(), place, fix.barrier(), fix.complete());
+    FixFinder.Fix partner = fix.partner();
+    return new MissingBarrier(
+        fix.gap().kind(),
+        place,
+        fix.barrier(),
+        partner == null ? null : missingBarrier(partner),
+        fix.complete());
   }
 
   private SavedTest savedTest(Scenario scenario) {

@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import java.util.function.Predicate;
+import java.util.function.Function;
 
 /** One guest, and the ways in which the search runs jobs on it. One thread uses it at a time. */
 public final class Bench implements AutoCloseable {
@@ -53,25 +53,27 @@ public final class Bench implements AutoCloseable {
     return parser.parse(result);
   }
 
-  /** Runs the jobs until one gives a {@code wanted} crash, and carries on past any other. */
-  public Optional<Hit> firstHit(List<Job> jobs, Predicate<Crash> wanted) {
-    int done = 0;
-    while (done < jobs.size()) {
-      List<JobResult> results = runSome(jobs.subList(done, jobs.size()));
-      done += results.size();
-      JobResult last = results.get(results.size() - 1);
-      if (!last.survived()) {
-        Crash crash = crashOf(last);
-        if (wanted.test(crash)) {
-          return Optional.of(new Hit(done - 1, last, crash));
+  public Optional<Crash> crashIn(JobResult result) {
+    return result.survived() ? Optional.empty() : Optional.of(crashOf(result));
+  }
+
+  /** Runs the jobs until {@code wanted} finds something in one, and goes on past other crashes. */
+  public Optional<Hit> firstHit(List<Job> jobs, Function<JobResult, Optional<Crash>> wanted) {
+    int next = 0;
+    while (next < jobs.size()) {
+      for (JobResult result : runSome(jobs.subList(next, jobs.size()))) {
+        Optional<Crash> crash = wanted.apply(result);
+        if (crash.isPresent()) {
+          return Optional.of(new Hit(next, result, crash.get()));
         }
+        next++;
       }
     }
     return Optional.empty();
   }
 
-  /** Runs a job {@code runs} times, each from a clean guest, and returns the wanted crashes. */
-  public List<Hit> replay(Job job, int runs, Predicate<Crash> wanted) {
+  /** Runs a job {@code runs} times, each from a clean guest, and returns the hits. */
+  public List<Hit> replay(Job job, int runs, Function<JobResult, Optional<Crash>> wanted) {
     List<Hit> hits = new ArrayList<>();
     for (int run = 0; run < runs; run++) {
       clean();

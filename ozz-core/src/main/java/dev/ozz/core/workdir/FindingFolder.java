@@ -10,6 +10,7 @@ import dev.ozz.core.report.Dossier;
 import dev.ozz.core.report.Finding;
 import dev.ozz.core.report.KernelRecipe;
 import dev.ozz.core.report.SavedTest;
+import dev.ozz.core.report.SilentBug;
 import dev.ozz.core.report.TextReport;
 import dev.ozz.syzlang.exec.Executable;
 import java.io.IOException;
@@ -48,8 +49,11 @@ public record FindingFolder(Path dir) {
     Path file = dir.resolve(EXECUTABLE);
     Executable executable = JsonFiles.convert(file, JsonFiles.read(file), Executable.class);
     SavedTest test = finding.test();
+    SilentBug silent = finding.silent();
     int calls = executable.calls().size();
-    if (calls != finding.calls().size() || (test != null && test.calls().get(1) >= calls)) {
+    if (calls != finding.calls().size()
+        || (test != null && test.calls().get(1) >= calls)
+        || (silent != null && (silent.call() < 0 || silent.call() >= calls))) {
       throw JsonFiles.damaged(file, "its calls are not those of " + FINDING);
     }
     return new Dossier(finding, text(PROGRAM), executable, text(CONSOLE));

@@ -1,0 +1,64 @@
+package dev.ozz.core.fuzz;
+
+import dev.ozz.core.hint.Hint;
+import dev.ozz.core.hint.Trace;
+import dev.ozz.core.model.Event;
+import dev.ozz.core.vm.TestReport;
+import dev.ozz.syzlang.type.Syscall;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BinaryOperator;
+
+/** How far a campaign has got into its focus, and which calls lead there. */
+final class FocusMap {
+  private final Focus focus;
+  private final Map<Focus.Function, Reach> functions = new ConcurrentHashMap<>();
+  private final Set<Syscall> calls = ConcurrentHashMap.newKeySet();
+
+  FocusMap(Focus focus) {
+    this.focus = focus;
+    focus.functions().forEach(function -> functions.put(function, Reach.UNREACHED));
+  }
+
+  /** Takes note of a call's profile, and says whether it reached a narrow focus. */
+  boolean profiled(Syscall call, Trace trace) {
+    boolean reached = false;
+    for (Event event : trace.events()) {
+      reached |= raise(event.site(), Reach.REACHED);
+    }
+    if (reached) {
+      calls.add(call);
+    }
+    return reached;
+  }
+
+  void tested(Hint hint, TestReport report) {
+    for (TestReport.Reordering reordering : report.observed()) {
+      raise(reordering.site(), Reach.REORDERED);
+      raise(hint.pivot().site(), Reach.REORDERED);
+    }
+  }
+
+  /** The calls that have reached the focus. It only grows. */
+  Set<Syscall> calls() {
+    return Collections.unmodifiableSet(calls);
+  }
+
+  List<FocusFunction> functions() {
+    return functions.entrySet().stream()
+        .map(one -> new FocusFunction(one.getKey().file(), one.getKey().name(), one.getValue()))
+        .sorted(Comparator.comparing(FocusFunction::file).thenComparing(FocusFunction::function))
+        .toList();
+  }
+
+  private boolean raise(long site, Reach reach) {
+    List<Focus.Function> written = focus.functionsAt(site);
+    written.forEach(
+        one -> functions.merge(one, reach, BinaryOperator.maxBy(Comparator.naturalOrder())));
+    return !written.isEmpty();
+  }
+}
