@@ -13,7 +13,7 @@
 #include <linux/rcupdate.h>
 #include <linux/sched/signal.h>
 #include <linux/sched/task_stack.h>
-#include <asm/apic.h>
+#include <asm/irq_vectors.h>
 
 #include "baton.h"
 #include "emulator.h"

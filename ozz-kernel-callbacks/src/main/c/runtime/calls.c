@@ -26,7 +26,7 @@
 /* The calls that the script is waiting for: the leader's, and thread 1's. */
 static struct task_struct *awaited[OZZ_THREADS];
 static unsigned long await_started;
-static unsigned int partner_call;
+static unsigned int awaited_call[OZZ_THREADS];
 static bool leader_died, left_blocked;
 /* Whom to wake when an awaited call sleeps or ends. */
 static struct task_struct *stand_in, *waiting_leader;
@@ -74,7 +74,7 @@ static void begin_pair(struct ozz_thread *thread, unsigned int call)
 	plan = ozz_scheduler->load(ozz_job->plan);
 	if (!plan)
 		ozz_fail("QEMU refused the plan");
-	collect(partner, partner->task, partner_call);
+	collect(partner, partner->task, awaited_call[1]);
 	collect(thread, current, call);
 	arm(thread, plan);
 }
@@ -88,11 +88,11 @@ void ozz_begin_call(unsigned int call, enum ozz_role role)
 	if (role == OZZ_ROLE_ASYNC)
 		return;
 	ozz_join(thread);
+	awaited_call[thread->index] = call;
 	WRITE_ONCE(await_started, jiffies);
 	WRITE_ONCE(awaited[thread->index], current);
 
 	if (role == OZZ_ROLE_THREAD_1) {
-		partner_call = call;
 		ozz_wait_at_gate(thread);
 	} else if (role == OZZ_ROLE_THREAD_0) {
 		begin_pair(thread, call);
@@ -128,6 +128,17 @@ static bool all_asleep(void)
 	return true;
 }
 
+/* Returns whether there was a call to give up. It may return at this very moment. */
+static bool give_up(int thread)
+{
+	struct task_struct *task = xchg(&awaited[thread], NULL);
+
+	if (task && ozz_job && !task_is_running(task))
+		ozz_trace_trim(ozz_call_result(awaited_call[thread]),
+			       ozz_job->flags & OZZ_JOB_COMPARISONS, task);
+	return task;
+}
+
 /* The calls still awaited go on by themselves, no longer traced. */
 static void forget_calls(void)
 {
@@ -136,7 +147,7 @@ static void forget_calls(void)
 	ozz_abandon();
 	for (i = 0; i < OZZ_THREADS; i++) {
 		WRITE_ONCE(ozz_test.threads[i].task, NULL);
-		WRITE_ONCE(awaited[i], NULL);
+		give_up(i);
 	}
 	WRITE_ONCE(leader_died, false);
 	left_blocked = true;
@@ -219,7 +230,7 @@ bool ozz_end_call(unsigned int call, u64 value, u64 error)
 	result->error = error;
 	result->status = in_time ? OZZ_CALL_FINISHED : OZZ_CALL_BLOCKED;
 	if (in_time)
-		ozz_trace_stop(result, ozz_job->flags & OZZ_JOB_COMPARISONS);
+		ozz_trace_trim(result, ozz_job->flags & OZZ_JOB_COMPARISONS, NULL);
 
 	if (leads) {
 		wait_for_partner();
@@ -235,8 +246,6 @@ long ozz_stand_by(void)
 {
 	smp_store_mb(stand_in, current);
 	while (!fatal_signal_pending(current)) {
-		struct task_struct *leader;
-
 		if (!wait_for_block(leader_is_out)) {
 			/* The timeout finds a call that runs for ever. */
 			set_current_state(TASK_KILLABLE | TASK_NOLOAD);
@@ -245,9 +254,7 @@ long ozz_stand_by(void)
 			__set_current_state(TASK_RUNNING);
 			continue;
 		}
-		/* The call may return at this very moment; only one of us leads on. */
-		leader = xchg(&awaited[0], NULL);
-		if (leader || READ_ONCE(leader_died)) {
+		if (give_up(0) || READ_ONCE(leader_died)) {
 			forget_calls();
 			WRITE_ONCE(stand_in, NULL);
 			return 0;

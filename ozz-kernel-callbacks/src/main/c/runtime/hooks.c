@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Where the kernel sleeps, takes interrupts, waits for readers, frees and crashes. */
 #include <linux/console.h>
+#include <linux/debug_locks.h>
 #include <linux/mm.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
@@ -15,6 +16,9 @@
 #include "trace.h"
 
 bool ozz_skip_stacks = true;
+
+/* The task that is printing a report of lockdep's, if any. */
+static struct task_struct *lock_reporter;
 
 /* The caller's thread, whether or not it holds the baton. */
 static struct ozz_thread *own_thread(void)
@@ -138,20 +142,20 @@ void ozz_srcu_unlock(void)
 /* The locks that it takes must not order the kernel's own accesses. */
 void ozz_sanitizer_enter(unsigned long unused, unsigned long unused_too)
 {
-	struct ozz_thread *thread = ozz_enter();
+	struct ozz_thread *thread = own_thread();
 
-	if (thread)
-		thread->in_sanitizer = true;
+	if (thread && thread->sanitizer_depth && !thread->paused)
+		thread->sanitizer_depth++;
+	else if (thread && ozz_enter())
+		thread->sanitizer_depth = 1;
 }
 
 void ozz_sanitizer_leave(void)
 {
 	struct ozz_thread *thread = own_thread();
 
-	if (thread && thread->in_sanitizer && !thread->paused) {
-		thread->in_sanitizer = false;
+	if (thread && thread->sanitizer_depth && !thread->paused && !--thread->sanitizer_depth)
 		ozz_leave(thread);
-	}
 }
 
 /* A store that is still hidden would land in the memory after its free. */
@@ -227,6 +231,21 @@ void ozz_crash_begins(unsigned long unused, unsigned long unused_too)
 {
 	ozz_test.crashed = true;
 	WRITE_ONCE(ozz_test.running, NULL);
+	WRITE_ONCE(lock_reporter, NULL);
+}
+
+void ozz_lock_report_begins(unsigned long unused, unsigned long unused_too)
+{
+	if (!debug_locks || ozz_test.crashed)
+		return;
+	ozz_crash_begins(0, 0);
+	WRITE_ONCE(lock_reporter, current);
+}
+
+void ozz_lock_report_ends(void)
+{
+	if (unlikely(READ_ONCE(lock_reporter) == current))
+		panic("lockdep has made a report");
 }
 
 void ozz_crash_ends(unsigned long wait, unsigned long unused)

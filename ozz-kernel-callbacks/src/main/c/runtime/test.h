@@ -61,7 +61,7 @@ struct ozz_thread {
 	int paused;
 	/* In the runtime, which calls a few instrumented helpers. */
 	bool inside;
-	bool in_sanitizer;
+	int sanitizer_depth;
 	/* Whether a grace period can pass while it stays parked. */
 	bool lendable;
 	int grace_depth;

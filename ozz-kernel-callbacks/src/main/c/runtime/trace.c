@@ -9,6 +9,7 @@
 #include "trace.h"
 
 #define COMPARISON_WORDS 4
+#define WORDS_AFTER_SLEEP 4096
 
 static_assert(OZZ_LANES_OFFSET + OZZ_THREADS * (OZZ_COVERAGE_LANE_BYTES + OZZ_PROFILE_LANE_BYTES) ==
 	      OZZ_CHANNEL_BYTES);
@@ -58,18 +59,22 @@ static u64 *reserve(struct ozz_extent *extent, int lane)
 	return area;
 }
 
-/* Gives back what a call did not use, unless a later one has taken more. */
-static void trim(const struct ozz_extent *extent, unsigned int entry_words)
+/* Gives back all but @spare unused words, unless a later call has taken more. */
+static void trim(struct ozz_extent *extent, unsigned int entry_words, unsigned int spare)
 {
 	u64 end = extent->offset + extent->words * sizeof(u64);
 	const u64 *area = ozz_channel_at(extent->offset);
+	/* One entry stays free, or the host would take the log for cut. */
+	u64 kept = min(extent->words, 1 + (area[0] + 1) * entry_words + spare);
 	int lane;
 
 	for (lane = 0; extent->words && lane < 2 * OZZ_THREADS; lane++) {
 		ozz_word *used = &ozz_channel->lane_used[lane];
 
-		if (*used && lane_offset(lane) + *used == end)
-			*used -= (extent->words - 1 - area[0] * entry_words) * sizeof(u64);
+		if (*used && lane_offset(lane) + *used == end) {
+			*used -= (extent->words - kept) * sizeof(u64);
+			extent->words = kept;
+		}
 	}
 }
 
@@ -90,11 +95,18 @@ void ozz_trace_profile(struct ozz_thread *thread, struct ozz_extent *extent)
 	thread->profile_capacity = (extent->words - 1) / 2;
 }
 
-/* Context: KCOV is off for the call, and its thread logs no more. */
-void ozz_trace_stop(struct ozz_call_result *call, bool comparisons)
+/**
+ * ozz_trace_trim() - Let later calls use what this one has not.
+ * @call: Its thread logs no more events.
+ * @comparisons: What KCOV was asked for.
+ * @sleeper: If the call has not returned, its task, which may yet cover more.
+ */
+void ozz_trace_trim(struct ozz_call_result *call, bool comparisons, struct task_struct *sleeper)
 {
-	trim(&call->coverage, comparisons ? COMPARISON_WORDS : 1);
-	trim(&call->profile, 2);
+	trim(&call->coverage, comparisons ? COMPARISON_WORDS : 1, sleeper ? WORDS_AFTER_SLEEP : 0);
+	trim(&call->profile, 2, 0);
+	if (sleeper && call->coverage.words)
+		sleeper->kcov_size = call->coverage.words;
 }
 
 /* Keeps the first sight of each reordered access. */
