@@ -1,9 +1,11 @@
 package dev.ozz.cli.fuzz;
 
 import dev.ozz.cli.common.ExitCode;
+import dev.ozz.cli.common.FindingView;
 import dev.ozz.cli.common.KernelOptions;
 import dev.ozz.cli.common.OzzCommand;
 import dev.ozz.cli.common.Target;
+import dev.ozz.cli.common.WorkdirOption;
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.kernel.DroppedBarriers;
 import dev.ozz.core.kernel.KernelBuilder;

@@ -87,9 +87,7 @@ final class Admission {
     if (shared.corpus().contains(program)) {
       return false;
     }
-    boolean needsProfile = program.size() > 1 || shared.settings().focus().isNarrow();
-    boolean inFocus =
-        needsProfile && runs.run(program, Job.Option.PROFILE).map(scout::offerPairs).orElse(false);
+    boolean inFocus = runs.run(program, Job.Option.PROFILE).map(scout::offerPairs).orElse(false);
     return shared.corpus().add(program, inFocus);
   }
 

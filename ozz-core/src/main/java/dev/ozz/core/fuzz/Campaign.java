@@ -2,6 +2,8 @@ package dev.ozz.core.fuzz;
 
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.Progress;
+import dev.ozz.core.journal.Journal;
+import dev.ozz.core.journal.SiteMarks;
 import dev.ozz.core.triage.Triage;
 import dev.ozz.core.trial.Bench;
 import dev.ozz.core.trial.Cancelled;
@@ -38,6 +40,7 @@ public final class Campaign {
 
   private final Progress progress;
   private final Shared shared;
+  private final Journal journal;
   private final long start = System.nanoTime();
 
   public Campaign(Subject subject, Settings settings, Workdir workdir, Progress progress) {
@@ -57,6 +60,7 @@ public final class Campaign {
         new Shared(
             settings,
             new FocusMap(settings.focus()),
+            new SiteMarks(),
             new Counters(),
             new Coverage(),
             new Corpus(workdir.corpus()),
@@ -65,6 +69,7 @@ public final class Campaign {
             exercised,
             new SeedQueue(settings.seeds(), resumed),
             new Court(new Triage(subject, Triage.DEFAULT_RUNS), workdir, progress));
+    this.journal = Journal.of(subject, workdir, shared.marks());
   }
 
   /** Runs until time is up, or until the thread is interrupted. No guest outlives it. */
@@ -83,6 +88,7 @@ public final class Campaign {
     } finally {
       stop(threads);
       shared.exercised().save();
+      journal.finish(figures().sample());
       shared.seeds().describe().forEach(progress::note);
       noteUnjudged();
     }
@@ -135,7 +141,9 @@ public final class Campaign {
         shared.exercised().save();
         nextSave = nextSave.plus(SAVE_INTERVAL);
       }
-      watcher.accept(figures());
+      Figures figures = figures();
+      watcher.accept(figures);
+      journal.note(figures.sample());
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.ozz.core.fuzz;
 
+import dev.ozz.core.journal.Sample;
 import dev.ozz.core.workdir.FindingFolder;
 import java.time.Duration;
 import java.util.List;
@@ -18,4 +19,8 @@ public record Figures(
     long effectiveTests,
     int edges,
     int corpus,
-    List<FindingFolder> findings) {}
+    List<FindingFolder> findings) {
+  Sample sample() {
+    return new Sample(elapsed.toMillis(), programs, reorderTests, effectiveTests, edges, corpus);
+  }
+}

@@ -68,6 +68,7 @@ final class PairTester {
       for (int thread = 0; thread < 2; thread++) {
         Syscall call = program.calls().get(pair.call(thread)).syscall();
         shared.focusMap().profiled(call, profile.of(thread));
+        shared.marks().add(profile.of(thread).events());
       }
     }
     return profiles;
@@ -91,6 +92,7 @@ final class PairTester {
         shared.counters().effectiveTests.incrementAndGet();
       }
       shared.focusMap().tested(hint, result.test());
+      shared.marks().add(result.test());
       if (result.survived()) {
         progressed |= shared.exercised().record(hint, result.test());
       }

@@ -36,6 +36,7 @@ final class Scout {
     BitSet inFocus = new BitSet();
     for (int second = 0; second < run.program().size(); second++) {
       Trace trace = run.trace(second);
+      shared.marks().add(trace.events());
       inFocus.set(second, shared.focusMap().profiled(run.syscall(second), trace));
       for (int first = 0; first < second; first++) {
         if (everywhere || inFocus.get(first) || inFocus.get(second)) {

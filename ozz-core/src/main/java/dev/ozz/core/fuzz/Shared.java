@@ -1,9 +1,12 @@
 package dev.ozz.core.fuzz;
 
+import dev.ozz.core.journal.SiteMarks;
+
 /** All that the guests of one campaign have in common. Each part is thread-safe. */
 record Shared(
     Settings settings,
     FocusMap focusMap,
+    SiteMarks marks,
     Counters counters,
     Coverage coverage,
     Corpus corpus,

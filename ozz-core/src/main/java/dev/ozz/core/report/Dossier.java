@@ -1,6 +1,7 @@
 package dev.ozz.core.report;
 
 import dev.ozz.syzlang.exec.Executable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A finding with all that its folder holds.
@@ -8,9 +9,23 @@ import dev.ozz.syzlang.exec.Executable;
  * @param program in syzkaller's text format, for people
  * @param executable the same program compiled, for replays, which then need no descriptions
  * @param console the kernel's report
+ * @param pattern the C litmus test of a missing barrier
  */
-public record Dossier(Finding finding, String program, Executable executable, String console) {
+public record Dossier(
+    Finding finding,
+    String program,
+    Executable executable,
+    String console,
+    @Nullable String pattern) {
+  public Dossier(Finding finding, String program, Executable executable, String console) {
+    this(finding, program, executable, console, null);
+  }
+
+  public Dossier withPattern(@Nullable String litmus) {
+    return new Dossier(finding, program, executable, console, litmus);
+  }
+
   public Dossier with(Finding changed) {
-    return new Dossier(changed, program, executable, console);
+    return new Dossier(changed, program, executable, console, pattern);
   }
 }

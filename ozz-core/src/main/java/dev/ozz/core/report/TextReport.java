@@ -1,16 +1,15 @@
 package dev.ozz.core.report;
 
 import dev.ozz.core.base.Text;
+import dev.ozz.core.crash.Excerpt;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** A finding as plain text. */
 public final class TextReport {
-  private static final int CONSOLE_LINES = 40;
   private static final Pattern SHELL_SAFE = Pattern.compile("[\\w@%+=:,./-]+");
 
   private TextReport() {}
@@ -30,10 +29,14 @@ public final class TextReport {
     List<String> parts = new ArrayList<>(List.of(heading(finding), explanation(finding)));
     diagram(finding).ifPresent(parts::add);
     parts.add("Program:\n\n" + dossier.program().indent(2));
-    String start = dossier.console().lines().limit(CONSOLE_LINES).collect(Collectors.joining("\n"));
+    String start = Excerpt.of(dossier.console());
     parts.add("Console (console.log has all of it):\n\n" + start.indent(2));
-    parts.add("To replay it:\n\n  ozz reproduce " + quoted(dir.toString()) + "\n");
+    parts.add("To replay it:\n\n  " + replayCommand(dir) + "\n");
     return Text.clean(String.join("\n", parts));
+  }
+
+  public static String replayCommand(Path dir) {
+    return "ozz reproduce " + quoted(dir.toString());
   }
 
   private static Optional<String> diagram(Finding finding) {
@@ -71,7 +74,8 @@ public final class TextReport {
     return out.toString();
   }
 
-  private static String explanation(Finding finding) {
+  /** What the verdict means, and the evidence for it. */
+  public static String explanation(Finding finding) {
     return switch (finding.verdict()) {
       case SEQUENTIAL ->
           "The program crashes when its calls run in order. No barrier is at fault.\n";

@@ -2,7 +2,9 @@ package dev.ozz.core.triage;
 
 import dev.ozz.core.base.Hash;
 import dev.ozz.core.crash.Crash;
+import dev.ozz.core.hint.PairProfile;
 import dev.ozz.core.model.Site;
+import dev.ozz.core.pattern.PatternWriter;
 import dev.ozz.core.report.Dossier;
 import dev.ozz.core.report.Finding;
 import dev.ozz.core.report.MissingBarrier;
@@ -49,8 +51,22 @@ public final class Triage {
     }
     Program program = judgement.program();
     Finding finding = describe(judgement, crash, incident).withTitles(probe.titles());
+    String console = subject.symbolizer().annotate(crash.report());
     return Optional.of(
-        new Dossier(finding, program.text(), Lowering.lower(program), crash.report()));
+        new Dossier(finding, program.text(), Lowering.lower(program), console)
+            .withPattern(pattern(judgement, bench)));
+  }
+
+  private @Nullable String pattern(Judgement judgement, Bench bench) {
+    FixFinder.Fix fix = judgement.fix();
+    Scenario scenario = judgement.scenario();
+    if (fix == null || scenario == null) {
+      return null;
+    }
+    PairProfile run = scenario.pair().profileOf(scenario.plan(), bench);
+    return PatternWriter.write(
+            missingBarrier(fix), fix.gap().pivot(), scenario.plan(), run, subject.sites())
+        .orElse(null);
   }
 
   private Finding describe(Judgement judgement, Crash crash, Incident incident) {

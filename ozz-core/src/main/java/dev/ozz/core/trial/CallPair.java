@@ -68,6 +68,12 @@ public record CallPair(Executable program, int first, int second, Map<Integer, L
     return profile(bench, (plan, crash) -> {});
   }
 
+  /** What the two calls do under {@code plan}, up to their end or a crash. */
+  public PairProfile profileOf(Plan plan, Bench bench) {
+    JobResult result = bench.run(job(plan, Job.Option.PROFILE));
+    return new PairProfile(trace(result, first), trace(result, second));
+  }
+
   private static Trace trace(JobResult result, int call) {
     return new Trace(result.calls().get(call).events());
   }

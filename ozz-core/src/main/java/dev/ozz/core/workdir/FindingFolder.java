@@ -19,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 
@@ -28,6 +29,7 @@ public record FindingFolder(Path dir) {
   private static final String EXECUTABLE = "program.json";
   private static final String PROGRAM = "program.syz";
   private static final String CONSOLE = "console.log";
+  private static final String PATTERN = "pattern.litmus";
   private static final String REPORT = "report.txt";
   private static final String KERNEL_FILES = "kernel/";
   private static final int MAX_TEXT_BYTES = 64 << 20;
@@ -56,7 +58,8 @@ public record FindingFolder(Path dir) {
         || (silent != null && (silent.call() < 0 || silent.call() >= calls))) {
       throw JsonFiles.damaged(file, "its calls are not those of " + FINDING);
     }
-    return new Dossier(finding, text(PROGRAM), executable, text(CONSOLE));
+    return new Dossier(finding, text(PROGRAM), executable, text(CONSOLE))
+        .withPattern(Files.exists(dir.resolve(PATTERN)) ? text(PATTERN) : null);
   }
 
   /** Creates the folder in one step. If it exists, the first finding stays and gains the titles. */
@@ -96,6 +99,8 @@ public record FindingFolder(Path dir) {
     JsonFiles.write(draft.resolve(EXECUTABLE), dossier.executable());
     AtomicFiles.write(draft.resolve(PROGRAM), dossier.program());
     AtomicFiles.write(draft.resolve(CONSOLE), dossier.console());
+    Optional.ofNullable(dossier.pattern())
+        .ifPresent(text -> AtomicFiles.write(draft.resolve(PATTERN), text));
     describe(draft, dossier.with(finding.withKernel(kernel)));
   }
 

@@ -1,4 +1,4 @@
-package dev.ozz.cli.fuzz;
+package dev.ozz.cli.common;
 
 import dev.ozz.core.model.Site;
 import dev.ozz.core.report.Finding;
@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A finding as the commands print it with {@code --json}. */
-record FindingView(
+public record FindingView(
     String id,
     String dir,
     String title,
@@ -23,11 +23,11 @@ record FindingView(
     Site.@Nullable Frame partner,
     List<String> kernelChanges) {
 
-  static List<FindingView> of(List<FindingFolder> folders) {
+  public static List<FindingView> of(List<FindingFolder> folders) {
     return folders.stream().map(FindingView::of).toList();
   }
 
-  static FindingView of(FindingFolder folder) {
+  public static FindingView of(FindingFolder folder) {
     Finding finding = folder.readFinding();
     MissingBarrier missing = finding.reordering();
     MissingBarrier partner = missing == null ? null : missing.partner();

@@ -1,7 +1,9 @@
-package dev.ozz.cli.fuzz;
+package dev.ozz.cli.report;
 
 import dev.ozz.cli.common.ExitCode;
+import dev.ozz.cli.common.FindingView;
 import dev.ozz.cli.common.OzzCommand;
+import dev.ozz.cli.common.WorkdirOption;
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.report.TextReport;
 import dev.ozz.core.workdir.FindingFolder;

@@ -1,18 +1,18 @@
-package dev.ozz.cli.fuzz;
+package dev.ozz.cli.common;
 
 import dev.ozz.core.workdir.Workdir;
 import java.nio.file.Path;
 import picocli.CommandLine.Option;
 
 /** Where findings and the corpus are kept. */
-final class WorkdirOption {
+public final class WorkdirOption {
   @Option(
       names = "--workdir",
       paramLabel = "DIR",
       description = "Where the corpus and the findings are kept. Default: ./ozz-work.")
   private Path root = Path.of("ozz-work");
 
-  Workdir open() {
+  public Workdir open() {
     return Workdir.at(root.toAbsolutePath().normalize());
   }
 }

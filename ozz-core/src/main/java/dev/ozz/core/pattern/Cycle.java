@@ -1,0 +1,90 @@
+package dev.ozz.core.pattern;
+
+import dev.ozz.core.hint.ReorderKind;
+import dev.ozz.core.model.Event;
+import dev.ozz.core.model.Plan;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The accesses of a test that no interleaving explains. The reordered thread and the other one meet
+ * at the pivot's location in one order, and at each reordered location in the opposite order.
+ *
+ * @param link the other thread's access to the pivot's location
+ */
+record Cycle(Event pivot, Event link, List<Crossing> crossings) {
+  private static final int MAX_CROSSINGS = 4;
+
+  /**
+   * A reordered access, and the other thread's access that it missed or was missed by.
+   *
+   * @param partner null if the profile shows none, as when the other thread frees the memory
+   */
+  record Crossing(Event reordered, @Nullable Event partner) {
+    boolean sharesPartnerWith(Crossing other) {
+      return Objects.equals(partner, other.partner);
+    }
+  }
+
+  /** Empty unless both threads touch the pivot's location. */
+  static Optional<Cycle> find(
+      ReorderKind kind, Event pivotSite, Plan plan, List<Event> own, List<Event> other) {
+    boolean loads = kind == ReorderKind.LOAD_LOAD;
+    // An old load misses what was stored before the link; a delayed store is missed after it.
+    List<Event> away = new ArrayList<>(other);
+    if (loads) {
+      Collections.reverse(away);
+    }
+    Event pivot = executed(own, pivotSite.site(), pivotSite.occurrence()).orElse(null);
+    Event link = pivot == null ? null : partnerOf(pivot, away).orElse(null);
+    if (pivot == null || link == null) {
+      return Optional.empty();
+    }
+    List<Event> beyond = away.subList(away.indexOf(link) + 1, away.size());
+    List<Event> taken = new ArrayList<>(List.of(pivot));
+    List<Crossing> all = new ArrayList<>();
+    for (Plan.Request request : plan.requests()) {
+      Event access = executed(own, request.site(), request.occurrence()).orElse(null);
+      if (access != null && taken.stream().noneMatch(one -> overlap(one, access))) {
+        taken.add(access);
+        all.add(new Crossing(access, partnerOf(access, beyond).orElse(null)));
+      }
+    }
+    List<Crossing> met = new ArrayList<>();
+    for (Crossing one : all) {
+      // One wide access may meet several narrow ones, but in a litmus test it has one location.
+      if (one.partner() != null && met.stream().noneMatch(one::sharesPartnerWith)) {
+        met.add(one);
+      }
+    }
+    List<Crossing> crossings =
+        met.isEmpty() && !loads
+            ? all.stream().limit(1).toList()
+            : met.stream().limit(MAX_CROSSINGS).toList();
+    return crossings.isEmpty() ? Optional.empty() : Optional.of(new Cycle(pivot, link, crossings));
+  }
+
+  private static Optional<Event> executed(List<Event> events, long site, int occurrence) {
+    return first(events, event -> event.site() == site && event.occurrence() == occurrence);
+  }
+
+  private static Optional<Event> partnerOf(Event access, List<Event> candidates) {
+    return first(
+        candidates,
+        event -> overlap(access, event) && (event.writes() || (event.reads() && access.writes())));
+  }
+
+  private static Optional<Event> first(List<Event> events, Predicate<Event> wanted) {
+    return events.stream().filter(wanted).findFirst();
+  }
+
+  private static boolean overlap(Event first, Event second) {
+    return first.address() < second.address() + second.size()
+        && second.address() < first.address() + first.size();
+  }
+}
