@@ -1,0 +1,93 @@
+package dev.ozz.core.kernel;
+
+import static dev.ozz.core.kernel.Refusals.assertBadInput;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ozz.core.base.AtomicFiles;
+import dev.ozz.core.base.Cache;
+import dev.ozz.core.base.FileTrees;
+import dev.ozz.core.base.Progress;
+import dev.ozz.core.model.Event;
+import dev.ozz.core.model.Site;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.commons.compress.archivers.cpio.CpioArchiveInputStream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+@Tag("kernel")
+class RealKernelTest {
+  private static KernelPlan plan;
+  private static Kernel kernel;
+
+  @BeforeAll
+  static void build() {
+    plan = new KernelBuilder(Cache.standard(), Progress.SILENT).plan(KernelSpec.smoke());
+    kernel = plan.build();
+  }
+
+  private static List<Site> dropped(Kernel in, String place) {
+    DroppedBarriers barriers = DroppedBarriers.parse(List.of(place));
+    barriers.checkAgainst(in);
+    return barriers.resolve(in.sites()).stream()
+        .map(drop -> in.sites().find(drop.site()).orElseThrow())
+        .toList();
+  }
+
+  @Test
+  void dropsTheReleaseAndNotTheLocksAroundIt() {
+    assertThat(kernel.version()).startsWith("6.12.");
+    assertThat(dropped(kernel, "kernel/watch_queue.c:post_one_notification"))
+        .isNotEmpty()
+        .allMatch(site -> Event.orderOf(site.word()) == Event.Order.RELEASE)
+        .map(site -> kernel.line(site.written().file(), site.written().line()).orElseThrow())
+        .allMatch(line -> line.contains("smp_store_release"));
+  }
+
+  @Test
+  void theMakefilesAreReadAsMakeReadsThem() {
+    ConfigFile config = ConfigFile.read(kernel.config());
+    KbuildGuards guards = new KbuildGuards(kernel, symbol -> config.value(symbol).equals("y"));
+    assertThat(kernel.sites().files()).filteredOn(f -> !guards.missing(f).isEmpty()).isEmpty();
+    assertBadInput(
+        () -> plan.focusOn(List.of("net/tls/tls_main.c")), "CONFIG_NET=y and CONFIG_TLS=y");
+    assertBadInput(() -> plan.focusOn(List.of("fs/ext4")), "CONFIG_EXT4_FS=y");
+  }
+
+  @Test
+  void addsModulesWithoutTouchingTheirFolder(@TempDir Path dir) throws IOException {
+    Path folder = dir.resolve("my driver");
+    String head = "#include <linux/module.h>\nMODULE_LICENSE(\"GPL\");\nvoid publish(int *p);\n";
+    AtomicFiles.write(folder.resolve("Kbuild"), "obj-m += a-user.o provider.o\n");
+    AtomicFiles.write(
+        folder.resolve("provider.c"),
+        head + "void publish(int *p) { smp_store_release(p, 1); }\nEXPORT_SYMBOL(publish);\n");
+    AtomicFiles.write(folder.resolve("a-user.c"), head + "void *user = publish;\n");
+
+    Kernel derived = kernel.withModules(List.of(folder));
+
+    assertThat(FileTrees.files(folder)).hasSize(3);
+    assertThat(derived.vmlinux()).isEqualTo(kernel.vmlinux());
+    assertThat(derived.identity()).isNotEqualTo(kernel.identity());
+    assertThat(dropped(derived, "provider.c:publish")).hasSize(1);
+    assertThat(contents(derived.initramfs()))
+        .containsSubsequence(
+            "dev/console", "init", "modules/000-provider.ko", "modules/001-a_user.ko");
+
+    AtomicFiles.write(folder.resolve("a-user.c"), "not C\n");
+    assertBadInput(() -> kernel.withModules(List.of(folder)), "a-user.c:1", "my driver");
+  }
+
+  private static List<String> contents(Path archive) throws IOException {
+    List<String> names = new ArrayList<>();
+    try (CpioArchiveInputStream in = new CpioArchiveInputStream(Files.newInputStream(archive))) {
+      in.forEach(entry -> names.add(entry.getName()));
+    }
+    return names;
+  }
+}
