@@ -9,7 +9,10 @@ import dev.ozz.core.kernel.KernelBuilder;
 import dev.ozz.core.kernel.KernelPlan;
 import dev.ozz.core.kernel.KernelSpec;
 import dev.ozz.core.model.BarrierOverride;
+import dev.ozz.core.vm.GuestOptions;
 import dev.ozz.core.vm.Guests;
+import dev.ozz.core.vm.QemuGuests;
+import picocli.CommandLine.ITypeConverter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,6 +66,38 @@ public final class KernelOptions {
               + " FILE:LINE. Repeatable.")
   private List<String> drops = new ArrayList<>();
 
+  @Option(
+      names = "--scheduler",
+      paramLabel = "qemu|guest",
+      description = "What switches between the threads of a test. Default: qemu.")
+  private GuestOptions.@Nullable Scheduler scheduler;
+
+  @Option(
+      names = "--accel",
+      paramLabel = "auto|tcg|kvm",
+      description = "How QEMU runs the guests. Default: auto.")
+  private GuestOptions.Accel accel = GuestOptions.Accel.AUTO;
+
+  @Option(
+      names = "--vms",
+      paramLabel = "N",
+      description = "Guests at a time. Default: one for each core, as far as memory allows.")
+  private @Nullable Integer vms;
+
+  @Option(
+      names = "--mem",
+      paramLabel = "SIZE",
+      converter = SizeConverter.class,
+      description = "Memory of each guest, such as 512M.")
+  private @Nullable Long memory;
+
+  static final class SizeConverter implements ITypeConverter<Long> {
+    @Override
+    public Long convert(String text) {
+      return Units.parseSize(text);
+    }
+  }
+
   public KernelSpec spec() {
     return new KernelSpec(
         source,
@@ -95,6 +130,7 @@ public final class KernelOptions {
   /** Builds {@code plan}. Of the flags, only those about guests count here. */
   public Target open(KernelPlan plan, DroppedBarriers barriers, Cache cache, Progress progress) {
     barriers.checkAgainst(plan.source());
+    QemuGuests.preflight(guestOptions());
     Kernel kernel = plan.build();
     List<BarrierOverride> dropped =
         barriers.names().isEmpty() ? List.of() : barriers.resolve(kernel.sites());
@@ -103,6 +139,17 @@ public final class KernelOptions {
 
   public Guests guests(
       Kernel kernel, List<BarrierOverride> dropped, Cache cache, Progress progress) {
-    throw OzzException.environment("guests are not wired in yet");
+    return QemuGuests.open(kernel, dropped, guestOptions(), cache, progress);
+  }
+
+  private GuestOptions guestOptions() {
+    if (vms != null && vms < 1) {
+      throw OzzException.badInput("--vms " + vms + " leaves no guest. Give 1 or more.");
+    }
+    if (memory != null && memory == 0) {
+      throw OzzException.badInput("--mem leaves a guest no memory. Give a size such as 512M.");
+    }
+    return new GuestOptions(
+        scheduler, accel, Objects.requireNonNullElse(vms, 0), Objects.requireNonNullElse(memory, 0L));
   }
 }
