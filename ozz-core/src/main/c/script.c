@@ -137,8 +137,9 @@ static void begin_job(void)
 
 static void end_job(void)
 {
+	/* The last call may have woken one that was blocked. */
 	if (stragglers)
-		sched_yield();
+		control(OZZ_CONTROL_CATCH_UP, 0, 0, 0);
 	if (program->slots)
 		control(OZZ_CONTROL_REPORT_SLOTS, (ozz_word)slots, program->calls, program->slots);
 	/* Damage often shows only when files are released, which a rewind skips. */

@@ -163,14 +163,23 @@ bool ozz_end_calls(void)
 	return any;
 }
 
+/* Lets every other task that can run do so, within bounds. */
+void ozz_catch_up(void)
+{
+	int chances;
+
+	for (chances = CHANCES; chances && nr_running() > 1; chances--) {
+		yield();
+		cpu_relax();
+	}
+}
+
 /*
  * Waits for the awaited calls to block, for as long as @wanted holds. Returns
  * whether they did. The caller must be the watcher, so that changes wake it.
  */
 static bool wait_for_block(bool (*wanted)(void))
 {
-	unsigned int chances = CHANCES;
-
 	while (wanted() && !fatal_signal_pending(current)) {
 		unsigned long waited = jiffies - READ_ONCE(await_started);
 		bool asleep;
@@ -184,12 +193,9 @@ static bool wait_for_block(bool (*wanted)(void))
 			continue;
 		}
 		__set_current_state(TASK_RUNNING);
-		if (nr_running() == 1)
-			chances = 0;
-		if (!chances--)
+		ozz_catch_up();
+		if (all_asleep())
 			return wanted();
-		yield();
-		cpu_relax();
 	}
 	return false;
 }

@@ -83,6 +83,9 @@ static long serve(const struct control_request *request)
 		return ozz_next_job(u64_to_user_ptr(request->arg[0]));
 	case OZZ_CONTROL_STAND_BY:
 		return ozz_stand_by();
+	case OZZ_CONTROL_CATCH_UP:
+		ozz_catch_up();
+		return 0;
 	case OZZ_CONTROL_END_JOB:
 		return end_job();
 	case OZZ_CONTROL_OVERDUE:

@@ -71,7 +71,7 @@ public final class QemuGuests implements Guests {
             false,
             List.of());
     return new QemuGuests(
-        accelerate(emulated, options.accel(), Host.offersKvm(), progress),
+        accelerate(emulated, options.accel(), progress),
         dropped,
         options.vms() == 0 ? Host.guestsThatFit(memory) : options.vms());
   }
@@ -92,17 +92,21 @@ public final class QemuGuests implements Guests {
     }
   }
 
-  static Machine accelerate(Machine emulated, Accel wanted, boolean offered, Progress progress) {
+  private static Machine accelerate(Machine emulated, Accel wanted, Progress progress) {
     if (wanted == Accel.TCG) {
       return emulated;
     }
-    if (wanted == Accel.AUTO && !offered) {
+    if (wanted == Accel.AUTO && !Host.offersKvm()) {
       progress.note("KVM is not available, so guests run under TCG");
       return emulated;
     }
+    return tryKvm(emulated, wanted, KVM_TRIAL, progress);
+  }
+
+  static Machine tryKvm(Machine emulated, Accel wanted, Duration trial, Progress progress) {
     Machine accelerated = emulated.with(true, false);
     try {
-      BootedMachine.boot(accelerated, KVM_TRIAL).close();
+      BootedMachine.boot(accelerated, trial).close();
       return accelerated;
     } catch (QemuFault | IOException e) {
       if (wanted == Accel.KVM) {

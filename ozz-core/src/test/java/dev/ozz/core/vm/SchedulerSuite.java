@@ -1,0 +1,213 @@
+package dev.ozz.core.vm;
+
+import static dev.ozz.core.vm.Stage.call;
+import static dev.ozz.core.vm.Stage.pair;
+import static dev.ozz.core.vm.Stage.switching;
+import static dev.ozz.core.vm.Stage.values;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ozz.core.model.Event;
+import dev.ozz.core.model.Plan;
+import dev.ozz.core.model.Plan.Point;
+import dev.ozz.core.vm.CallResult.Status;
+import dev.ozz.syzlang.exec.ExecutableCall;
+import java.util.Collections;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What every scheduler must do. Each subclass runs all of it on one. */
+@Tag("kernel")
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+abstract class SchedulerSuite {
+  private static final ExecutableCall COUNT = call("count", 5);
+  private static final ExecutableCall OBSERVE = call("observe", 3);
+
+  private Guest guest;
+  private List<Event> stores;
+  private List<Event> loads;
+
+  abstract Guest start();
+
+  @BeforeAll
+  void boot() {
+    guest = start();
+    stores = Stage.accesses(guest, COUNT, Event.Kind.STORE);
+    loads = Stage.accesses(guest, OBSERVE, Event.Kind.LOAD);
+    assertThat(stores).extracting(Event::occurrence).containsExactly(1, 2, 3, 4, 5);
+  }
+
+  @AfterAll
+  void stop() {
+    guest.close();
+  }
+
+  private JobResult survive(Job job) {
+    JobResult result = guest.run(job);
+    assertThat(result.ending()).as(result.console()).isEqualTo(JobResult.Ending.SURVIVED);
+    return result;
+  }
+
+  private long observed(Plan plan) {
+    JobResult result = survive(pair(COUNT, OBSERVE, plan));
+    assertThat(result.test().pointsFired()).isEqualTo(plan.points().size());
+    return values(result).get(1);
+  }
+
+  static Job freeDuringSwitch(Guest guest) {
+    Event dereference = Stage.accesses(guest, call("use"), Event.Kind.LOAD).get(1);
+    return pair(call("use"), call("release"), switching(Point.before(0, dereference)));
+  }
+
+  @Test
+  void eitherThreadGoesFirst() {
+    assertThat(observed(Plan.inTurn(0))).isEqualTo(555);
+    assertThat(observed(Plan.inTurn(1))).isZero();
+  }
+
+  @Test
+  void switchesBeforeAndAfterASite() {
+    assertThat(observed(switching(Point.before(0, stores.get(0))))).isZero();
+    assertThat(observed(switching(Point.after(0, stores.get(0))))).isEqualTo(111);
+  }
+
+  @Test
+  void switchesAtTheThirdOccurrence() {
+    assertThat(observed(switching(Point.before(0, stores.get(2))))).isEqualTo(222);
+    assertThat(observed(switching(Point.after(0, stores.get(2))))).isEqualTo(333);
+  }
+
+  @Test
+  void switchesSeveralTimes() {
+    Plan plan =
+        switching(
+            Point.after(0, stores.get(0)),
+            Point.after(1, loads.get(0)),
+            Point.before(0, stores.get(3)),
+            Point.before(1, loads.get(2)));
+    assertThat(observed(plan)).isEqualTo(135);
+  }
+
+  @Test
+  void saysWhenAPointIsNeverReached() {
+    Point sixth = new Point(0, stores.get(0).site(), 6, Plan.When.AFTER, 0);
+    JobResult result = survive(pair(COUNT, OBSERVE, switching(sixth)));
+    assertThat(result.test().pointsReached()).isZero();
+    assertThat(values(result)).containsExactly(0L, 555L);
+  }
+
+  @Test
+  void jobsThatShareASetUpEachGetTheirOwnPlan() {
+    List<Job> jobs =
+        stores.stream().map(store -> pair(COUNT, OBSERVE, switching(Point.after(0, store)))).toList();
+    List<JobResult> results = guest.run(jobs);
+    assertThat(results).extracting(r -> values(r).get(1)).containsExactly(111L, 222L, 333L, 444L, 555L);
+    assertThat(results).allMatch(result -> result.calls().get(0).succeeded());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"await", "poll"})
+  void aThreadThatWaitsGivesWay(String waiter) {
+    JobResult result = survive(pair(call(waiter), call("post", 7), Plan.inTurn(0)));
+    assertThat(values(result)).containsExactly(7L, 0L);
+    assertThat(result.test().yields()).isEqualTo(1);
+  }
+
+  @Test
+  void aThreadThatNeverWakesStallsNothing() {
+    for (int first = 0; first < 2; first++) {
+      assertThat(survive(pair(call("await"), OBSERVE, Plan.inTurn(first))).calls())
+          .extracting(CallResult::status)
+          .containsExactly(Status.FINISHED, Status.UNFINISHED, Status.FINISHED);
+      assertThat(survive(pair(OBSERVE, call("await"), Plan.inTurn(first))).calls())
+          .extracting(CallResult::status)
+          .containsExactly(Status.FINISHED, Status.FINISHED, Status.UNFINISHED);
+    }
+  }
+
+  @Test
+  void bothThreadsSleepAndWakeAgain() {
+    JobResult result = survive(pair(call("nap", 60, 1), call("nap", 10, 2), Plan.inTurn(0)));
+    assertThat(result.calls()).allMatch(call -> call.status() == Status.FINISHED);
+    assertThat(result.calls().get(1).events()).as("traced after its sleep").last()
+        .matches(event -> event.kind() == Event.Kind.LOAD);
+  }
+
+  @Test
+  void bothThreadsSleepForGood() {
+    assertThat(survive(pair(call("await"), call("await"), Plan.inTurn(0))).calls())
+        .extracting(CallResult::status)
+        .containsExactly(Status.FINISHED, Status.UNFINISHED, Status.UNFINISHED);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {Stage.SPINLOCK, Stage.MUTEX})
+  void theParkedThreadRunsOnWhenItHoldsTheLock(long lock) {
+    Plan plan = switching(Point.after(0, stores.get(1)));
+    JobResult result = survive(pair(call("count", 5, lock), call("observe", 3, lock), plan));
+    assertThat(values(result)).containsExactly(0L, 555L);
+    assertThat(result.test().pointsFired()).isEqualTo(1);
+    assertThat(result.test().yields()).isEqualTo(1);
+  }
+
+  @Test
+  void theParkedCpuAnswersAnIpi() {
+    Plan plan = switching(Point.after(0, stores.get(1)));
+    JobResult result = survive(pair(COUNT, call("ask_cpu", 0), plan));
+    assertThat(result.calls().get(2).succeeded()).isTrue();
+    assertThat(values(result)).containsExactly(0L, 0L);
+    assertThat(result.test().yields()).isEqualTo(1);
+  }
+
+  @Test
+  void aGracePeriodWaitsForAParkedReaderAndNoOneElse() {
+    Event inside = Stage.accesses(guest, call("read_rcu"), Event.Kind.LOAD).get(0);
+    Job reader = pair(call("read_rcu"), call("grace"), switching(Point.after(0, inside)));
+    assertThat(values(survive(reader)).get(0)).isEqualTo(1);
+    Job bystander = pair(OBSERVE, call("grace"), switching(Point.after(0, loads.get(0))));
+    assertThat(values(survive(bystander)).get(0)).isEqualTo(22);
+  }
+
+  @Test
+  void noSwitchExposesAPendingStore() {
+    Event store = stores.get(0);
+    Plan plan =
+        new Plan(0, List.of(Point.after(0, store)), List.of(Plan.Request.delayStoreAt(0, store)));
+    assertThat(values(survive(pair(COUNT, call("peek"), plan.inOrder()))).get(1)).isEqualTo(1);
+    assertThat(values(survive(pair(COUNT, call("peek"), plan))).get(1)).isZero();
+    assertThat(survive(pair(COUNT, OBSERVE, plan)).test().effective()).isTrue();
+  }
+
+  @Test
+  void anObjectFreedDuringASwitchIsReported() {
+    List<JobResult> results = guest.run(Collections.nCopies(2, freeDuringSwitch(guest)));
+    assertThat(results).as("a batch stops at its first crash").hasSize(1);
+    assertThat(results.get(0).console()).contains("BUG: KASAN: slab-use-after-free");
+    assertThat(observed(Plan.inTurn(0))).isEqualTo(555);
+  }
+
+  @Test
+  void aStoreDelayedPastAFreeIsReported() {
+    List<Event> both = Stage.accesses(guest, call("use", 1), Event.Kind.STORE);
+    Plan plan =
+        new Plan(
+            0,
+            List.of(Point.after(0, both.get(1))),
+            List.of(Plan.Request.delayStoreAt(0, both.get(0))));
+    survive(pair(call("use", 1), call("release"), plan.inOrder()));
+    assertThat(guest.run(pair(call("use", 1), call("release"), plan)).console())
+        .contains("delayed store to freed memory, site " + Long.toHexString(both.get(0).site()));
+  }
+
+  @Test
+  void anEndlessTestIsGivenUpWithoutAStallReport() {
+    JobResult result = survive(pair(call("count", 5_000_000), OBSERVE, Plan.inTurn(0)));
+    assertThat(result.test().disturbed()).isTrue();
+    assertThat(result.calls().get(1).truncated()).isTrue();
+  }
+}
