@@ -8,6 +8,7 @@ import dev.ozz.cli.common.Units;
 import dev.ozz.cli.fuzz.FuzzCommand;
 import dev.ozz.cli.fuzz.ReproduceCommand;
 import dev.ozz.cli.fuzz.RunCommand;
+import dev.ozz.cli.litmus.LitmusCommand;
 import dev.ozz.cli.report.ReportCommand;
 import dev.ozz.cli.syz.SyzCommand;
 import java.io.PrintWriter;
@@ -29,6 +30,7 @@ import picocli.CommandLine.Option;
       FuzzCommand.class,
       ReproduceCommand.class,
       RunCommand.class,
+      LitmusCommand.class,
       ReportCommand.class,
       KernelCommand.class,
       SyzCommand.class,

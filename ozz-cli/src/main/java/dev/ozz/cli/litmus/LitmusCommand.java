@@ -1,0 +1,62 @@
+package dev.ozz.cli.litmus;
+
+import dev.ozz.cli.common.ExitCode;
+import dev.ozz.cli.common.KernelOptions;
+import dev.ozz.cli.common.OzzCommand;
+import dev.ozz.cli.common.Target;
+import dev.ozz.core.base.OzzException;
+import dev.ozz.core.litmus.LitmusFile;
+import dev.ozz.core.litmus.LitmusResult;
+import dev.ozz.core.litmus.LitmusRunner;
+import dev.ozz.core.vm.Guests;
+import java.nio.file.Path;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code ozz litmus}. */
+@Command(
+    name = "litmus",
+    description = {
+      "Run C litmus tests under the emulator, and list the outcomes seen.",
+      "Exits 1 if an outcome marked Never, and not DATARACE, was seen."
+    })
+public final class LitmusCommand extends OzzCommand {
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "PATH",
+      description = "A litmus test, or a folder to search for .litmus files.")
+  private List<Path> paths;
+
+  @Option(
+      names = "--max-runs",
+      paramLabel = "N",
+      description = "Cut the search of one test after N runs. Default: ${DEFAULT-VALUE}.")
+  private int mostRuns = LitmusRunner.DEFAULT_MOST_RUNS;
+
+  @Mixin private KernelOptions options;
+
+  @Override
+  public Integer call() {
+    if (mostRuns < 1) {
+      throw OzzException.badInput("--max-runs is " + mostRuns + ". Give at least 1.");
+    }
+    List<LitmusResult> results =
+        LitmusRunner.run(LitmusFile.readAll(paths), this::load, mostRuns, cache(), progress());
+    LitmusReport report = new LitmusReport(results);
+    if (json()) {
+      printJson(report.json());
+    } else {
+      report.print(out());
+    }
+    return report.violations() == 0 ? ExitCode.OK : ExitCode.NO;
+  }
+
+  private Guests load(Path module) {
+    Target target = options.open(cache(), progress());
+    return options.guests(
+        target.kernel().withModules(List.of(module)), target.dropped(), cache(), progress());
+  }
+}
