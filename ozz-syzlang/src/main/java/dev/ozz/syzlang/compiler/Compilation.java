@@ -44,7 +44,8 @@ final class Compilation {
       }
     }
     CallCompiler calls = new CallCompiler(this, files);
-    defineComposites();
+    TypeGraph graph = defineComposites();
+    calls.calls().forEach((call, line) -> graph.checkLimits(call.arguments(), line.toString()));
     ReferenceChecker checker = new ReferenceChecker(names);
     calls.calls().forEach(checker::checkCall);
     for (CompositeType composite : composites) {
@@ -61,14 +62,15 @@ final class Compilation {
         declaredComposites);
   }
 
-  private void defineComposites() {
+  private TypeGraph defineComposites() {
     // Defining one instance may name more, which join the end of the list.
     int defined = 0;
     while (defined < definitions.size()) {
       definitions.get(defined++).define();
     }
-    TypeGraph.measure(composites);
+    TypeGraph graph = TypeGraph.measure(composites);
     definitions.forEach(CompositeCompiler::checkLayout);
+    return graph;
   }
 
   /** The one type for this use of a struct, a union or a template. It is defined later. */

@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Measures structs and unions once all are defined, and refuses those that have no end. */
 public final class TypeGraph {
@@ -26,7 +27,7 @@ public final class TypeGraph {
   private TypeGraph() {}
 
   /** Fixes the alignment and size of these types, which must include all that they refer to. */
-  public static void measure(List<? extends CompositeType> types) {
+  public static TypeGraph measure(List<? extends CompositeType> types) {
     boolean changed = true;
     while (changed) {
       changed = false;
@@ -36,6 +37,28 @@ public final class TypeGraph {
     }
     TypeGraph graph = new TypeGraph();
     types.forEach(graph::measureComposite);
+    types.forEach(type -> graph.checkLimits(type.fields(), type.origin()));
+    return graph;
+  }
+
+  /** Checks the targets and elements of these fields, which a smallest value may leave out. */
+  public void checkLimits(List<Field> fields, String origin) {
+    for (Field field : fields) {
+      for (Type type = field.type(); type != null; type = inner(type)) {
+        if (extent(type).parts() > MAX_PARTS) {
+          throw new SyzlangException(
+              "%s: %s has over %d parts. Shorten its arrays."
+                  .formatted(origin, field.name(), MAX_PARTS));
+        }
+      }
+    }
+  }
+
+  private static @Nullable Type inner(Type type) {
+    if (type instanceof PointerType pointer) {
+      return pointer.target();
+    }
+    return type instanceof ArrayType array ? array.element() : null;
   }
 
   private Extent extent(Type type) {

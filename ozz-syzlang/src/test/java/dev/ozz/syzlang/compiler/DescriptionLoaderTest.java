@@ -121,6 +121,7 @@ class DescriptionLoaderTest {
           s {;a int8;} [align[3]]                       | power of two
           s {;a int8:9;}                                | does not fit its base
           s {;a array[array[int16, 9999], 9999];}       | has over 1048576 parts
+          syz_a(a ptr[in, array[array[int16, 9999999]], opt]) | a has over 1048576 parts
           type a b;type b a;syz_a(x a)                  | alias of itself
           type a ptr[in, a];syz_a(x a)                  | nested over 64 deep
           type t[X] {;a ptr[in, t[array[X]], opt];};syz_a(x ptr[in, t[int16]]) | over 1000 terms

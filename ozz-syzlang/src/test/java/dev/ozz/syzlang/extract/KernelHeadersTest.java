@@ -28,7 +28,15 @@ import org.junit.jupiter.api.io.TempDir;
 class KernelHeadersTest {
   private static final Path TARBALL = Path.of("/usr/src/linux-source-6.12.tar.xz");
 
-  private static final Set<String> DESCRIBED_DIFFERENTLY = Set.of();
+  /** The KVM ones are padded by {@code size[120]}; the others leave out C's last member. */
+  private static final Set<String> DESCRIBED_DIFFERENTLY =
+      Set.of(
+          "drm_syncobj_timeline_wait",
+          "drm_syncobj_wait",
+          "kvm_svm_nested_state_hdr",
+          "kvm_vmx_nested_state_hdr",
+          "rdma_ucm_accept",
+          "rdma_ucm_connect");
 
   private static ConstantExtractor extractor;
 
