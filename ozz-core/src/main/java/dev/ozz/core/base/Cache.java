@@ -175,6 +175,11 @@ public final class Cache {
     }
   }
 
+  /** Deletes all but the {@code keep} most recently used of one kind, and those in use. */
+  public void trim(String kind, int keep) {
+    items().stream().filter(item -> item.kind().equals(kind)).skip(keep).forEach(this::remove);
+  }
+
   /** Deletes the scratch folders of processes that were killed. */
   public void sweep() {
     for (Path dir : FileTrees.children(root.resolve(SCRATCH))) {

@@ -52,7 +52,7 @@ final class BuildTree implements AutoCloseable {
 
   static BuildTree open(Workshop shop, PatchedSource source, String preset) throws IOException {
     Cache.Workspace workspace =
-        shop.cache().workspace("tree", key(shop, source, preset), shop.waitingFor("a kernel"));
+        shop.workspace("tree", key(shop, source, preset), "a kernel");
     try {
       BuildTree tree = new BuildTree(workspace, source, shop.kernel());
       shop.progress().status("Copying the kernel source");

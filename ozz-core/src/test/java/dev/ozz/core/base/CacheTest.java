@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -136,6 +137,19 @@ class CacheTest {
     }
     assertThat(cache.items().stream().filter(cache::remove).map(Cache.Item::kind))
         .containsExactly("tree");
+  }
+
+  @Test
+  void trimsTheLeastRecentlyUsedOfOneKind() throws IOException {
+    List<String> oldestFirst = List.of("b/other", "a/old", "a/new");
+    for (String name : oldestFirst) {
+      Files.setLastModifiedTime(
+          Files.createDirectories(root.resolve(name)),
+          FileTime.fromMillis(1000L * oldestFirst.indexOf(name)));
+    }
+    Cache cache = new Cache(root);
+    cache.trim("a", 1);
+    assertThat(cache.items()).map(Cache.Item::key).containsExactly("new", "other");
   }
 
   @Test
