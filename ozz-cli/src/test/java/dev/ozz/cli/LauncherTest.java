@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -44,6 +45,12 @@ class LauncherTest {
     for (String real : REAL_TOOLS.split(" ")) {
       Files.createSymbolicLink(dir.resolve("bin").resolve(real), Tools.require(real));
     }
+  }
+
+  /** JUnit would warn of each link that leads out of its folder. */
+  @AfterEach
+  void deleteTools() {
+    FileTrees.delete(dir.resolve("bin"));
   }
 
   private void tool(String name, String script) {
