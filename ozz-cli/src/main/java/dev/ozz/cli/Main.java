@@ -34,6 +34,7 @@ import picocli.CommandLine.Option;
       ReportCommand.class,
       KernelCommand.class,
       SyzCommand.class,
+      BenchCommand.class,
       DoctorCommand.class,
       CacheCommand.class,
     })

@@ -90,6 +90,7 @@ final class QemuGuest implements Guest {
     }
     try {
       booted.restore();
+      used = false;
     } catch (QemuFault | IOException e) {
       LOG.debug("the guest will boot again", e);
       close();
@@ -101,9 +102,8 @@ final class QemuGuest implements Guest {
 
   @Override
   public void reset() {
-    // With snapshots, every job starts from the same state anyway.
-    if (used && !machine.patched()) {
-      close();
+    if (used) {
+      recover();
     }
   }
 
