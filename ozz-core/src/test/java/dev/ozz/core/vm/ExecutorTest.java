@@ -37,6 +37,7 @@ class ExecutorTest {
   private static final int PIPE = 22;
   private static final int GETPID = 39;
   private static final int EXIT = 60;
+  private static final int FCNTL = 72;
   private static final int EXIT_GROUP = 231;
   private static final int O_CREAT_EXCL = 0300;
   private static final int EBADF = 9;
@@ -161,7 +162,7 @@ class ExecutorTest {
 
   @Test
   void reportsTheOperandsOfComparisons() {
-    Executable program = new Executable(List.of(plain(WRITE, 0x1234, DATA, 1)), 0);
+    Executable program = new Executable(List.of(plain(FCNTL, 0, 0x1234)), 0);
     assertThat(guest.run(Job.sequential(program, Job.Option.COMPARISONS)).calls().get(0).comparisons())
         .anyMatch(compared -> compared.first() == 0x1234 || compared.second() == 0x1234);
   }
