@@ -117,6 +117,9 @@ static bool begin_watched(struct ozz_thread *thread, struct ozz_access *access)
 		if (READ_ONCE(ozz_test.running) != thread)
 			return false;
 		settle(thread);
+		/* A copy has yet to read its source, which it accounted for before the switch. */
+		if (thread->open_count)
+			thread->floor = ozz_test.clock;
 	}
 	return true;
 }
