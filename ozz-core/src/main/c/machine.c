@@ -2,13 +2,19 @@
 #define _GNU_SOURCE
 #include <dirent.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mount.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include "control.h"
 #include "machine.h"
+#include "namespaces.h"
+#include "network.h"
+#include "settings.h"
 
 static int is_visible(const struct dirent *entry)
 {
@@ -31,22 +37,64 @@ static void load_modules(void)
 	}
 }
 
-void prepare_machine(void)
+/* The nodes that udev would link as /dev/char/MAJOR:MINOR, and likewise for blocks. */
+static void number_devices(const char *listing, const char *folder, mode_t kind)
 {
-	int null;
+	DIR *devices = opendir(listing);
+	unsigned int major, minor;
+	struct dirent *device;
 
-	must(mount("none", "/dev", "devtmpfs", 0, NULL), "mount /dev");
-	must(mount("none", "/proc", "proc", 0, NULL), "mount /proc");
-	must(mount("none", "/sys", "sysfs", 0, NULL), "mount /sys");
-	must(mount("none", "/tmp", "tmpfs", 0, "size=25%"), "mount /tmp");
+	if (!devices)
+		return;
+	mkdir(folder, 0755);
+	while ((device = readdir(devices))) {
+		char path[64];
 
-	/* A program's first descriptor must be 3. */
-	null = open("/dev/null", O_RDWR);
+		if (sscanf(device->d_name, "%u:%u", &major, &minor) != 2)
+			continue;
+		snprintf(path, sizeof(path), "%s/%u:%u", folder, major, minor);
+		mknod(path, kind | 0600, makedev(major, minor));
+	}
+	closedir(devices);
+}
+
+/* A program's first descriptor must be 3. */
+static void fill_standard_descriptors(void)
+{
+	int null = open("/dev/null", O_RDWR);
+
 	must(null, "open /dev/null");
 	for (int standard = 0; standard < 3; standard++)
 		dup2(null, standard);
 	if (null > 2)
 		close(null);
+}
 
+static void mount_optional_file_systems(void)
+{
+	mkdir("/dev/pts", 0755);
+	mount("none", "/dev/pts", "devpts", 0, NULL);
+	mount("none", "/sys/fs/fuse/connections", "fusectl", 0, NULL);
+	if (!mount("none", "/proc/sys/fs/binfmt_misc", "binfmt_misc", 0, NULL))
+		set("/proc/sys/fs/binfmt_misc/register", ":ozz:M:0:\\x01::./file0:");
+}
+
+void prepare_machine(void)
+{
+	must(mount("none", "/dev", "devtmpfs", 0, NULL), "mount /dev");
+	must(mount("none", "/proc", "proc", 0, NULL), "mount /proc");
+	must(mount("none", "/tmp", "tmpfs", 0, "size=25%"), "mount /tmp");
+	fill_standard_descriptors();
+	/* There is no modprobe, and each try would start a process in mid-call. */
+	set("/proc/sys/kernel/modprobe", "\n");
+	set("/proc/sys/vm/oom_kill_allocating_task", "1");
 	load_modules();
+
+	prepare_network();
+	enter_namespaces();
+	/* Only now, since it shows the network of whoever mounts it. */
+	must(mount("none", "/sys", "sysfs", 0, NULL), "mount /sys");
+	mount_optional_file_systems();
+	number_devices("/sys/dev/char", "/dev/char", S_IFCHR);
+	number_devices("/sys/dev/block", "/dev/block", S_IFBLK);
 }

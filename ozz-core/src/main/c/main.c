@@ -65,6 +65,6 @@ int main(void)
 		}
 		wait_for(process);
 		control(OZZ_CONTROL_END_JOB, 0, 0, 0);
-		clear_leftovers();
+		clear_leftovers(process);
 	}
 }

@@ -1,83 +1,76 @@
 // SPDX-License-Identifier: Apache-2.0
 #define _GNU_SOURCE
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "btf.h"
+#include "descriptors.h"
+#include "fuse.h"
+#include "image.h"
+#include "netlink.h"
+#include "network.h"
+#include "opening.h"
+#include "process.h"
 #include "pseudo.h"
-
-/* In place of a path, these ask for a device by its numbers. */
-#define CHARACTER_DEVICE 0xc
-#define BLOCK_DEVICE 0xb
-
-static long open_device(ozz_word pattern, ozz_word id, ozz_word flags)
-{
-	char path[PATH_MAX];
-
-	if (pattern == CHARACTER_DEVICE || pattern == BLOCK_DEVICE) {
-		snprintf(path, sizeof(path), "/dev/%s/%u:%u",
-			 pattern == BLOCK_DEVICE ? "block" : "char", (unsigned char)id,
-			 (unsigned char)flags);
-		return open(path, O_RDWR);
-	}
-	snprintf(path, sizeof(path), "%s", (const char *)pattern);
-	for (char *digit = strchr(path, '#'); digit; digit = strchr(digit, '#'), id /= 10)
-		*digit = '0' + id % 10;
-	return open(path, flags & ~O_CREAT, 0);
-}
-
-static long open_in_procfs(int task, const char *name)
-{
-	char path[PATH_MAX];
-	int file;
-
-	if (task == 0 || task == -1)
-		snprintf(path, sizeof(path), "/proc/%s/%s", task ? "thread-self" : "self", name);
-	else
-		snprintf(path, sizeof(path), "/proc/self/task/%d/%s", task, name);
-	file = open(path, O_RDWR);
-	return file < 0 ? open(path, O_RDONLY) : file;
-}
-
-static long open_terminal(int master, int flags)
-{
-	char path[32];
-	unsigned int number;
-
-	if (ioctl(master, TIOCGPTN, &number))
-		return -1;
-	snprintf(path, sizeof(path), "/dev/pts/%u", number);
-	return open(path, flags, 0);
-}
+#include "tap.h"
+#include "uring.h"
 
 long pseudo_call(enum ozz_pseudo_call call, const ozz_word *a)
 {
+	/* The same arguments, as pointers. */
+	void *p[OZZ_MAX_ARGUMENTS];
+
+	memcpy(p, a, sizeof(p));
 	switch (call) {
 	case OZZ_PSEUDO_SYZ_OPEN_DEV:
 		return open_device(a[0], a[1], a[2]);
 	case OZZ_PSEUDO_SYZ_OPEN_PROCFS:
-		return open_in_procfs(a[0], (const char *)a[1]);
+		return open_in_procfs(a[0], p[1]);
 	case OZZ_PSEUDO_SYZ_OPEN_PTS:
 		return open_terminal(a[0], a[1]);
 	case OZZ_PSEUDO_SYZ_CREATE_RESOURCE:
 		errno = 0;
 		return a[0];
 	case OZZ_PSEUDO_SYZ_MEMCPY_OFF:
-		return (long)memmove((char *)a[0] + a[1], (char *)a[2] + a[3], a[4]);
+		return (long)memmove((char *)p[0] + a[1], (char *)p[2] + a[3], a[4]);
 	case OZZ_PSEUDO_SYZ_PIDFD_OPEN:
 		/* A descriptor of init would let the program kill the guest. */
 		return syscall(SYS_pidfd_open, (int)a[0] == 1 ? 0 : a[0], a[1]);
 	case OZZ_PSEUDO_SYZ_INIT_NET_SOCKET:
-		/* Programs run in the first network namespace. */
-		return socket(a[0], a[1], a[2]);
+		return socket_in_first_network(a[0], a[1], a[2]);
+	case OZZ_PSEUDO_SYZ_SOCKET_CONNECT_NVME_TCP:
+		return connect_to_nvme_target();
+	case OZZ_PSEUDO_SYZ_GENETLINK_GET_FAMILY_ID:
+		return generic_family_id(p[0], a[1]);
+	case OZZ_PSEUDO_SYZ_EMIT_ETHERNET:
+		return emit_frame(p[1], a[0]);
+	case OZZ_PSEUDO_SYZ_EXTRACT_TCP_RES:
+		return extract_tcp_numbers(p[0], a[1], a[2]);
+	case OZZ_PSEUDO_SYZ_IO_URING_SETUP:
+		return uring_set_up(a[0], p[1], p[2], p[3], p[4]);
+	case OZZ_PSEUDO_SYZ_IO_URING_SUBMIT:
+		return uring_submit(p[0], p[1], p[2], p[3]);
+	case OZZ_PSEUDO_SYZ_IO_URING_COMPLETE:
+		return uring_complete(p[0], p[1]);
+	case OZZ_PSEUDO_SYZ_IO_URING_MODIFY_OFFSETS:
+		return uring_overwrite(p[0], p[1], a[2], a[3]);
+	case OZZ_PSEUDO_SYZ_CLONE:
+		return clone_sleeper(a[0], (a[1] + a[2]) & ~15ULL, a[3], a[4], a[5]);
+	case OZZ_PSEUDO_SYZ_CLONE3:
+		return clone3_sleeper(p[0], a[1]);
+	case OZZ_PSEUDO_SYZ_PKEY_SET:
+		return set_protection_key(a[0], a[1]);
+	case OZZ_PSEUDO_SYZ_MOUNT_IMAGE:
+		return mount_image(p[0], p[1], a[2], p[3], a[4], (struct image){ p[6], a[5] });
+	case OZZ_PSEUDO_SYZ_READ_PART_TABLE:
+		return read_partitions((struct image){ p[1], a[0] });
+	case OZZ_PSEUDO_SYZ_FUSE_HANDLE_REQ:
+		return fuse_answer(a[0], p[1], a[2], p[3]);
+	case OZZ_PSEUDO_SYZ_BTF_ID_BY_NAME:
+		return btf_id_of(p[0]);
 	default:
-		errno = ENOSYS;
-		return -1;
+		return fail_with(ENOSYS);
 	}
 }

@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0
 #define _GNU_SOURCE
-#include <ftw.h>
+#include <dirent.h>
+#include <errno.h>
 #include <linux/capability.h>
 #include <linux/keyctl.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <sys/mount.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -15,12 +18,14 @@
 #include "call.h"
 #include "control.h"
 #include "sandbox.h"
+#include "tap.h"
 
 #define MIB (1UL << 20)
 #define DATA_ADDRESS ((void *)0x200000000000)
 #define DATA_BYTES (16 * MIB)
 /* Most programs keep their arguments this near the start. */
 #define HOT_DATA_BYTES (256 << 10)
+#define DEEPEST_FOLDER 16
 
 static char work_folder[32];
 
@@ -63,12 +68,12 @@ void make_work_folder(void)
 	must(mkdir(work_folder, 0777), "mkdir");
 }
 
-/* With these a program could stop init, or starve every other thread. */
+/* With these a program could stop init, starve every other thread, or end the machine. */
 static void drop_capabilities(void)
 {
 	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
 	struct __user_cap_data_struct data[_LINUX_CAPABILITY_U32S_3];
-	const unsigned int kept = ~(1U << CAP_SYS_PTRACE | 1U << CAP_SYS_NICE);
+	const unsigned int kept = ~(1U << CAP_SYS_PTRACE | 1U << CAP_SYS_NICE | 1U << CAP_SYS_BOOT);
 
 	must(syscall(SYS_capget, &header, data), "capget");
 	data[0].effective &= kept;
@@ -79,6 +84,7 @@ static void drop_capabilities(void)
 void enter_sandbox(bool snapshots)
 {
 	must(chdir(work_folder), "chdir");
+	setsid();
 	drop_capabilities();
 	/* Before there are threads, or each would get a keyring of its own. */
 	syscall(SYS_keyctl, KEYCTL_JOIN_SESSION_KEYRING, NULL);
@@ -92,17 +98,33 @@ void enter_sandbox(bool snapshots)
 		madvise(DATA_ADDRESS, HOT_DATA_BYTES, MADV_POPULATE_WRITE);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
+/* Unmounts before it looks inside: a file system that a program served never answers. */
+static void remove_tree(const char *name, int depth)
 {
-	(void)status, (void)type, (void)walk;
-	remove(path);
-	return 0;
+	struct dirent *entry;
+	DIR *folder;
+
+	while (!umount2(name, MNT_DETACH | UMOUNT_NOFOLLOW))
+		;
+	if (!unlink(name) || errno != EISDIR || depth == DEEPEST_FOLDER || chdir(name))
+		return;
+	folder = opendir(".");
+	while (folder && (entry = readdir(folder))) {
+		if (strcmp(entry->d_name, ".") && strcmp(entry->d_name, ".."))
+			remove_tree(entry->d_name, depth + 1);
+	}
+	if (folder)
+		closedir(folder);
+	must(chdir(".."), "leave a job's folder");
+	rmdir(name);
 }
 
-void clear_leftovers(void)
+void clear_leftovers(pid_t process)
 {
+	kill(-process, SIGKILL);
 	if (rmdir(work_folder))
-		nftw(work_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+		remove_tree(work_folder, 0);
+	drain_tap();
 	syscall(SYS_keyctl, KEYCTL_CLEAR, KEY_SPEC_USER_KEYRING);
 	syscall(SYS_keyctl, KEYCTL_CLEAR, KEY_SPEC_USER_SESSION_KEYRING);
 	syscall(SYS_keyctl, KEYCTL_LINK, KEY_SPEC_USER_KEYRING, KEY_SPEC_USER_SESSION_KEYRING);

@@ -13,6 +13,7 @@
 
 #include "call.h"
 #include "control.h"
+#include "descriptors.h"
 #include "script.h"
 
 #define MOST_THREADS 32
@@ -144,7 +145,7 @@ static void end_job(void)
 		control(OZZ_CONTROL_REPORT_SLOTS, (ozz_word)slots, program->calls, program->slots);
 	/* Damage often shows only when files are released, which a rewind skips. */
 	if (rewinds)
-		close_range(3, ~0U, 0);
+		close_range(3, FIRST_OWN_DESCRIPTOR - 1, 0);
 	if (control(OZZ_CONTROL_END_JOB, 0, 0, 0) || stragglers ||
 	    !(job_flags & OZZ_JOB_KEEP_PROCESS))
 		_exit(0);

@@ -86,6 +86,7 @@ final class NativeTools {
                 words.addAll(EXECUTOR_FLAGS);
                 words.addAll(List.of("-o", out.resolve("init").toString()));
                 sources.names().stream().filter(name -> name.endsWith(".c")).forEach(words::add);
+                words.add("-lz");
                 Command.of(words)
                     .in(scratch.dir())
                     .log(shop.cache().log("executor"))

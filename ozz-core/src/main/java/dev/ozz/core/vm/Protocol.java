@@ -94,7 +94,22 @@ final class Protocol {
           "syz_create_resource",
           "syz_memcpy_off",
           "syz_pidfd_open",
-          "syz_init_net_socket");
+          "syz_init_net_socket",
+          "syz_socket_connect_nvme_tcp",
+          "syz_genetlink_get_family_id",
+          "syz_emit_ethernet",
+          "syz_extract_tcp_res",
+          "syz_io_uring_setup",
+          "syz_io_uring_submit",
+          "syz_io_uring_complete",
+          "syz_io_uring_modify_offsets",
+          "syz_clone",
+          "syz_clone3",
+          "syz_pkey_set",
+          "syz_mount_image",
+          "syz_read_part_table",
+          "syz_fuse_handle_req",
+          "syz_btf_id_by_name");
 
   private Protocol() {}
 
