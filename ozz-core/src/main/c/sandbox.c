@@ -95,7 +95,7 @@ void enter_sandbox(bool snapshots)
 		 MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == MAP_FAILED)
 		fail("mmap");
 	if (snapshots)
-		madvise(DATA_ADDRESS, HOT_DATA_BYTES, MADV_POPULATE_WRITE);
+		memset(DATA_ADDRESS, 0, HOT_DATA_BYTES);
 }
 
 /* Unmounts before it looks inside: a file system that a program served never answers. */
