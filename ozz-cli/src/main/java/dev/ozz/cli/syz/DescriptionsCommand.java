@@ -25,7 +25,8 @@ abstract class DescriptionsCommand extends OzzCommand {
   @Override
   public final Integer call() throws IOException {
     try {
-      return run(folder == null ? DescriptionLoader.embedded() : DescriptionLoader.load(folder));
+      return run(
+          folder == null ? DescriptionLoader.embeddedFull() : DescriptionLoader.load(folder));
     } catch (SyzlangException e) {
       throw OzzException.badInput(String.valueOf(e.getMessage()), e);
     }

@@ -34,15 +34,44 @@ public final class DescriptionLoader {
           "pipes",
           "watch_queue");
 
+  private static final List<String> EMBEDDED_FOR_FULL =
+      List.of(
+          "advice",
+          "block",
+          "bpf",
+          "clusters",
+          "inet",
+          "io_uring",
+          "links",
+          "sockets",
+          "terminals",
+          "tls",
+          "unix",
+          "vmci",
+          "xdp");
+
   private static final class Embedded {
-    static final Descriptions INSTANCE = compile("the embedded descriptions", embeddedFiles());
+    static final Descriptions INSTANCE =
+        compile("the embedded descriptions of the smoke preset", embeddedFiles(EMBEDDED.stream()));
+  }
+
+  private static final class EmbeddedFull {
+    static final Descriptions INSTANCE =
+        compile(
+            "the embedded descriptions",
+            embeddedFiles(Stream.concat(EMBEDDED.stream(), EMBEDDED_FOR_FULL.stream())));
   }
 
   private DescriptionLoader() {}
 
-  /** ozz's own descriptions. */
+  /** ozz's own descriptions of the smoke preset. */
   public static Descriptions embedded() {
     return Embedded.INSTANCE;
+  }
+
+  /** Those, and the ones of the subsystems that the full preset adds. */
+  public static Descriptions embeddedFull() {
+    return EmbeddedFull.INSTANCE;
   }
 
   /** Loads a syzkaller checkout, or any folder of {@code .txt} and {@code .const} files. */
@@ -98,9 +127,9 @@ public final class DescriptionLoader {
     return files;
   }
 
-  private static Map<String, byte[]> embeddedFiles() {
+  private static Map<String, byte[]> embeddedFiles(Stream<String> subsystems) {
     Map<String, byte[]> files = new HashMap<>();
-    for (String subsystem : EMBEDDED) {
+    for (String subsystem : subsystems.toList()) {
       for (String name : List.of(subsystem + ".txt", subsystem + ".txt.const")) {
         try (InputStream in = DescriptionLoader.class.getResourceAsStream(RESOURCES + name)) {
           files.put(name, requireNonNull(in, name).readAllBytes());

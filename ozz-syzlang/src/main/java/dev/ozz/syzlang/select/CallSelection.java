@@ -57,6 +57,11 @@ public final class CallSelection {
     return selection;
   }
 
+  /** The same, less the calls that the kernel cannot make and those that then lack an input. */
+  public CallSelection without(Map<Syscall, String> reasons) {
+    return of(descriptions, filter.withUnsupported(reasons));
+  }
+
   private void excludeStarved() {
     Set<Resource> available = new HashSet<>();
     List<Syscall> waiting = new ArrayList<>(uses.keySet());

@@ -53,7 +53,7 @@ class KernelHeadersTest {
   void embeddedConstantsAreThoseOfTheHeaders() throws Exception {
     List<ConstantRequest> requests =
         ConstantRequest.forFolder(Path.of("src/main/resources/dev/ozz/syzlang/linux"));
-    assertThat(requests).hasSize(DescriptionLoader.embedded().files());
+    assertThat(requests).hasSize(DescriptionLoader.embeddedFull().files());
     for (ConstantRequest request : requests) {
       assertThat(Path.of(request.description() + ".const"))
           .hasContent(extractor.extract(request).text());
