@@ -9,15 +9,16 @@ import dev.ozz.core.kernel.KernelBuilder;
 import dev.ozz.core.kernel.KernelPlan;
 import dev.ozz.core.kernel.KernelSpec;
 import dev.ozz.core.model.BarrierOverride;
+import dev.ozz.core.syzconfig.SyzConfig;
 import dev.ozz.core.vm.GuestOptions;
 import dev.ozz.core.vm.Guests;
 import dev.ozz.core.vm.QemuGuests;
-import picocli.CommandLine.ITypeConverter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 
 /** The flags of every command that needs a kernel. Bad ones are refused before any build. */
@@ -91,11 +92,24 @@ public final class KernelOptions {
       description = "Memory of each guest, such as 512M.")
   private @Nullable Long memory;
 
+  private List<String> kernelArguments = List.of();
+
   static final class SizeConverter implements ITypeConverter<Long> {
     @Override
     public Long convert(String text) {
       return Units.parseSize(text);
     }
+  }
+
+  /** Takes from a syz-manager config what no flag has given. */
+  public void fallBackOn(SyzConfig.Machine machine) {
+    source = source != null ? source : machine.source().orElse(null);
+    if (preset == null && configs.isEmpty()) {
+      configs = machine.config().stream().toList();
+    }
+    vms = vms != null ? vms : machine.guests().orElse(null);
+    memory = memory != null ? memory : machine.memoryBytes().orElse(null);
+    kernelArguments = machine.kernelArguments();
   }
 
   public KernelSpec spec() {
@@ -139,7 +153,8 @@ public final class KernelOptions {
 
   public Guests guests(
       Kernel kernel, List<BarrierOverride> dropped, Cache cache, Progress progress) {
-    return QemuGuests.open(kernel, dropped, guestOptions(), cache, progress);
+    return QemuGuests.open(kernel, dropped, guestOptions(), cache, progress)
+        .withKernelArguments(kernelArguments);
   }
 
   private GuestOptions guestOptions() {
@@ -150,6 +165,9 @@ public final class KernelOptions {
       throw OzzException.badInput("--mem leaves a guest no memory. Give a size such as 512M.");
     }
     return new GuestOptions(
-        scheduler, accel, Objects.requireNonNullElse(vms, 0), Objects.requireNonNullElse(memory, 0L));
+        scheduler,
+        accel,
+        Objects.requireNonNullElse(vms, 0),
+        Objects.requireNonNullElse(memory, 0L));
   }
 }

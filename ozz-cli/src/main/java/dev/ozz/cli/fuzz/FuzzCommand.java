@@ -17,9 +17,12 @@ import dev.ozz.core.fuzz.Settings;
 import dev.ozz.core.kernel.ChangedLines;
 import dev.ozz.core.kernel.DroppedBarriers;
 import dev.ozz.core.kernel.KernelPlan;
+import dev.ozz.core.kernel.SiteTable;
+import dev.ozz.core.syzconfig.SyzConfig;
 import dev.ozz.core.vm.Guests;
 import dev.ozz.core.workdir.Workdir;
 import dev.ozz.syzlang.select.CallSelection;
+import dev.ozz.syzlang.type.Syscall;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -86,6 +89,12 @@ public final class FuzzCommand extends OzzCommand {
       description = "Focus on the C files that a patch changes. The tree must hold it. Repeatable.")
   private List<String> focusPatches = new ArrayList<>();
 
+  @Option(
+      names = "--syz-config",
+      paramLabel = "FILE",
+      description = "A syz-manager config, for whatever the flags leave open.")
+  private @Nullable Path syzConfig;
+
   @Option(names = "--fresh", description = "Start from an empty corpus, whatever --workdir holds.")
   private boolean fresh;
 
@@ -120,9 +129,11 @@ public final class FuzzCommand extends OzzCommand {
   @Override
   public Integer call() {
     Deadline limit = new Deadline(deadline);
+    SyzConfig config = readSyzConfig();
     DroppedBarriers barriers = demo ? startDemo() : kernel.barriers();
     Workdir workdir = workdirOption.open();
-    CallSelection calls = programs.select(enable, disable);
+    CallSelection calls = programs.select(enable, disable, config.calls(), kernel.spec());
+    Set<Syscall> frozen = ProgramOptions.matching(config.calls().noMutate(), calls.descriptions());
     List<Seed> loaded = SeedLoader.load("Seeds", seeds, calls, progress());
     KernelPlan plan = kernel.plan(cache(), progress());
     List<String> paths = focusPaths(plan);
@@ -131,16 +142,38 @@ public final class FuzzCommand extends OzzCommand {
     workdir.create();
     Target target = limit.build(() -> kernel.open(focused, barriers, cache(), progress()));
     target.kernel().modules().forEach(module -> paths.addAll(module.files()));
+    SiteTable sites = target.kernel().sites();
+    Focus narrowed =
+        config
+            .focus()
+            .filter(named -> paths.isEmpty())
+            .map(named -> Focus.where(named, sites))
+            .orElseGet(() -> Focus.on(paths, sites));
+    Probing probing = new Probing(progress(), verbose());
+    CallSelection usable =
+        programs.areMadeFor(kernel.spec())
+            ? calls
+            : limit.build(() -> probing.narrow(calls, target.guests(), workdir));
     Settings settings =
         new Settings(
-            calls,
-            loaded,
-            Focus.on(paths, target.kernel().sites()),
+            usable,
+            probing.trim(loaded, usable),
+            frozen,
+            narrowed,
+            crash -> config.crashes().keeps(crash, sites),
             seed(),
             Optional.ofNullable(time),
             limit.left(),
             flags());
     return exitCode(fuzz(target, settings, workdir), settings.focus());
+  }
+
+  private SyzConfig readSyzConfig() {
+    SyzConfig config = syzConfig == null ? SyzConfig.none() : SyzConfig.read(syzConfig);
+    config.notes().forEach(note -> progress().note(syzConfig + ": " + note));
+    config.corpus().ifPresent(seeds::add);
+    kernel.fallBackOn(config.machine());
+    return config;
   }
 
   private Set<Settings.Flag> flags() {

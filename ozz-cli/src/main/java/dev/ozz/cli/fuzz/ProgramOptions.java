@@ -2,6 +2,9 @@ package dev.ozz.cli.fuzz;
 
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.Progress;
+import dev.ozz.core.base.Text;
+import dev.ozz.core.kernel.KernelSpec;
+import dev.ozz.core.syzconfig.SyzConfig;
 import dev.ozz.core.vm.Calls;
 import dev.ozz.syzlang.SyzlangException;
 import dev.ozz.syzlang.compiler.DescriptionLoader;
@@ -14,8 +17,11 @@ import dev.ozz.syzlang.text.ProgramParser;
 import dev.ozz.syzlang.type.Descriptions;
 import dev.ozz.syzlang.type.Syscall;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -27,10 +33,44 @@ final class ProgramOptions {
       description = "Syzlang descriptions, or a syzkaller checkout. Default: the embedded ones.")
   private @Nullable Path folder;
 
-  CallSelection select(List<String> enable, List<String> disable) {
+  /** The flags win over the config, but all that either disables is off. */
+  CallSelection select(
+      List<String> enable, List<String> disable, SyzConfig.Calls config, KernelSpec kernel) {
+    folder = folder != null ? folder : config.descriptions().orElse(null);
+    CallFilter filter =
+        new CallFilter(
+                enable.isEmpty() ? config.enable() : enable,
+                Stream.concat(disable.stream(), config.disable().stream()).toList(),
+                Calls.pseudoCalls())
+            .withMode(config.mode());
     return orBadInput(
         () ->
-            CallSelection.of(descriptions(), new CallFilter(enable, disable, Calls.pseudoCalls())));
+            CallSelection.of(
+                areMadeFor(kernel) ? DescriptionLoader.embedded() : descriptions(), filter));
+  }
+
+  /** Whether these are the smoke preset's own descriptions, which need no probing there. */
+  boolean areMadeFor(KernelSpec kernel) {
+    return folder == null
+        && kernel.preset().equals(KernelSpec.DEFAULT_PRESET)
+        && kernel.configs().isEmpty();
+  }
+
+  static Set<Syscall> matching(List<String> patterns, Descriptions descriptions) {
+    Set<Syscall> calls = new HashSet<>();
+    for (String pattern : patterns) {
+      List<Syscall> named =
+          descriptions.calls().stream()
+              .filter(call -> CallFilter.matches(pattern, call.name()))
+              .toList();
+      if (named.isEmpty()) {
+        throw OzzException.badInput(
+            "'%s' matches no call in %s. Give a call's name, or a prefix and a final *."
+                .formatted(Text.line(pattern), descriptions.origin()));
+      }
+      calls.addAll(named);
+    }
+    return calls;
   }
 
   Program read(Path file, Progress progress) {
@@ -52,10 +92,10 @@ final class ProgramOptions {
   }
 
   private Descriptions descriptions() {
-    return folder == null ? DescriptionLoader.embedded() : DescriptionLoader.load(folder);
+    return folder == null ? DescriptionLoader.embeddedFull() : DescriptionLoader.load(folder);
   }
 
-  private static <T> T orBadInput(Supplier<T> step) {
+  static <T> T orBadInput(Supplier<T> step) {
     try {
       return step.get();
     } catch (SyzlangException e) {

@@ -46,7 +46,7 @@ final class Breeder {
       return generator.generate(random);
     }
     Program parent = shared.corpus().next(random);
-    Mutator mutator = new Mutator(generator);
+    Mutator mutator = new Mutator(generator, shared.settings().frozen());
     return random.nextDouble() < EXTENDED
         ? mutator.extend(parent, random.nextInt(2, MAX_ADDED_CALLS + 1), random)
         : mutator.mutate(parent, programs, random);

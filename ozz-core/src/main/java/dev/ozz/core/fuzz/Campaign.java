@@ -68,7 +68,8 @@ public final class Campaign {
             new PairQueue(),
             exercised,
             new SeedQueue(settings.seeds(), resumed),
-            new Court(new Triage(subject, Triage.DEFAULT_RUNS), workdir, progress));
+            new Court(
+                new Triage(subject, Triage.DEFAULT_RUNS), settings.wanted(), workdir, progress));
     this.journal = Journal.of(subject, workdir, shared.marks());
   }
 

@@ -1,6 +1,7 @@
 package dev.ozz.core.fuzz;
 
 import dev.ozz.core.base.Progress;
+import dev.ozz.core.crash.Crash;
 import dev.ozz.core.report.Dossier;
 import dev.ozz.core.report.Finding;
 import dev.ozz.core.report.Verdict;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 
 /** Decides which crashes get a triage, and keeps the findings. */
 final class Court {
@@ -28,6 +30,7 @@ final class Court {
   private static final double REHEARING_SHARE = 0.2;
 
   private final Triage triage;
+  private final Predicate<Crash> wanted;
   private final Workdir workdir;
   private final Progress progress;
   private final long start = System.nanoTime();
@@ -39,14 +42,18 @@ final class Court {
   private long rehearingNanos;
   private volatile boolean foundReordering;
 
-  Court(Triage triage, Workdir workdir, Progress progress) {
+  Court(Triage triage, Predicate<Crash> wanted, Workdir workdir, Progress progress) {
     this.triage = triage;
+    this.wanted = wanted;
     this.workdir = workdir;
     this.progress = progress;
   }
 
   /** Judges the crash, unless its cause is known. Its program is on disk until that is done. */
   void hear(Incident incident, Bench bench, Hindsight past) {
+    if (!wanted.test(incident.crash())) {
+      return;
+    }
     // Most odd results come from plain interleavings, so they get no more time than known crashes.
     boolean known = isKnown(incident) || incident.silent() != null;
     if (!admit(incident, known)) {

@@ -9,6 +9,7 @@ import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -32,12 +33,24 @@ public final class Focus {
         table.files().stream()
             .filter(file -> roots.stream().anyMatch(Path.of(file)::startsWith))
             .collect(Collectors.toSet());
-    table.forEach(site -> focus.add(site, files));
+    table.forEach(site -> focus.add(site, frame -> files.contains(frame.file())));
     if (!focus.isNarrow()) {
       throw OzzException.badInput(
           "this kernel has no instrumented access in "
               + String.join(", ", paths)
               + ". Check the path, or turn its code on with --config.");
+    }
+    return focus;
+  }
+
+  /** The sites of the code that a syz-manager config's filters name. */
+  public static Focus where(Predicate<Site.Frame> named, SiteTable table) {
+    Focus focus = new Focus();
+    table.forEach(site -> focus.add(site, named));
+    if (!focus.isNarrow()) {
+      throw OzzException.badInput(
+          "the filters of --syz-config match no instrumented access in this kernel. Check them,"
+              + " or give --focus instead.");
     }
     return focus;
   }
@@ -60,10 +73,10 @@ public final class Focus {
     return sites.values().stream().flatMap(List::stream);
   }
 
-  private void add(Site site, Set<String> files) {
+  private void add(Site site, Predicate<Site.Frame> named) {
     List<Function> inside =
         site.frames().stream()
-            .filter(frame -> files.contains(frame.file()))
+            .filter(named)
             .map(frame -> new Function(frame.file(), frame.function()))
             .toList();
     if (!inside.isEmpty()) {

@@ -1,21 +1,28 @@
 package dev.ozz.core.fuzz;
 
+import dev.ozz.core.crash.Crash;
 import dev.ozz.syzlang.select.CallSelection;
+import dev.ozz.syzlang.type.Syscall;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * What a campaign is to do.
  *
+ * @param frozen the calls whose arguments are never mutated
+ * @param wanted which crashes to judge; the others are dropped
  * @param time how long to look for crashes; the triage of the last may take longer
  * @param deadline when to stop whatever is going on, counted from the campaign's start
  */
 public record Settings(
     CallSelection calls,
     List<Seed> seeds,
+    Set<Syscall> frozen,
     Focus focus,
+    Predicate<Crash> wanted,
     long randomSeed,
     Optional<Duration> time,
     Optional<Duration> deadline,
