@@ -16,7 +16,10 @@ typedef struct Span {
     size_t size;
 } Span;
 
+#define SERIAL_DATA_READY 0x01
+
 static GArray *spans;
+static SerialState *console;
 static size_t total_size;
 
 static void add_span(void *start, size_t size)
@@ -34,6 +37,7 @@ static void add_span(void *start, size_t size)
 
 static void add_serial(SerialState *serial)
 {
+    console = serial;
     ADD_FIELDS(serial, divider, thr_ipending);
     ADD_FIELDS(serial, last_break_enable, last_break_enable);
     ADD_FIELDS(serial, last_xmit_ts, poll_msl);
@@ -87,6 +91,10 @@ void ozz_device_state_restore(const OzzDeviceState *saved)
 {
     const uint8_t *from = saved->bytes;
 
+    /* The main loop stops watching the input of a port that is full. */
+    if (console && (console->lsr & SERIAL_DATA_READY)) {
+        qemu_chr_fe_accept_input(&console->chr);
+    }
     for (guint i = 0; i < spans->len; i++) {
         const Span *span = &g_array_index(spans, Span, i);
 

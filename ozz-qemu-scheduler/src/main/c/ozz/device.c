@@ -8,6 +8,7 @@
 #include "hw/isa/isa.h"
 #include "hw/qdev-properties.h"
 #include "hw/qdev-properties-system.h"
+#include "sysemu/cpu-timers.h"
 #include "control.h"
 #include "hypercall.h"
 #include "kernel-text.h"
@@ -15,6 +16,7 @@
 #include "snapshot.h"
 #include "suspend.h"
 #include "turns.h"
+#include "wakeups.h"
 
 /* microvm puts any more above 4 GiB, where a 32-bit out cannot point. */
 #define MAX_RAM (3 * GiB)
@@ -66,6 +68,9 @@ static void realize(DeviceState *device, Error **errp)
     ozz_turns_init();
     if (scheduler->fixed_text && ozz_turns_enabled()) {
         ozz_kernel_text_enable();
+    }
+    if (ozz_turns_enabled() && !icount_enabled()) {
+        ozz_wakeups_watch();
     }
     ozz_snapshot_init(&scheduler->channel);
     ozz_control_start(&scheduler->control);

@@ -5,6 +5,9 @@
 
 bool ozz_cpu_is_suspended(CPUState *cpu);
 
+/* Whether the main loop will be awake when the first virtual timer expires. */
+bool ozz_main_loop_wakes_in_time(void);
+
 /* Whether ozz_turns_run() replaces the round-robin loop. */
 bool ozz_turns_enabled(void);
 

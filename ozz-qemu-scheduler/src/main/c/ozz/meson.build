@@ -15,4 +15,5 @@ specific_ss.add(files(
   'suspend.c',
   'timers.c',
   'turns.c',
+  'wakeups.c',
 ))

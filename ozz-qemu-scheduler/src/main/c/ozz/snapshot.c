@@ -45,6 +45,13 @@ static Request pending;
 static QEMUBH *pending_bh;
 static OzzCost rewind_total, checkpoint_total, latest;
 
+static void resume_at(const Checkpoint *saved, int64_t result)
+{
+    ozz_guest_answer(saved->call, result);
+    /* The copying took no guest time. */
+    ozz_clock_restore(&saved->clock);
+}
+
 static size_t take_checkpoint(const Request *request)
 {
     Checkpoint *saved = &checkpoints[request->level];
@@ -69,9 +76,7 @@ static size_t take_checkpoint(const Request *request)
     saved->call = request->call;
     levels_taken = request->level + 1;
 
-    ozz_guest_answer(saved->call, CHECKPOINT_TAKEN);
-    /* The copying took no guest time. */
-    ozz_clock_restore(&saved->clock);
+    resume_at(saved, CHECKPOINT_TAKEN);
     return pages;
 }
 
@@ -80,6 +85,8 @@ static size_t rewind_to_checkpoint(const Request *request)
     const Checkpoint *saved = &checkpoints[request->level];
     size_t pages;
 
+    /* First, so that the timers are set against the time that they knew. */
+    ozz_clock_restore(&saved->clock);
     if (ozz_turns_enabled()) {
         ozz_turn_restore(&saved->turn);
         ozz_timers_restore(&saved->timers);
@@ -94,8 +101,7 @@ static size_t rewind_to_checkpoint(const Request *request)
                                 : ozz_pages_restore_overlay();
     levels_taken = request->level + 1;
 
-    ozz_guest_answer(saved->call, CHECKPOINT_REWOUND);
-    ozz_clock_restore(&saved->clock);
+    resume_at(saved, CHECKPOINT_REWOUND);
     return pages;
 }
 

@@ -43,7 +43,6 @@ static bool unchanged(const GArray *pending)
 
 void ozz_timers_restore(const OzzTimers *saved)
 {
-    /* Setting a timer wakes the main loop, which costs a system call. */
     if (unchanged(saved->pending)) {
         return;
     }

@@ -21,6 +21,11 @@
 static OzzTurn turn;
 static QEMUTimer *slice_timer;
 
+static void start_slice(void)
+{
+    timer_mod(slice_timer, qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL) + SLICE_NS);
+}
+
 static void end_slice(void *unused)
 {
     turn.over = true;
@@ -87,8 +92,7 @@ static void run(CPUState *cpu)
 
     current_cpu = cpu;
     if (!timer_pending(slice_timer)) {
-        timer_mod(slice_timer,
-                  qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL) + SLICE_NS);
+        start_slice();
     }
 
     qemu_mutex_unlock_iothread();
@@ -155,6 +159,8 @@ void ozz_turns_run(void)
 
 void ozz_turn_save(OzzTurn *saved)
 {
+    /* A slice that was nearly over would end in every run from here. */
+    start_slice();
     *saved = turn;
 }
 
