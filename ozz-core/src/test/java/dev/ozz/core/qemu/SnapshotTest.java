@@ -70,6 +70,17 @@ class SnapshotTest extends DeviceTestBase {
   }
 
   @ParameterizedTest
+  @EnumSource
+  void aRewindDropsTheByteInTheSerialPortAndLetsTheNextIn(Mode mode) throws IOException {
+    try (TestMachine machine = start("input", mode)) {
+      assertThat(machine.nextLine()).isEqualTo("checkpoint 0");
+      machine.type("ab");
+
+      assertThat(machine.finish().of("received")).containsExactly((int) 'b');
+    }
+  }
+
+  @ParameterizedTest
   @CsvSource({"ONE_THREAD, 1000", "COUNTED, 100", "THREAD_PER_CPU, 100"})
   void theHostRestoresAStuckGuestWithoutGrowing(Mode mode, int restores) throws IOException {
     try (TestMachine machine = start("stuck", mode)) {

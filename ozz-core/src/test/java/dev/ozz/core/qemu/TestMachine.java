@@ -95,6 +95,11 @@ final class TestMachine implements AutoCloseable {
     return new Transcript(lines);
   }
 
+  void type(String text) throws IOException {
+    process.getOutputStream().write(text.getBytes(UTF_8));
+    process.getOutputStream().flush();
+  }
+
   void send(String text) throws IOException {
     control.write(ByteBuffer.wrap(text.getBytes(UTF_8)));
   }

@@ -18,35 +18,35 @@ extern volatile uint32_t interrupted_at[2];
 
 static inline void out8(uint16_t port, uint8_t value)
 {
-    __asm__ volatile("out %0, %1" : : "a"(value), "d"(port) : "memory");
+	__asm__ volatile("out %0, %1" : : "a"(value), "d"(port) : "memory");
 }
 
 static inline void out16(uint16_t port, uint16_t value)
 {
-    __asm__ volatile("out %0, %1" : : "a"(value), "d"(port) : "memory");
+	__asm__ volatile("out %0, %1" : : "a"(value), "d"(port) : "memory");
 }
 
 static inline void out32(uint16_t port, uint32_t value)
 {
-    __asm__ volatile("out %0, %1" : : "a"(value), "d"(port) : "memory");
+	__asm__ volatile("out %0, %1" : : "a"(value), "d"(port) : "memory");
 }
 
 static inline uint8_t in8(uint16_t port)
 {
-    uint8_t value;
+	uint8_t value;
 
-    __asm__ volatile("in %1, %0" : "=a"(value) : "d"(port) : "memory");
-    return value;
+	__asm__ volatile("in %1, %0" : "=a"(value) : "d"(port) : "memory");
+	return value;
 }
 
 static inline void relax(void)
 {
-    __asm__ volatile("pause" : : : "memory");
+	__asm__ volatile("pause" : : : "memory");
 }
 
 static inline uint32_t mix(uint32_t digest, uint32_t value)
 {
-    return (digest ^ value) * 16777619u;
+	return (digest ^ value) * 16777619u;
 }
 
 void out_from_user_mode(uint32_t value, uint32_t port);
