@@ -20,7 +20,10 @@ class ReplayTest extends DeviceTestBase {
         machine.ask("restore");
         machine.ask("stats");
       }
-      digests.addAll(machine.finish().of("digest"));
+      // A line that was cut short runs into the next, which is whole.
+      for (String line : machine.finish().lines()) {
+        digests.add(Integer.valueOf(line.substring(line.lastIndexOf(' ') + 1)));
+      }
     }
 
     assertThat(digests).hasSizeGreaterThan(2 * RUNS).containsOnly(digests.get(0));
