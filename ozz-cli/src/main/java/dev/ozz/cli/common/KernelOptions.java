@@ -10,6 +10,7 @@ import dev.ozz.core.kernel.KernelPlan;
 import dev.ozz.core.kernel.KernelSpec;
 import dev.ozz.core.model.BarrierOverride;
 import dev.ozz.core.syzconfig.SyzConfig;
+import dev.ozz.core.selfcheck.SelfCheck;
 import dev.ozz.core.vm.GuestOptions;
 import dev.ozz.core.vm.Guests;
 import dev.ozz.core.vm.QemuGuests;
@@ -148,7 +149,13 @@ public final class KernelOptions {
     Kernel kernel = plan.build();
     List<BarrierOverride> dropped =
         barriers.names().isEmpty() ? List.of() : barriers.resolve(kernel.sites());
-    return new Target(kernel, barriers, dropped, guests(kernel, dropped, cache, progress));
+    Guests guests = guests(kernel, dropped, cache, progress);
+    SelfCheck.require(
+        kernel,
+        () -> dropped.isEmpty() ? guests : guests(kernel, List.of(), cache, Progress.SILENT),
+        cache,
+        progress);
+    return new Target(kernel, barriers, dropped, guests);
   }
 
   public Guests guests(

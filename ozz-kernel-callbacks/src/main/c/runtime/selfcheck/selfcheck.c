@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Uses every primitive and hook as kernel code would. The host compares each
+ * profile with what checks.h expects, so a kernel whose headers have escaped
+ * the overlay is refused before it can give a false finding.
+ */
+#include <linux/irq_work.h>
+#include <linux/mutex.h>
+#include <linux/refcount.h>
+#include <linux/rwsem.h>
+#include <linux/seqlock.h>
+#include <linux/slab.h>
+#include <linux/srcu.h>
+#include <linux/vmalloc.h>
+#include <ozz/module.h>
+
+#include "../history.h"
+
+#define OBJECT_BYTES 256
+#define LONGEST_WAIT 100000
+
+/* Private to KASAN. Its second argument has changed type, but not meaning. */
+u32 kasan_save_stack(gfp_t flags, u32 may_allocate);
+
+static struct {
+	unsigned long word;
+	unsigned long *pointer;
+	atomic_t atomic;
+	atomic64_t atomic64;
+	atomic_long_t atomic_long;
+	refcount_t one, two;
+	spinlock_t spinlock;
+	rwlock_t rwlock;
+	struct mutex mutex;
+	struct rw_semaphore rwsem;
+	seqcount_t seqcount;
+} probe;
+
+DEFINE_STATIC_SRCU(domain);
+
+/* Volatile, so that the compiler neither knows nor drops them. */
+static volatile unsigned long bit = 3, sink;
+static volatile int pause_in_interrupt;
+static void *object, *page, *mapping;
+
+#define touch() WRITE_ONCE(probe.word, 1)
+
+/* Far from the start, where the allocator keeps its own data. */
+static u64 *last_word(void *memory)
+{
+	return memory + OBJECT_BYTES - sizeof(u64);
+}
+
+static bool has_history(u64 *word)
+{
+	return ozz_history_read(&ozz_test.threads[1], (unsigned long)word, ~0ULL, 1).missed;
+}
+
+#define FORGETS(place, free)                           \
+	do {                                           \
+		u64 *word = place;                     \
+		WRITE_ONCE(*word, ~*word);             \
+		passed = has_history(word);            \
+		free;                                  \
+		passed = passed && !has_history(word); \
+	} while (0)
+
+static bool counts_srcu_readers(void)
+{
+	int index = srcu_read_lock(&domain);
+	int inside = ozz_test.threads[0].srcu_depth;
+
+	srcu_read_unlock(&domain, index);
+	return inside == 1 && !ozz_test.threads[0].srcu_depth;
+}
+
+static void note_pause(struct irq_work *work)
+{
+	pause_in_interrupt = ozz_test.threads[0].paused;
+}
+
+static bool pauses_in_interrupts(void)
+{
+	static struct irq_work work = IRQ_WORK_INIT_HARD(note_pause);
+	int waited;
+
+	pause_in_interrupt = -1;
+	irq_work_queue(&work);
+	for (waited = 0; pause_in_interrupt < 0 && waited < LONGEST_WAIT; waited++)
+		barrier();
+	return pause_in_interrupt > 0;
+}
+
+#define CHECK(name, profile, ...)      \
+	static bool check_##name(void) \
+	{                              \
+		bool passed = true;    \
+		__VA_ARGS__;           \
+		return passed;         \
+	}
+#include "checks.h"
+
+static bool (*const checks[])(void) = {
+#define CHECK(name, profile, ...) check_##name,
+#include "checks.h"
+};
+
+static const char listing[] =
+#define CHECK(name, profile, ...) #name "=" profile "\n"
+#include "checks.h"
+	;
+
+/* Returns the word at @offset of the listing, and zeros past its end. */
+static long list(long offset, long unused, long unused_too)
+{
+	long word = 0;
+
+	if (offset >= 0 && offset < sizeof(listing))
+		memcpy(&word, listing + offset, min(sizeof(word), sizeof(listing) - offset));
+	return word;
+}
+
+/* Returns the probe's address, or with @size its size. It leaks: the guest is thrown away. */
+static long set_up(long size, long unused, long unused_too)
+{
+	if (size)
+		return sizeof(probe);
+	memset(&probe, 0, sizeof(probe));
+	probe.pointer = &probe.word;
+	refcount_set(&probe.one, 1);
+	refcount_set(&probe.two, 2);
+	spin_lock_init(&probe.spinlock);
+	rwlock_init(&probe.rwlock);
+	mutex_init(&probe.mutex);
+	init_rwsem(&probe.rwsem);
+	seqcount_init(&probe.seqcount);
+	object = kzalloc(OBJECT_BYTES, GFP_KERNEL);
+	page = (void *)get_zeroed_page(GFP_KERNEL);
+	mapping = vzalloc(PAGE_SIZE);
+	return (long)&probe;
+}
+
+static long run(long index, long unused, long unused_too)
+{
+	return index >= 0 && index < ARRAY_SIZE(checks) && checks[index]();
+}
+
+/* Only KASAN notices this. */
+static long overrun(long unused, long unused_too, long unused_still)
+{
+	return READ_ONCE(*(char *)(object + OBJECT_BYTES));
+}
+
+static int __init register_routines(void)
+{
+	return ozz_register_routine("c.list", list)		?:
+		       ozz_register_routine("c.set_up", set_up) ?:
+		       ozz_register_routine("c.run", run)	?:
+		       ozz_register_routine("c.overrun", overrun);
+}
+late_initcall(register_routines);
