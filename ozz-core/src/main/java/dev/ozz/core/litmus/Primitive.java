@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A function that tests may call, and the kernel's own primitive that stands for it. Every variable
@@ -33,6 +34,10 @@ record Primitive(String template, boolean returns, List<Argument> arguments) {
     addAtomics();
     addBitOperations();
     addLocksAndRcu();
+  }
+
+  static Set<String> names() {
+    return Set.copyOf(ALL.keySet());
   }
 
   static Optional<Primitive> named(String name) {

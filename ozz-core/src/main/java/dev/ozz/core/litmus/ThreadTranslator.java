@@ -1,5 +1,6 @@
 package dev.ozz.core.litmus;
 
+import dev.ozz.core.base.Text;
 import dev.ozz.core.litmus.grammar.LitmusParser.BinaryContext;
 import dev.ozz.core.litmus.grammar.LitmusParser.BlockContext;
 import dev.ozz.core.litmus.grammar.LitmusParser.BracketedContext;
@@ -199,7 +200,11 @@ final class ThreadTranslator {
   private static Primitive primitive(CallContext call) {
     String name = call.NAME().getText();
     return Primitive.named(name)
-        .orElseThrow(() -> new Unsupported(call.getStart(), "unknown primitive " + name));
+        .orElseThrow(() -> new Unsupported(call.getStart(), "unknown primitive " + name + nearest(name)));
+  }
+
+  private static String nearest(String name) {
+    return " (the nearest is " + Text.nearest(name, Primitive.names(), 1).get(0) + ")";
   }
 
   /** The pointer in {@code *pointer}. */

@@ -113,7 +113,8 @@ void litmus_entered_srcu(int self, int domain, int index)
 
 bool litmus_may_leave_srcu(int self, int domain, long index)
 {
-	return index & ~1L ? spoil(UNBALANCED) : leave(&run.threads[self].srcu_depth[domain][index]);
+	return index & ~1L ? spoil(UNBALANCED) :
+			     leave(&run.threads[self].srcu_depth[domain][index]);
 }
 
 bool litmus_may_wait(int self, int domain)
@@ -155,7 +156,8 @@ static void leave_sections(int self)
 	}
 	for (domain = 0; domain < LITMUS_DOMAINS; domain++) {
 		for (index = 0; index < 2; index++) {
-			for (; thread->srcu_depth[domain][index]; thread->srcu_depth[domain][index]--) {
+			for (; thread->srcu_depth[domain][index];
+			     thread->srcu_depth[domain][index]--) {
 				spoil(UNBALANCED);
 				srcu_read_unlock(litmus_domains[domain], index);
 			}
@@ -194,9 +196,9 @@ static int __init start(void)
 		spin_lock_init(&litmus_locks[lock]);
 	/* An ordinary grace period takes several ticks, and a test has hundreds. */
 	rcu_expedite_gp();
-	return ozz_register_routine("l.reset", reset) ?:
+	return ozz_register_routine("l.reset", reset)		    ?:
 		       ozz_register_routine("l.thread", run_thread) ?:
-			       ozz_register_routine("l.value", final_value);
+		       ozz_register_routine("l.value", final_value);
 }
 module_init(start);
 
