@@ -1,12 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Bugs with known verdicts, for the tests of triage. Each open file has its own
- * state, and an ioctl's argument picks the function to run on it.
+ * state. An ioctl's argument names the function to run on it, and command 1
+ * selects the correct twin, with the line under "if (fixed)" in effect.
  */
 #include <linux/fs.h>
 #include <linux/module.h>
 #include <linux/proc_fs.h>
+#include <linux/sched/signal.h>
 #include <linux/slab.h>
+#include <linux/uaccess.h>
+#include <linux/wait.h>
+
+#define PASSES 4
 
 struct state {
 	int value;
@@ -14,58 +20,84 @@ struct state {
 	int ready;
 	int wants[2];
 	int entered[2];
+	unsigned long busy;
+	int *object;
+	int *slots[PASSES];
+	int filled;
 	int phase;
-	int seen;
+	wait_queue_head_t waiters;
+	spinlock_t lock;
 };
 
-static noinline long publish(struct state *s)
+#define ACTION(name) static noinline long name(struct state *s, bool fixed)
+
+/* Message passing: a pointer, and a flag that says it is set. */
+
+ACTION(publish)
 {
 	WRITE_ONCE(s->pointer, &s->value);
-	WRITE_ONCE(s->ready, 1);
+	if (fixed)
+		smp_wmb();
+	WRITE_ONCE(s->ready, 1); /* barrier: publish */
 	return 0;
 }
 
-static noinline long publish_in_order(struct state *s)
+ACTION(consume)
+{
+	if (!READ_ONCE(s->ready)) /* barrier: consume */
+		return -EAGAIN;
+	if (fixed)
+		smp_rmb();
+	return *READ_ONCE(s->pointer);
+}
+
+/* smp_mb__before_atomic() orders nothing unless an RMW follows. */
+ACTION(publish_misusing)
 {
 	WRITE_ONCE(s->pointer, &s->value);
-	smp_store_release(&s->ready, 1);
+	smp_mb__before_atomic();
+	if (fixed)
+		smp_wmb();
+	WRITE_ONCE(s->ready, 1); /* barrier: publish_misusing */
 	return 0;
 }
 
-static noinline long consume(struct state *s)
+/* A race in order, which delaying the pointer sets off as well. */
+ACTION(publish_backwards)
 {
-	if (!READ_ONCE(s->ready))
-		return -EAGAIN;
-	return *READ_ONCE(s->pointer);
-}
-
-static noinline long consume_in_order(struct state *s)
-{
-	if (!smp_load_acquire(&s->ready))
-		return -EAGAIN;
-	return *READ_ONCE(s->pointer);
-}
-
-/* Ready too early: a race, which delaying the stores also sets off. */
-static noinline long publish_backwards(struct state *s)
-{
-	WRITE_ONCE(s->ready, 1);
+	if (!fixed)
+		WRITE_ONCE(s->ready, 1);
 	WRITE_ONCE(s->pointer, &s->value);
+	if (fixed)
+		smp_store_release(&s->ready, 1);
 	WRITE_ONCE(s->value, 1);
 	return 0;
 }
 
+/* A plain race: the flag is taken back while a consumer relies on it. */
+ACTION(withdraw)
+{
+	WRITE_ONCE(s->ready, 0);
+	smp_mb();
+	if (!fixed)
+		WRITE_ONCE(s->pointer, NULL);
+	return 0;
+}
+
 /* Dekker's exclusion, with a write barrier where it needs a full one. */
-static noinline long enter_weakly(struct state *s)
+
+ACTION(enter_first)
 {
 	WRITE_ONCE(s->wants[0], 1);
 	smp_wmb();
-	if (!READ_ONCE(s->wants[1]))
+	if (fixed)
+		smp_mb();
+	if (!READ_ONCE(s->wants[1])) /* barrier: enter_first */
 		WRITE_ONCE(s->entered[0], 1);
 	return 0;
 }
 
-static noinline long enter(struct state *s)
+ACTION(enter_second)
 {
 	WRITE_ONCE(s->wants[1], 1);
 	smp_mb();
@@ -74,57 +106,206 @@ static noinline long enter(struct state *s)
 	return 0;
 }
 
-static noinline long check_exclusion(struct state *s)
+ACTION(check_exclusion)
 {
 	BUG_ON(s->entered[0] && s->entered[1]);
 	return 0;
 }
 
-/* With watch_pulse(), a race that takes two switches, or one and a reordering. */
-static noinline long pulse(struct state *s)
+/* A bit as a lock, under which the two counts stay equal. */
+
+ACTION(count_under_bit)
 {
-	WRITE_ONCE(s->seen, 1);
+	if (test_and_set_bit_lock(0, &s->busy))
+		return -EBUSY;
+	WRITE_ONCE(s->wants[0], s->wants[0] + 1);
+	WRITE_ONCE(s->wants[1], s->wants[1] + 1);
+	if (fixed)
+		smp_mb__before_atomic();
+	clear_bit(0, &s->busy); /* barrier: count_under_bit */
+	return 0;
+}
+
+ACTION(check_under_bit)
+{
+	if (test_and_set_bit_lock(0, &s->busy))
+		return -EBUSY;
+	WARN_ON(READ_ONCE(s->wants[0]) != READ_ONCE(s->wants[1]));
+	clear_bit_unlock(0, &s->busy);
+	return 0;
+}
+
+/* The freed object is replaced, and then the flag says that it may be used. */
+
+ACTION(discard)
+{
+	s->object = kmalloc(sizeof(int), GFP_KERNEL);
+	kfree(s->object);
+	return 0;
+}
+
+ACTION(replace)
+{
+	WRITE_ONCE(s->object, &s->value);
+	if (fixed)
+		smp_wmb();
+	WRITE_ONCE(s->ready, 1); /* barrier: replace */
+	return 0;
+}
+
+ACTION(use_object)
+{
+	return smp_load_acquire(&s->ready) ? READ_ONCE(*READ_ONCE(s->object)) : -EAGAIN;
+}
+
+/* Only the third pass lacks its barrier. */
+
+ACTION(fill)
+{
+	int i;
+
+#pragma nounroll
+	for (i = 0; i < PASSES; i++) {
+		WRITE_ONCE(s->slots[i], &s->value);
+		if (fixed || i != 2)
+			smp_wmb();
+		WRITE_ONCE(s->filled, i + 1); /* barrier: fill */
+	}
+	return 0;
+}
+
+ACTION(use_newest)
+{
+	int filled = smp_load_acquire(&s->filled);
+
+	return filled ? *READ_ONCE(s->slots[filled - 1]) : -EAGAIN;
+}
+
+/* A wake-up that is lost if the condition is set late. */
+
+ACTION(await)
+{
+	return wait_event_interruptible(s->waiters, READ_ONCE(s->ready));
+}
+
+ACTION(announce)
+{
+	WRITE_ONCE(s->ready, 1);
+	if (fixed)
+		smp_mb();
+	if (waitqueue_active(&s->waiters)) /* barrier: announce */
+		wake_up(&s->waiters);
+	return 0;
+}
+
+/* A wrong value, and no crash. */
+
+ACTION(set_value)
+{
+	WRITE_ONCE(s->value, 7);
+	if (fixed)
+		smp_wmb();
+	WRITE_ONCE(s->ready, 1); /* barrier: set_value */
+	return 0;
+}
+
+ACTION(get_value)
+{
+	return smp_load_acquire(&s->ready) ? READ_ONCE(s->value) : -EAGAIN;
+}
+
+/* A race that takes two switches in order, or one and a reordering. */
+
+ACTION(pulse)
+{
+	if (fixed)
+		spin_lock(&s->lock);
+	WRITE_ONCE(s->value, 1);
 	WRITE_ONCE(s->phase, 1);
 	smp_mb();
 	WRITE_ONCE(s->phase, 0);
+	if (fixed)
+		spin_unlock(&s->lock);
 	return 0;
 }
 
-static noinline long watch_pulse(struct state *s)
+ACTION(watch_pulse)
 {
-	int seen = READ_ONCE(s->seen);
+	int value;
 
+	spin_lock(&s->lock);
+	value = READ_ONCE(s->value);
 	smp_mb();
-	WARN_ON(READ_ONCE(s->phase) && !seen);
+	WARN_ON(READ_ONCE(s->phase) && !value);
+	spin_unlock(&s->lock);
 	return 0;
 }
 
-static noinline long use_after_free(struct state *s)
+/* Crashes with no second thread. */
+
+ACTION(use_after_free)
 {
-	s->pointer = kmalloc(sizeof(int), GFP_KERNEL);
-	kfree(s->pointer);
-	WRITE_ONCE(*READ_ONCE(s->pointer), 1);
+	discard(s, fixed);
+	if (!fixed)
+		WRITE_ONCE(*READ_ONCE(s->object), 1);
 	return 0;
 }
 
-static long (*const actions[])(struct state *) = {
-	publish,	   publish_in_order, consume, consume_in_order,
-	publish_backwards, enter_weakly,     enter,   check_exclusion,
-	pulse,		   watch_pulse,	     use_after_free,
+/* The only state that outlives a program. */
+static int armed;
+
+ACTION(arm)
+{
+	WRITE_ONCE(armed, !fixed);
+	return 0;
+}
+
+ACTION(trip)
+{
+	WARN_ON(READ_ONCE(armed));
+	return 0;
+}
+
+#define ENTRY(function) { #function, function }
+
+static const struct {
+	const char *name;
+	long (*run)(struct state *s, bool fixed);
+} actions[] = {
+	ENTRY(publish),		ENTRY(consume),		  ENTRY(publish_misusing),
+	ENTRY(withdraw),	ENTRY(publish_backwards), ENTRY(enter_first),
+	ENTRY(enter_second),	ENTRY(check_exclusion),	  ENTRY(count_under_bit),
+	ENTRY(check_under_bit), ENTRY(discard),		  ENTRY(replace),
+	ENTRY(use_object),	ENTRY(fill),		  ENTRY(use_newest),
+	ENTRY(await),		ENTRY(announce),	  ENTRY(set_value),
+	ENTRY(get_value),	ENTRY(pulse),		  ENTRY(watch_pulse),
+	ENTRY(use_after_free),	ENTRY(arm),		  ENTRY(trip),
 };
 
-static long planted_ioctl(struct file *file, unsigned int command,
-			  unsigned long action)
+static long planted_ioctl(struct file *file, unsigned int command, unsigned long argument)
 {
-	if (action >= ARRAY_SIZE(actions))
-		return -ENOTTY;
-	return actions[action](file->private_data);
+	char name[32] = "";
+	int i;
+
+	if (strncpy_from_user(name, (char __user *)argument, sizeof(name) - 1) < 0)
+		return -EFAULT;
+	for (i = 0; i < ARRAY_SIZE(actions); i++) {
+		if (!strcmp(name, actions[i].name))
+			return actions[i].run(file->private_data, command == 1);
+	}
+	return -ENOTTY;
 }
 
 static int planted_open(struct inode *inode, struct file *file)
 {
-	file->private_data = kzalloc(sizeof(struct state), GFP_KERNEL);
-	return file->private_data ? 0 : -ENOMEM;
+	struct state *s = kzalloc(sizeof(*s), GFP_KERNEL);
+
+	if (!s)
+		return -ENOMEM;
+	init_waitqueue_head(&s->waiters);
+	spin_lock_init(&s->lock);
+	file->private_data = s;
+	return 0;
 }
 
 static int planted_release(struct inode *inode, struct file *file)

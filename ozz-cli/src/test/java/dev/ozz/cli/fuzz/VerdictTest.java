@@ -1,118 +1,119 @@
 package dev.ozz.cli.fuzz;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import dev.ozz.core.base.FileTrees;
+import java.nio.file.Files;
+import java.io.IOException;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import java.util.function.UnaryOperator;
+import static org.assertj.core.api.Assertions.assertThat;
 
 /** Each verdict, on the planted bugs of a test module. */
 @Tag("kernel")
 class VerdictTest {
-  private static final Path MODULE = Ozz.RESOURCES.resolve("planted");
-  private static final Path DESCRIPTIONS = Ozz.RESOURCES.resolve("planted-descriptions");
-
-  /** In the order of {@code actions} in planted.c. */
-  private static final List<String> ACTIONS =
-      List.of(
-          "publish",
-          "publish_in_order",
-          "consume",
-          "consume_in_order",
-          "publish_backwards",
-          "enter_weakly",
-          "enter",
-          "check_exclusion",
-          "pulse",
-          "watch_pulse",
-          "use_after_free");
-
   @TempDir Path dir;
 
-  private Ozz reproduce(String actions) throws IOException {
-    StringBuilder program =
-        new StringBuilder("r0 = open$planted(&(0x7f0000000000)='/proc/planted\\x00', 0x0)\n");
-    for (String action : actions.split(" ", -1)) {
-      program.append("ioctl$planted(r0, 0x7000, 0x%x)\n".formatted(ACTIONS.indexOf(action)));
-    }
-    Path file = Files.writeString(dir.resolve("program.syz"), program);
-    return Ozz.run(
-        "reproduce",
-        file,
-        "--json",
-        "--workdir",
-        dir,
-        "--module",
-        MODULE,
-        "--descriptions",
-        DESCRIPTIONS);
+  /** Every bug's correct twin, in one guest each. */
+  private void assertTwinIsQuiet(String actions) throws IOException {
+    String twin = actions.replace("+", "").replaceAll("(\\w+)", "$1+");
+    JsonNode result = Planted.reproduce(dir, twin, "--silent-bugs").json(1);
+    assertThat(result.get("findings")).isEmpty();
   }
 
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
-      value = {
-        "enter publish consume_in_order     | store-store | smp_wmb() | WRITE_ONCE(s->ready, 1);",
-        "publish_in_order consume           | load-load   | smp_rmb() | if (!READ_ONCE(s->ready))",
-        "enter_weakly enter check_exclusion | store-load  | smp_mb()  | if (!READ_ONCE(s->wants[1]))"
-      })
+      textBlock =
+          """
+          publish consume+ | store-store | smp_wmb() | publish | KASAN: null-ptr-deref Read in consume
+          publish+ consume | load-load | smp_rmb() | consume | KASAN: null-ptr-deref Read in consume
+          publish_misusing consume+ | store-store | smp_wmb() | publish_misusing | KASAN: null-ptr-deref Read in consume
+          enter_first enter_second check_exclusion | store-load | smp_mb() | enter_first | kernel BUG in check_exclusion
+          count_under_bit check_under_bit | store-store | smp_wmb() | count_under_bit | WARNING in check_under_bit
+          discard replace use_object | store-store | smp_wmb() | replace | KASAN: slab-use-after-free Read in use_object
+          fill use_newest | store-store | smp_wmb() | fill | KASAN: null-ptr-deref Read in use_newest
+          await announce | store-load | smp_mb() | announce | lost wake-up in ioctl$planted
+          set_value get_value | store-store | smp_wmb() | set_value | wrong result in ioctl$planted
+          """)
   void aMissingBarrierGetsItsKindLineAndWeakestFix(
-      String actions, String kind, String fix, String line) throws IOException {
-    JsonNode finding = reproduce(actions).json(0).at("/findings/0");
+      String actions, String kind, String fix, String function, String title) throws IOException {
+    JsonNode findings = Planted.reproduce(dir, actions, "--silent-bugs").json(0).get("findings");
 
-    assertThat(finding.get("verdict").asText()).isEqualTo("reordering");
-    assertThat(finding.get("kind").asText()).isEqualTo(kind);
-    assertThat(finding.get("fix").asText()).isEqualTo(fix);
-    List<String> source = Files.readAllLines(MODULE.resolve("planted.c"));
-    assertThat(source.get(finding.at("/barrier/line").asInt() - 1).strip()).isEqualTo(line);
-    assertThat(Files.readAllLines(Path.of(finding.get("dir").asText(), "program.syz")))
-        .hasSize(kind.equals("store-load") ? 4 : 3);
+    assertThat(findings).hasSize(1);
+    JsonNode finding = findings.get(0);
+    assertThat(Stream.of("verdict", "kind", "fix", "title").map(key -> finding.get(key).asText()))
+        .containsExactly("reordering", kind, fix, title);
+    assertThat(finding.at("/barrier/function").asText()).isEqualTo(function);
+    assertThat(finding.at("/barrier/line").asInt()).isEqualTo(Planted.barrierLine(function));
+    assertTwinIsQuiet(actions);
   }
 
   @ParameterizedTest
   @CsvSource({
-    "publish_backwards consume, race, KASAN: null-ptr-deref Read in consume",
+    "publish+ withdraw consume+, race, KASAN: null-ptr-deref Read in consume",
+    "publish_backwards consume+, race, KASAN: null-ptr-deref Read in consume",
     "pulse watch_pulse, race, WARNING in watch_pulse",
     "publish use_after_free, sequential, KASAN: slab-use-after-free Write in use_after_free"
   })
   void aCrashThatNeedsNoReorderingBlamesNoBarrier(String actions, String verdict, String title)
       throws IOException {
-    JsonNode findings = reproduce(actions).json(0).get("findings");
+    JsonNode findings = Planted.reproduce(dir, actions).json(0).get("findings");
 
     assertThat(findings.findValuesAsText("verdict")).containsExactly(verdict);
     assertThat(findings.findValuesAsText("title")).containsExactly(title);
+    assertTwinIsQuiet(actions);
   }
 
   @Test
-  void aFixSaysSoWhenItsPartnerIsMissingToo() throws IOException {
-    JsonNode finding = reproduce("publish consume").json(0).at("/findings/0");
+  void aFindingIsMinimalAndNamesAMissingPartner() throws IOException {
+    JsonNode finding = Planted.reproduce(dir, "enter_second publish fill consume").json(0).at("/findings/0");
 
-    assertThat(Ozz.run("report", finding.get("dir").asText()).out()).contains("a second barrier");
+    assertThat(List.of(finding.at("/barrier/line").asInt(), finding.at("/partner/line").asInt()))
+        .containsExactly(Planted.barrierLine("publish"), Planted.barrierLine("consume"));
+    assertThat(Files.readAllLines(Path.of(finding.get("dir").asText(), "program.syz"))).hasSize(3);
   }
 
   @Test
-  void theCorrectTwinsStayQuiet() throws IOException {
-    assertThat(reproduce("publish_in_order consume_in_order").json(1).get("findings")).isEmpty();
+  void aFindingReplaysAfterItsLinesHaveMovedAndIsNotReachedWithoutItsCode() throws IOException {
+    String folder = Planted.reproduce(dir, "publish consume+").json(0).at("/findings/0/dir").asText();
+    Path moved = edited("moved", source -> source.replace("#define PASSES", "\n".repeat(50) + "#define PASSES"));
+    Path other = edited("other", source -> source.replace("ENTRY(consume)", "{ \"consume\", use_after_free }").replace("ENTRY(publish),", "{ \"publish\", use_after_free }, { \"\", publish }, { \"\", consume },"));
+
+    JsonNode replayed = Ozz.run("reproduce", folder, "--json", "--module", moved).json(0);
+    JsonNode unreached = Ozz.run("reproduce", folder, "--json", "--module", other, "--expect", "fixed").json(1);
+
+    assertThat(replayed.get("hits")).isEqualTo(replayed.get("runs"));
+    assertThat(unreached.get("outcome").asText()).isEqualTo("not-reached");
+    assertThat(unreached.at("/other_crashes/0").asText()).endsWith(" in use_after_free");
   }
 
   @Test
-  void aReplayCountsNoOtherCrashAndKnowsWhenItsCodeDidNotRun() throws IOException {
-    Path folder =
-        Path.of(reproduce("publish consume_in_order").json(0).at("/findings/0/dir").asText());
-    Path compiled = folder.resolve("program.json");
-    String saved = Files.readString(compiled);
-    Files.writeString(compiled, saved.replace("\"value\" : 3\n", "\"value\" : 10\n"));
+  void aCrashIsTracedBackToTheEarlierProgramThatItNeeds() throws IOException {
+    Path seeds = Files.createDirectory(dir.resolve("seeds"));
+    Planted.program(seeds.resolve("1"), "arm");
+    Planted.program(seeds.resolve("2"), "get_value");
+    Planted.program(seeds.resolve("3"), "trip");
 
-    JsonNode result = Ozz.run("reproduce", folder, "--json", "--expect", "fixed").json(1);
+    JsonNode finding =
+        Ozz.run("fuzz", "--json", "--workdir", dir, "--module", Planted.MODULE, "--descriptions", Planted.DESCRIPTIONS, "--seeds", seeds, "--scheduler", "guest", "--vms", 1, "--time", "15s")
+            .json(0).at("/findings/0");
 
-    assertThat(result.get("outcome").asText()).isEqualTo("not-reached");
-    assertThat(result.at("/other_crashes/0").asText()).endsWith(" in use_after_free");
+    assertThat(finding.get("verdict").asText()).isEqualTo("sequential");
+    assertThat(Path.of(finding.get("dir").asText(), "program.syz")).content().containsSubsequence("'arm", "'trip").doesNotContain("get_value");
+  }
+
+  private Path edited(String name, UnaryOperator<String> edit) throws IOException {
+    Path module = dir.resolve(name);
+    FileTrees.copy(Planted.MODULE, module);
+    Path source = module.resolve("planted.c");
+    Files.writeString(source, edit.apply(Files.readString(source)));
+    return module;
   }
 }
