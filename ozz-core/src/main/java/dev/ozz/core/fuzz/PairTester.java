@@ -1,5 +1,7 @@
 package dev.ozz.core.fuzz;
 
+import java.util.ArrayList;
+
 import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.Hints;
 import dev.ozz.core.hint.PairProfile;
@@ -77,20 +79,29 @@ final class PairTester {
   private boolean test(Program program, CallPair pair, List<Hint> hints) {
     Tally tally = new Tally();
     boolean silentBugs = shared.settings().has(Settings.Flag.SILENT_BUGS);
-    new HintRun(program, pair, station.bench(), silentBugs).run(hints, tally);
+    HintRun run = new HintRun(program, pair, station.bench(), silentBugs);
+// The widest hint at each switch goes first. Where it has no effect, the others cannot have any.
+List<Hint> widest = new ArrayList<>();
+List<Hint> others = new ArrayList<>();
+for (Hint hint : hints) {
+  (widest.stream().anyMatch(wider -> wider.subsumes(hint)) ? others : widest).add(hint);
+}
+run.run(widest, tally);
+others.removeIf(hint -> tally.futile.stream().anyMatch(wider -> wider.subsumes(hint)));
+if (tally.crashes < MAX_CRASHES) { run.run(others, tally); }
     return tally.progressed;
   }
 
   /** Books the tests of one pair. */
   private final class Tally implements HintRun.Listener {
-    private boolean progressed;
+    private final List<Hint> futile = new ArrayList<>();
+private boolean progressed;
     private int crashes;
 
     @Override
     public long tested(Hint hint, JobResult result) {
       if (result.test().effective()) {
-        shared.counters().effectiveTests.incrementAndGet();
-      }
+        shared.counters().effectiveTests.incrementAndGet(); } else if (result.survived() && !result.test().disturbed()) { futile.add(hint); }
       shared.focusMap().tested(hint, result.test());
       shared.marks().add(result.test());
       if (result.survived()) {

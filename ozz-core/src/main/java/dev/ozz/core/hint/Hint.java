@@ -1,5 +1,7 @@
 package dev.ozz.core.hint;
 
+import java.util.HashSet;
+
 import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Plan;
 import it.unimi.dsi.fastutil.HashCommon;
@@ -24,7 +26,14 @@ public record Hint(ReorderKind kind, Event pivot, List<Reordered> reordered, Pla
     return plan.firstThread();
   }
 
-  /** Names one of this hint's reorderings by its sites, the same way in every program. */
+  /**
+ * Whether this switches where {@code other} does and reorders all that it reorders. If no load then misses a store, none can under {@code other}.
+ */
+public boolean subsumes(Hint other) {
+  return plan.points().equals(other.plan.points()) && new HashSet<>(plan.requests()).containsAll(other.plan.requests());
+}
+
+/** Names one of this hint's reorderings by its sites, the same way in every program. */
   public long keyOf(Reordered one) {
     return HashCommon.mix(HashCommon.mix(pivot.site()) + one.access().site()) + one.partnerSite();
   }
