@@ -1,10 +1,10 @@
 package dev.ozz.cli.fuzz;
 
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Programs for the module of planted bugs. */
@@ -28,13 +28,26 @@ final class Planted {
   static Ozz reproduce(Path dir, String actions, Object... more) throws IOException {
     Path program = program(dir.resolve("program.syz"), actions);
     Stream<Object> words =
-        Stream.of("reproduce", program, "--json", "--workdir", dir, "--module", MODULE, "--descriptions", DESCRIPTIONS);
+        Stream.of(
+            "reproduce",
+            program,
+            "--json",
+            "--workdir",
+            dir,
+            "--module",
+            MODULE,
+            "--descriptions",
+            DESCRIPTIONS);
     return Ozz.run(Stream.concat(words, Stream.of(more)).toArray());
   }
 
   /** The line that planted.c marks as the place of this function's barrier. */
   static int barrierLine(String function) throws IOException {
     List<String> lines = Files.readAllLines(MODULE.resolve("planted.c"));
-    return 1 + IntStream.range(0, lines.size()).filter(i -> lines.get(i).endsWith("/* barrier: " + function + " */")).findFirst().orElseThrow();
+    return 1
+        + IntStream.range(0, lines.size())
+            .filter(i -> lines.get(i).endsWith("/* barrier: " + function + " */"))
+            .findFirst()
+            .orElseThrow();
   }
 }

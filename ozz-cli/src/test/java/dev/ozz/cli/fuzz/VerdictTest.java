@@ -1,19 +1,20 @@
 package dev.ozz.cli.fuzz;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.ozz.core.base.FileTrees;
-import java.nio.file.Files;
-import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
+import dev.ozz.core.base.FileTrees;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import java.util.function.UnaryOperator;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each verdict, on the planted bugs of a test module. */
 @Tag("kernel")
@@ -73,7 +74,8 @@ class VerdictTest {
 
   @Test
   void aFindingIsMinimalAndNamesAMissingPartner() throws IOException {
-    JsonNode finding = Planted.reproduce(dir, "enter_second publish fill consume").json(0).at("/findings/0");
+    JsonNode finding =
+        Planted.reproduce(dir, "enter_second publish fill consume").json(0).at("/findings/0");
 
     assertThat(List.of(finding.at("/barrier/line").asInt(), finding.at("/partner/line").asInt()))
         .containsExactly(Planted.barrierLine("publish"), Planted.barrierLine("consume"));
@@ -82,12 +84,25 @@ class VerdictTest {
 
   @Test
   void aFindingReplaysAfterItsLinesHaveMovedAndIsNotReachedWithoutItsCode() throws IOException {
-    String folder = Planted.reproduce(dir, "publish consume+").json(0).at("/findings/0/dir").asText();
-    Path moved = edited("moved", source -> source.replace("#define PASSES", "\n".repeat(50) + "#define PASSES"));
-    Path other = edited("other", source -> source.replace("ENTRY(consume)", "{ \"consume\", use_after_free }").replace("ENTRY(publish),", "{ \"publish\", use_after_free }, { \"\", publish }, { \"\", consume },"));
+    String folder =
+        Planted.reproduce(dir, "publish consume+").json(0).at("/findings/0/dir").asText();
+    Path moved =
+        edited(
+            "moved",
+            source -> source.replace("#define PASSES", "\n".repeat(50) + "#define PASSES"));
+    Path other =
+        edited(
+            "other",
+            source ->
+                source
+                    .replace("ENTRY(consume)", "{ \"consume\", use_after_free }")
+                    .replace(
+                        "ENTRY(publish),",
+                        "{ \"publish\", use_after_free }, { \"\", publish }, { \"\", consume },"));
 
     JsonNode replayed = Ozz.run("reproduce", folder, "--json", "--module", moved).json(0);
-    JsonNode unreached = Ozz.run("reproduce", folder, "--json", "--module", other, "--expect", "fixed").json(1);
+    JsonNode unreached =
+        Ozz.run("reproduce", folder, "--json", "--module", other, "--expect", "fixed").json(1);
 
     assertThat(replayed.get("hits")).isEqualTo(replayed.get("runs"));
     assertThat(unreached.get("outcome").asText()).isEqualTo("not-reached");
@@ -102,11 +117,31 @@ class VerdictTest {
     Planted.program(seeds.resolve("3"), "trip");
 
     JsonNode finding =
-        Ozz.run("fuzz", "--json", "--workdir", dir, "--module", Planted.MODULE, "--descriptions", Planted.DESCRIPTIONS, "--seeds", seeds, "--scheduler", "guest", "--vms", 1, "--time", "15s")
-            .json(0).at("/findings/0");
+        Ozz.run(
+                "fuzz",
+                "--json",
+                "--workdir",
+                dir,
+                "--module",
+                Planted.MODULE,
+                "--descriptions",
+                Planted.DESCRIPTIONS,
+                "--seeds",
+                seeds,
+                "--scheduler",
+                "guest",
+                "--vms",
+                1,
+                "--time",
+                "15s")
+            .json(0)
+            .at("/findings/0");
 
     assertThat(finding.get("verdict").asText()).isEqualTo("sequential");
-    assertThat(Path.of(finding.get("dir").asText(), "program.syz")).content().containsSubsequence("'arm", "'trip").doesNotContain("get_value");
+    assertThat(Path.of(finding.get("dir").asText(), "program.syz"))
+        .content()
+        .containsSubsequence("'arm", "'trip")
+        .doesNotContain("get_value");
   }
 
   private Path edited(String name, UnaryOperator<String> edit) throws IOException {

@@ -7,9 +7,12 @@ import java.util.Map;
 final class Budget {
   /** A kind of work, and the most of the time that it gets while there is other work. */
   enum Work {
-    REORDER(0.30),
+    REORDER(0.25),
     SEED(1),
-    RETEST(0.05),
+    /** Pairs in which one call makes what the other uses. Few of their tests have any effect. */
+    REORDER_DEPENDENT(0.05),
+    REORDER_DOUBTFUL(0.03),
+    RETEST(0.03),
     ADMIT(0.40),
     OPERANDS(0.05),
     PROFILE(0.08),

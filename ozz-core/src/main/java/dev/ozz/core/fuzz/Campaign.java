@@ -45,6 +45,7 @@ public final class Campaign {
 
   public Campaign(Subject subject, Settings settings, Workdir workdir, Progress progress) {
     this.subject = subject;
+
     this.settings = settings;
 
     this.progress = progress;
@@ -121,6 +122,7 @@ public final class Campaign {
             settings.calls().descriptions(), subject.guests().scheduler().equals("guest"));
     try (Bench bench = new Bench(subject.guests().start(), subject.sites(), this::mustStop)) {
       Worker worker = new Worker(new Station(shared, bench, past), random);
+      bench.boot();
       while (!isPast(settings.time()) && !mustStop()) {
         worker.step();
       }

@@ -19,12 +19,13 @@ final class PairQueue {
   /** How many pairs may queue for one communication before it is given up. */
   private static final int MAX_OFFERS = 3;
 
+  private static final Comparator<Entry> RANK =
+      Comparator.comparingInt((Entry entry) -> -entry.novelty())
+          .thenComparingInt(entry -> entry.program().size());
+
   private final Ledger communications = new Ledger(MAX_OFFERS);
-  private final Queue<Entry> queue =
-      new PriorityQueue<>(
-          Comparator.comparing((Entry entry) -> entry.pair().passesResources())
-              .thenComparingInt(entry -> -entry.novelty())
-              .thenComparingInt(entry -> entry.program().size()));
+  private final Queue<Entry> independent = new PriorityQueue<>(RANK);
+  private final Queue<Entry> dependent = new PriorityQueue<>(RANK);
 
   /**
    * A waiting pair.
@@ -42,7 +43,8 @@ final class PairQueue {
     }
   }
 
-  synchronized Optional<Entry> next() {
+  synchronized Optional<Entry> next(boolean passingResources) {
+    Queue<Entry> queue = passingResources ? dependent : independent;
     while (!queue.isEmpty()) {
       Entry entry = queue.remove();
       int novelty = communications.countNotDone(entry.news());
@@ -62,6 +64,6 @@ final class PairQueue {
   }
 
   private synchronized void add(Entry entry) {
-    queue.add(entry);
+    (entry.pair().passesResources() ? dependent : independent).add(entry);
   }
 }

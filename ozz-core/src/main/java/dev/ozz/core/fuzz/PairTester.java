@@ -1,7 +1,5 @@
 package dev.ozz.core.fuzz;
 
-import java.util.ArrayList;
-
 import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.Hints;
 import dev.ozz.core.hint.PairProfile;
@@ -13,6 +11,7 @@ import dev.ozz.core.vm.JobResult;
 import dev.ozz.syzlang.program.Lowering;
 import dev.ozz.syzlang.program.Program;
 import dev.ozz.syzlang.type.Syscall;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
@@ -33,17 +32,27 @@ final class PairTester {
     this.shared = station.shared();
   }
 
-  /** Runs the hints that hold a new reordering, and says whether one of those took effect. */
-  boolean testNew(Program program, CallPair pair) {
+  /**
+   * How the tests of a pair went.
+   *
+   * @param progressed whether a new reordering took effect
+   * @param hasDoubtful whether new hints were left out as doubtful
+   */
+  record Result(boolean progressed, boolean hasDoubtful) {}
+
+  /** Runs the hints that hold a new reordering: either the doubtful ones, or the others. */
+  Result testNew(Program program, CallPair pair, boolean doubtful) {
     List<PairProfile> profiles = profile(program, pair);
-    List<Hint> hints = hints(profiles).filter(shared.exercised()::isNew).limit(MAX_HINTS).toList();
+    List<Hint> fresh = hints(profiles).filter(shared.exercised()::isNew).toList();
+    List<Hint> hints =
+        fresh.stream().filter(hint -> hint.doubtful() == doubtful).limit(MAX_HINTS).toList();
     shared.exercised().attempt(hints);
     boolean progressed = test(program, pair, hints);
     // With hints left over, a later pair that talks the same way may pick them up.
     if (hints.size() < MAX_HINTS) {
       shared.pairs().tested(profiles);
     }
-    return progressed;
+    return new Result(progressed, !doubtful && fresh.stream().anyMatch(Hint::doubtful));
   }
 
   /** Tests a random pair, new or not: a known reordering may crash in another state. */
@@ -80,29 +89,36 @@ final class PairTester {
     Tally tally = new Tally();
     boolean silentBugs = shared.settings().has(Settings.Flag.SILENT_BUGS);
     HintRun run = new HintRun(program, pair, station.bench(), silentBugs);
-// The widest hint at each switch goes first. Where it has no effect, the others cannot have any.
-List<Hint> widest = new ArrayList<>();
-List<Hint> others = new ArrayList<>();
-for (Hint hint : hints) {
-  (widest.stream().anyMatch(wider -> wider.subsumes(hint)) ? others : widest).add(hint);
-}
-run.run(widest, tally);
-others.removeIf(hint -> tally.futile.stream().anyMatch(wider -> wider.subsumes(hint)));
-if (tally.crashes < MAX_CRASHES) { run.run(others, tally); }
+    // The widest hint at each switch goes first. Where it has no effect, the others cannot have
+    // any.
+    List<Hint> widest = new ArrayList<>();
+    List<Hint> others = new ArrayList<>();
+    for (Hint hint : hints) {
+      (widest.stream().anyMatch(wider -> wider.subsumes(hint)) ? others : widest).add(hint);
+    }
+    run.run(widest, tally);
+    others.removeIf(hint -> tally.futile.stream().anyMatch(wider -> wider.subsumes(hint)));
+    if (tally.crashes < MAX_CRASHES) {
+      run.run(others, tally);
+    }
     return tally.progressed;
   }
 
   /** Books the tests of one pair. */
   private final class Tally implements HintRun.Listener {
     private final List<Hint> futile = new ArrayList<>();
-private boolean progressed;
+    private boolean progressed;
     private int crashes;
 
     @Override
     public long tested(Hint hint, JobResult result) {
       if (result.test().effective()) {
-        shared.counters().effectiveTests.incrementAndGet(); } else if (result.survived() && !result.test().disturbed()) { futile.add(hint); }
+        shared.counters().effectiveTests.incrementAndGet();
+      } else if (result.survived() && !result.test().disturbed()) {
+        futile.add(hint);
+      }
       shared.focusMap().tested(hint, result.test());
+
       shared.marks().add(result.test());
       if (result.survived()) {
         progressed |= shared.exercised().record(hint, result.test());

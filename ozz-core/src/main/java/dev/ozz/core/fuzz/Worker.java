@@ -17,7 +17,7 @@ final class Worker {
 
   private static final int PROFILE_BATCH = 4;
   private static final int MAX_SUBSTITUTIONS = 12;
-  private static final int MAX_WAITING_FOR_OPERANDS = 4096;
+  private static final int MAX_WAITING = 4096;
 
   private final Shared shared;
   private final Station station;
@@ -29,6 +29,8 @@ final class Worker {
   private final Breeder breeder;
   private final PairTester tester;
   private final Deque<Program> waitingForOperands = new ArrayDeque<>();
+
+  private final Deque<PairQueue.Entry> waitingWithDoubtful = new ArrayDeque<>();
 
   Worker(Station station, RandomGenerator random) {
     this.shared = station.shared();
@@ -57,7 +59,9 @@ final class Worker {
   /** False if there was no such work. */
   private boolean perform(Budget.Work work) {
     return switch (work) {
-      case REORDER -> reorder();
+      case REORDER -> reorder(shared.pairs().next(false), false);
+      case REORDER_DEPENDENT -> reorder(shared.pairs().next(true), false);
+      case REORDER_DOUBTFUL -> reorder(Optional.ofNullable(waitingWithDoubtful.poll()), true);
       case SEED -> runSeed();
       case RETEST -> retest();
       case ADMIT -> admit();
@@ -67,12 +71,27 @@ final class Worker {
     };
   }
 
-  private boolean reorder() {
-    Optional<PairQueue.Entry> next = shared.pairs().next();
-    if (next.isPresent() && tester.testNew(next.get().program(), next.get().pair())) {
-      admission.forCommunication(next.get());
+  private boolean reorder(Optional<PairQueue.Entry> next, boolean doubtful) {
+    if (next.isEmpty()) {
+      return false;
     }
-    return next.isPresent();
+    PairQueue.Entry entry = next.get();
+    PairTester.Result result = tester.testNew(entry.program(), entry.pair(), doubtful);
+    if (result.progressed()) {
+      admission.forCommunication(entry);
+    }
+    if (result.hasDoubtful()) {
+      defer(waitingWithDoubtful, entry);
+    }
+    return true;
+  }
+
+  /** The newest comes first, and the oldest is dropped when too many wait. */
+  private static <T> void defer(Deque<T> waiting, T work) {
+    waiting.addFirst(work);
+    if (waiting.size() > MAX_WAITING) {
+      waiting.removeLast();
+    }
   }
 
   private boolean retest() {
@@ -90,10 +109,7 @@ final class Worker {
 
   private boolean admit() {
     Optional<Discoveries.Discovery> next = shared.discoveries().next();
-    next.flatMap(admission::forEdges).ifPresent(waitingForOperands::addFirst);
-    if (waitingForOperands.size() > MAX_WAITING_FOR_OPERANDS) {
-      waitingForOperands.removeLast();
-    }
+    next.flatMap(admission::forEdges).ifPresent(program -> defer(waitingForOperands, program));
     return next.isPresent();
   }
 

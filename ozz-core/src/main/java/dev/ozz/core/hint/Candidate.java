@@ -28,7 +28,13 @@ record Candidate(
     /** The same, with the switch elsewhere, in case the rest of the group hides the effect. */
     MOVED_SWITCH,
     /** Only the access next to the barrier, in case the others hide the effect. */
-    SINGLE
+    SINGLE,
+    /** Any of those, where {@link Prospects} expects no effect. */
+    DOUBTFUL
+  }
+
+  Candidate doubted() {
+    return new Candidate(kind, Shape.DOUBTFUL, point, pivot, requested, weight);
   }
 
   Hint toHint() {
@@ -45,6 +51,11 @@ record Candidate(
         reordered.add(new Hint.Reordered(step.event(), partner.site()));
       }
     }
-    return new Hint(kind, pivot, reordered, new Plan(thread, List.of(point), requests));
+    return new Hint(
+        kind,
+        pivot,
+        reordered,
+        new Plan(thread, List.of(point), requests),
+        shape == Shape.DOUBTFUL);
   }
 }

@@ -1,10 +1,9 @@
 package dev.ozz.core.hint;
 
-import java.util.HashSet;
-
 import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Plan;
 import it.unimi.dsi.fastutil.HashCommon;
+import java.util.HashSet;
 import java.util.List;
 
 /**
@@ -12,8 +11,10 @@ import java.util.List;
  *
  * @param pivot the access that the barrier would precede; for load-load, the load it would follow
  * @param reordered the shared accesses that cross the barrier, in program order
+ * @param doubtful whether the profile suggests that the test will have no effect
  */
-public record Hint(ReorderKind kind, Event pivot, List<Reordered> reordered, Plan plan) {
+public record Hint(
+    ReorderKind kind, Event pivot, List<Reordered> reordered, Plan plan, boolean doubtful) {
   /** An access that is delayed or old, and the other call's site that it conflicts with. */
   public record Reordered(Event access, long partnerSite) {}
 
@@ -27,13 +28,15 @@ public record Hint(ReorderKind kind, Event pivot, List<Reordered> reordered, Pla
   }
 
   /**
- * Whether this switches where {@code other} does and reorders all that it reorders. If no load then misses a store, none can under {@code other}.
- */
-public boolean subsumes(Hint other) {
-  return plan.points().equals(other.plan.points()) && new HashSet<>(plan.requests()).containsAll(other.plan.requests());
-}
+   * Whether this switches where {@code other} does and reorders all that it reorders. If no load
+   * then misses a store, none can under {@code other}.
+   */
+  public boolean subsumes(Hint other) {
+    return plan.points().equals(other.plan.points())
+        && new HashSet<>(plan.requests()).containsAll(other.plan.requests());
+  }
 
-/** Names one of this hint's reorderings by its sites, the same way in every program. */
+  /** Names one of this hint's reorderings by its sites, the same way in every program. */
   public long keyOf(Reordered one) {
     return HashCommon.mix(HashCommon.mix(pivot.site()) + one.access().site()) + one.partnerSite();
   }

@@ -51,8 +51,9 @@ public final class Hints {
     for (PairProfile profile : profiles) {
       for (int thread = 0; thread < 2; thread++) {
         List<Step> steps = profile.of(thread).against(profile.of(1 - thread));
-        all.addAll(StoreHints.of(thread, steps));
-        all.addAll(LoadHints.of(thread, steps));
+        Prospects prospects = new Prospects(profile, thread);
+        Stream.concat(StoreHints.of(thread, steps).stream(), LoadHints.of(thread, steps).stream())
+            .forEach(one -> all.add(prospects.isDoubtful(one) ? one.doubted() : one));
       }
     }
     all.sort(RANK);

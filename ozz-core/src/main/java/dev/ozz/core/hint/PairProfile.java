@@ -4,7 +4,7 @@ import dev.ozz.core.model.Event;
 import java.util.List;
 
 /** The two calls of a pair, as one job ran them. */
-public record PairProfile(Trace thread0, Trace thread1) {
+public record PairProfile(int firstThread, Trace thread0, Trace thread1) {
   public Trace of(int thread) {
     return thread == 0 ? thread0 : thread1;
   }

@@ -51,6 +51,13 @@ public final class Trace {
         .toList();
   }
 
+  /** This call's store to what {@code load} of another call reads, if that may be a pointer. */
+  @Nullable Event storeOfPointer(Event load) {
+    boolean pointer =
+        load.kind() == Event.Kind.LOAD && load.has(Event.Flag.HEAD) && load.size() == Long.BYTES;
+    return pointer ? footprint.conflictWith(load, HeldLocks.NONE) : null;
+  }
+
   List<Step> against(Trace other) {
     BitSet fences = Ordering.fences(events);
     List<Step> steps = new ArrayList<>(events.size());

@@ -10,6 +10,7 @@ import dev.ozz.core.trial.Bench;
 import dev.ozz.core.vm.Job;
 import dev.ozz.syzlang.program.Lowering;
 import dev.ozz.syzlang.program.Program;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -76,7 +77,10 @@ final class Inquiry {
     return conclude(Verdict.REORDERING, scenario.program(), scenario, fix);
   }
 
-  private Optional<Scenario> inOrderCause(Scenario scenario, List<PairProfile> profiles) {
+  private Optional<Scenario> inOrderCause(Scenario scenario, List<PairProfile> inTurn) {
+    // Halfway through one call, the other may take a path that it takes neither before nor after.
+    List<PairProfile> profiles = new ArrayList<>(inTurn);
+    profiles.add(scenario.pair().profileOf(scenario.plan().inOrder(), probe.bench()));
     Set<Plan> plans = new LinkedHashSet<>(List.of(scenario.plan().inOrder()));
     plans.addAll(Schedules.withOneSwitch(profiles));
     plans.addAll(Schedules.near(profiles, scenario.plan()));

@@ -7,6 +7,7 @@ import dev.ozz.core.kernel.SiteTable;
 import dev.ozz.core.vm.Guest;
 import dev.ozz.core.vm.Job;
 import dev.ozz.core.vm.JobResult;
+import dev.ozz.syzlang.exec.Executable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -43,6 +44,11 @@ public final class Bench implements AutoCloseable {
     List<JobResult> results = guest.run(jobs.subList(0, Math.min(jobs.size(), BATCH)));
     used = results.get(results.size() - 1).survived();
     return results;
+  }
+
+  /** Waits until the guest is up, so that its boot is not timed as part of other work. */
+  public void boot() {
+    run(Job.sequential(new Executable(List.of(), 0)));
   }
 
   public JobResult run(Job job) {

@@ -56,7 +56,8 @@ public record CallPair(Executable program, int first, int second, Map<Integer, L
     for (Plan plan : List.of(Plan.inTurn(0), Plan.inTurn(1))) {
       JobResult result = bench.run(job(plan, Job.Option.PROFILE));
       if (result.survived()) {
-        profiles.add(new PairProfile(trace(result, first), trace(result, second)));
+        profiles.add(
+            new PairProfile(plan.firstThread(), trace(result, first), trace(result, second)));
       } else {
         onCrash.accept(plan, bench.crashOf(result));
       }
@@ -71,7 +72,7 @@ public record CallPair(Executable program, int first, int second, Map<Integer, L
   /** What the two calls do under {@code plan}, up to their end or a crash. */
   public PairProfile profileOf(Plan plan, Bench bench) {
     JobResult result = bench.run(job(plan, Job.Option.PROFILE));
-    return new PairProfile(trace(result, first), trace(result, second));
+    return new PairProfile(plan.firstThread(), trace(result, first), trace(result, second));
   }
 
   private static Trace trace(JobResult result, int call) {

@@ -27,7 +27,11 @@ class BookkeepingTest {
   private static final Event DATA = store(1);
   private static final Hint HINT =
       new Hint(
-          ReorderKind.STORE_STORE, store(2), List.of(new Hint.Reordered(DATA, 9)), Plan.inTurn(0));
+          ReorderKind.STORE_STORE,
+          store(2),
+          List.of(new Hint.Reordered(DATA, 9)),
+          Plan.inTurn(0),
+          false);
   private static final TestReport SEEN =
       new TestReport(
           1,

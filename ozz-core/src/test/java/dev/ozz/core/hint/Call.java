@@ -52,6 +52,6 @@ final class Call {
   }
 
   List<PairProfile> against(Call other) {
-    return List.of(new PairProfile(trace(), other.trace()));
+    return List.of(new PairProfile(0, trace(), other.trace()));
   }
 }

@@ -128,6 +128,29 @@ class HintsTest {
   }
 
   @Test
+  void aSwitchBehindAPointerFromTheOtherCallRanksLast() {
+    Call call =
+        new Call().load(10, PRIVATE, Event.Order.ONCE, Event.Flag.HEAD).load(11, FLAG).load(12, A);
+
+    assertThat(hints(ReorderKind.LOAD_LOAD, writer().store(4, PRIVATE), call))
+        .containsExactly("12|11@10", "12|11@11");
+  }
+
+  @Test
+  void storesToAnObjectThatIsNotYetPublishedAreDoubtful() {
+    Call follows =
+        new Call().load(11, FLAG, Event.Order.ONCE, Event.Flag.HEAD).load(12, A).load(13, B);
+
+    assertThat(Hints.rank(writer().against(follows)))
+        .filteredOn(Hint::doubtful)
+        .extracting(Hint::plan)
+        .flatExtracting(Plan::points)
+        .containsExactly(
+            new Plan.Point(0, 2, 1, Plan.When.AFTER, 0),
+            new Plan.Point(1, 12, 1, Plan.When.BEFORE, 1));
+  }
+
+  @Test
   void aPinnedStoreCanPublishButIsNeverDelayed() {
     Call call =
         new Call().store(1, A, Event.Flag.PINNED).store(2, B).store(3, FLAG, Event.Flag.PINNED);
@@ -153,8 +176,8 @@ class HintsTest {
     Call writes = new Call();
     Call reads = new Call();
     for (int i = 0; i < 100_000; i++) {
-      writes.store(1 + i % 300, 8L * i);
-      reads.load(1000 + i % 300, 8L * i);
+      writes.store(100_003L * (1 + i % 300), 8L * i);
+      reads.load(100_003L * (1000 + i % 300), 8L * i);
     }
 
     assertThat(Hints.rank(writes.against(reads)))
