@@ -2,8 +2,10 @@
 #define _GNU_SOURCE
 #include <dirent.h>
 #include <fcntl.h>
+#include <linux/random.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -11,6 +13,7 @@
 #include <unistd.h>
 
 #include "control.h"
+#include "descriptors.h"
 #include "machine.h"
 #include "namespaces.h"
 #include "network.h"
@@ -70,13 +73,22 @@ static void fill_standard_descriptors(void)
 		close(null);
 }
 
+/* Until it counts as seeded, readers spin for seconds, and every draw takes a global lock. */
+static void declare_random_ready(void)
+{
+	int device = open("/dev/random", O_WRONLY), bits = 256;
+
+	close_after(device, ioctl(device, RNDADDTOENTCNT, &bits));
+}
+
 static void mount_optional_file_systems(void)
 {
 	mkdir("/dev/pts", 0755);
 	mount("none", "/dev/pts", "devpts", 0, NULL);
 	mount("none", "/sys/fs/fuse/connections", "fusectl", 0, NULL);
-	if (!mount("none", "/proc/sys/fs/binfmt_misc", "binfmt_misc", 0, NULL))
-		set("/proc/sys/fs/binfmt_misc/register", ":ozz:M:0:\\x01::./file0:");
+	mount("none", "/proc/sys/fs/binfmt_misc", "binfmt_misc", 0, NULL);
+	/* syzkaller's descriptions know this format by its name. */
+	set("/proc/sys/fs/binfmt_misc/register", ":syz0:M:0:\\x01::./file0:");
 }
 
 void prepare_machine(void)
@@ -88,6 +100,7 @@ void prepare_machine(void)
 	/* There is no modprobe, and each try would start a process in mid-call. */
 	set("/proc/sys/kernel/modprobe", "\n");
 	set("/proc/sys/vm/oom_kill_allocating_task", "1");
+	declare_random_ready();
 	load_modules();
 
 	prepare_network();
