@@ -168,25 +168,35 @@ final class ProgramBuilder {
   /** Chooses the resources of one call. */
   private final class CallSupply implements ValueGenerator.Supply {
     private final Set<Variable> taken = new HashSet<>();
-    private final @Nullable Variable subject;
+    private @Nullable Variable subject;
 
     CallSupply(@Nullable Variable subject) {
       this.subject = subject;
+      take(subject);
     }
 
     @Override
     public @Nullable Variable variableFor(ScalarType.Handle type) {
       Variable variable = choose(type);
-      if (variable != null) {
-        taken.add(variable);
-      }
+      take(variable);
       return variable;
+    }
+
+    /** What one call made is often one object, as the two ends of a pipe are. */
+    private void take(@Nullable Variable variable) {
+      for (Call call : calls) {
+        if (variable != null && call.defined().contains(variable)) {
+          taken.addAll(call.defined());
+        }
+      }
     }
 
     private @Nullable Variable choose(ScalarType.Handle type) {
       Resource kind = type.resource();
-      if (subject != null && subject.kind().fits(kind) && !taken.contains(subject)) {
-        return subject;
+      if (subject != null && subject.kind().fits(kind)) {
+        Variable chosen = subject;
+        subject = null;
+        return chosen;
       }
       List<Variable> candidates = fitting(held, kind);
       // Most calls that take two of a kind refuse the same one twice.
