@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
@@ -19,8 +18,8 @@ final class ConstantNames {
    *
    * @param declared the names that all files of the folder declare
    */
-  static SortedSet<String> of(DescriptionFile file, Set<String> declared) {
-    SortedSet<String> names = new TreeSet<>(file.defines().keySet());
+  static Set<String> of(DescriptionFile file, Set<String> declared) {
+    Set<String> names = new TreeSet<>(file.defines().keySet());
     for (Declaration declaration : file.declarations()) {
       Set<String> own = new HashSet<>();
       List<Term> terms = new ArrayList<>();
