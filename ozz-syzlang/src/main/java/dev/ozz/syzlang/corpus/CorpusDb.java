@@ -33,6 +33,7 @@ import java.util.zip.InflaterInputStream;
 import java.util.zip.ZipException;
 
 /** Reads and writes syzkaller's {@code corpus.db}: a log of deflated programs. */
+@SuppressWarnings("ByteBufferBackingArray") // Each buffer here spans the whole of its own array.
 public final class CorpusDb {
   private static final int FILE_MAGIC = 0x000baddb;
   private static final int RECORD_MAGIC = 0x0fee1bad;
