@@ -2,6 +2,7 @@ package dev.ozz.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ozz.cli.serve.ServeCommand;
 import dev.ozz.cli.common.Console;
 import dev.ozz.cli.common.Terminal;
 import dev.ozz.cli.common.Units;
@@ -32,6 +33,7 @@ import picocli.CommandLine.Option;
       RunCommand.class,
       LitmusCommand.class,
       ReportCommand.class,
+      ServeCommand.class,
       KernelCommand.class,
       SyzCommand.class,
       BenchCommand.class,

@@ -1,5 +1,6 @@
 package dev.ozz.cli.common;
 
+import dev.ozz.core.base.OzzException;
 import dev.ozz.core.workdir.Workdir;
 import java.nio.file.Path;
 import picocli.CommandLine.Option;
@@ -14,5 +15,15 @@ public final class WorkdirOption {
 
   public Workdir open() {
     return Workdir.at(root.toAbsolutePath().normalize());
+  }
+
+  /** For commands that only read. */
+  public Workdir openExisting() {
+    Workdir workdir = open();
+    if (!workdir.exists()) {
+      throw OzzException.badInput(
+          workdir.root() + " is not a work directory. Name the one of your run with --workdir.");
+    }
+    return workdir;
   }
 }

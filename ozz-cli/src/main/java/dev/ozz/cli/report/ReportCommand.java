@@ -2,8 +2,10 @@ package dev.ozz.cli.report;
 
 import dev.ozz.cli.common.ExitCode;
 import dev.ozz.cli.common.FindingView;
+import dev.ozz.cli.common.Findings;
 import dev.ozz.cli.common.OzzCommand;
 import dev.ozz.cli.common.WorkdirOption;
+import dev.ozz.cli.html.HtmlReport;
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.report.TextReport;
 import dev.ozz.core.workdir.FindingFolder;
@@ -14,6 +16,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code ozz report}. */
@@ -27,42 +30,58 @@ public final class ReportCommand extends OzzCommand {
       description = "A finding's folder, or its id or the start of it.")
   private @Nullable String name;
 
+  @Option(
+      names = "--format",
+      paramLabel = "text|html|sarif|junit",
+      description = "Plain text (the default), one HTML page, SARIF 2.1.0 or JUnit XML.")
+  private Format format = Format.TEXT;
+
+  private enum Format {
+    TEXT,
+    HTML,
+    SARIF,
+    JUNIT
+  }
+
   private record Listing(List<FindingView> findings) {}
 
   @Override
   public Integer call() {
-    if (name == null) {
-      list();
-    } else if (json()) {
-      printJson(FindingView.of(find(name)));
-    } else {
-      FindingFolder folder = find(name);
-      out().print(TextReport.full(folder.read(), folder.dir()));
+    if (json() && (format == Format.HTML || format == Format.JUNIT)) {
+      throw OzzException.badInput(
+          "--json and this --format both say what to print. Leave one of them out.");
+    }
+    Findings findings = name == null ? all() : one(find(name));
+    switch (format) {
+      case TEXT -> printPlain(findings.readable());
+      case HTML -> out().print(HtmlReport.render(findings));
+      case SARIF -> printJson(SarifReport.of(findings));
+      case JUNIT -> out().print(JunitReport.render(findings));
     }
     out().flush();
     return ExitCode.OK;
   }
 
-  private void list() {
-    Workdir workdir = existingWorkdir();
-    List<FindingFolder> readable = workdir.findings().stream().filter(this::isReadable).toList();
+  private void printPlain(List<Findings.Entry> entries) {
     if (json()) {
-      printJson(new Listing(FindingView.of(readable)));
-      return;
+      List<FindingView> views = FindingView.of(entries.stream().map(Findings.Entry::folder).toList());
+      printJson(name == null ? new Listing(views) : views.get(0));
+    } else if (name == null) {
+      entries.forEach(one -> out().println(TextReport.summary(one.finding(), one.folder().dir())));
+      out().printf("%d finding(s) in %s%n", entries.size(), workdirOption.open().root());
+    } else {
+      out().print(TextReport.full(entries.get(0).dossier(), entries.get(0).folder().dir()));
     }
-    readable.forEach(one -> out().println(TextReport.summary(one.readFinding(), one.dir())));
-    out().printf("%d finding(s) in %s%n", readable.size(), workdir.root());
   }
 
-  /** One damaged finding must not hide the others. */
-  private boolean isReadable(FindingFolder folder) {
-    try {
-      folder.readFinding();
-      return true;
-    } catch (OzzException e) {
-      progress().note("warning: " + e.getMessage());
-      return false;
-    }
+  private Findings all() {
+    Findings findings = Findings.read(workdirOption.openExisting().findings(), FindingFolder::read);
+    findings.problems().forEach(problem -> progress().note("warning: " + problem));
+    return findings;
+  }
+
+  private static Findings one(FindingFolder folder) {
+    return new Findings(List.of(new Findings.Entry(folder, folder.read())), List.of());
   }
 
   private FindingFolder find(String wanted) {
@@ -70,7 +89,7 @@ public final class ReportCommand extends OzzCommand {
     if (Files.isDirectory(dir)) {
       return new FindingFolder(dir);
     }
-    Workdir workdir = existingWorkdir();
+    Workdir workdir = workdirOption.openExisting();
     List<FindingFolder> matches =
         workdir.findings().stream()
             .filter(one -> one.dir().getFileName().toString().startsWith(wanted))
@@ -81,14 +100,5 @@ public final class ReportCommand extends OzzCommand {
               .formatted(matches.size(), workdir.root(), wanted));
     }
     return matches.get(0);
-  }
-
-  private Workdir existingWorkdir() {
-    Workdir workdir = workdirOption.open();
-    if (!workdir.exists()) {
-      throw OzzException.badInput(
-          workdir.root() + " is not a work directory. Name the one of your run with --workdir.");
-    }
-    return workdir;
   }
 }

@@ -1,5 +1,7 @@
 package dev.ozz.core.crash;
 
+import dev.ozz.core.model.Site;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -13,6 +15,8 @@ public final class Excerpt {
   private static final Pattern AFTERMATH =
       Pattern.compile(
           "Kernel panic |The buggy address belongs to the physical|Memory state around|---\\[ end ");
+  private static final Pattern SYMBOLISED =
+      Pattern.compile("(?<![\\w.])([\\w.]++)\\+0x\\w++/0x\\w++(?: \\[[\\w -]++\\])? ([^\\s:]++):([1-9]\\d{0,8})$");
 
   private Excerpt() {}
 
@@ -28,5 +32,15 @@ public final class Excerpt {
             .limit(MAX_LINES - 1)
             .collect(Collectors.joining("\n"));
     return (first + "\n" + rest).stripTrailing();
+  }
+
+  /** The line at which a symbolised report first shows {@code function}. */
+  public static Optional<Site.Frame> placeOf(String function, String report) {
+    return report
+        .lines()
+        .map(SYMBOLISED::matcher)
+        .filter(frame -> frame.find() && Stack.plainName(frame.group(1)).equals(function))
+        .map(frame -> new Site.Frame(frame.group(2), function, Integer.parseInt(frame.group(3))))
+        .findFirst();
   }
 }

@@ -1,0 +1,108 @@
+package dev.ozz.cli.html;
+
+import dev.ozz.cli.common.Findings;
+import dev.ozz.cli.common.UriPaths;
+import dev.ozz.core.crash.Excerpt;
+import dev.ozz.core.hint.ReorderKind;
+import dev.ozz.core.model.Site;
+import dev.ozz.core.report.Dossier;
+import dev.ozz.core.report.Finding;
+import dev.ozz.core.report.MissingBarrier;
+import dev.ozz.core.report.Moment;
+import dev.ozz.core.report.SavedTest;
+import dev.ozz.core.report.TextReport;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A finding as the templates see it. */
+public final class FindingCard {
+  private final Findings.Entry entry;
+  private final Function<Site.Frame, String> links;
+
+  /** A barrier to add. */
+  public record Fix(String label, String barrier, String side, Place place) {}
+
+  /** The two columns: the names of the calls, and what happens from top to bottom. */
+  public record Diagram(String call0, String call1, List<Row> rows) {}
+
+  /** A moment; a {@code gap} is where the barrier is missing. */
+  public record Row(int cpu, boolean gap, String what, @Nullable Place place, String code) {}
+
+  /** {@code links} gives the address of a source line's page, or an empty string. */
+  public FindingCard(Findings.Entry entry, Function<Site.Frame, String> links) {
+    this.entry = entry;
+    this.links = links;
+  }
+
+  public String name() {
+    return entry.name();
+  }
+
+  public String slug() {
+    return UriPaths.encode(name());
+  }
+
+  public Finding finding() {
+    return entry.finding();
+  }
+
+  public Dossier dossier() {
+    return entry.dossier();
+  }
+
+  public boolean weakened() {
+    return !finding().kernel().dropBarrier().isEmpty() || !finding().kernel().revert().isEmpty();
+  }
+
+  public List<Fix> fixes() {
+    MissingBarrier missing = finding().reordering();
+    return Stream.concat(
+            Stream.ofNullable(missing).map(one -> fix("Missing", one)),
+            Stream.ofNullable(missing == null ? null : missing.partner())
+                .map(one -> fix("Partner", one)))
+        .toList();
+  }
+
+  public @Nullable Diagram diagram() {
+    SavedTest test = finding().test();
+    if (test == null) {
+      return null;
+    }
+    List<String> calls = test.calls().stream().map(finding().calls()::get).toList();
+    return new Diagram(
+        calls.get(0), calls.get(1), finding().diagram().stream().map(this::row).toList());
+  }
+
+  public String explanation() {
+    return TextReport.explanation(finding());
+  }
+
+  public String stack() {
+    return Excerpt.of(dossier().console());
+  }
+
+  public String replay() {
+    return TextReport.replayCommand(entry.folder().dir());
+  }
+
+  private Fix fix(String label, MissingBarrier missing) {
+    return new Fix(
+        label,
+        Objects.toString(missing.fix(), "a barrier"),
+        missing.kind() == ReorderKind.LOAD_LOAD ? "after" : "before",
+        Place.of(missing.barrier(), links));
+  }
+
+  private Row row(Moment moment) {
+    Site.Frame place = moment.place();
+    return new Row(
+        moment.thread(),
+        place == null && moment.what().startsWith("/*"),
+        moment.what(),
+        place == null ? null : Place.of(place, links),
+        Objects.toString(moment.source(), ""));
+  }
+}

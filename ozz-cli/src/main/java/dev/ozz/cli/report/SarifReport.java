@@ -1,0 +1,147 @@
+package dev.ozz.cli.report;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ozz.cli.common.Findings;
+import dev.ozz.cli.common.UriPaths;
+import dev.ozz.core.base.Text;
+import dev.ozz.core.crash.Excerpt;
+import dev.ozz.core.model.Site;
+import dev.ozz.core.report.Finding;
+import dev.ozz.core.report.MissingBarrier;
+import dev.ozz.core.report.Moment;
+import dev.ozz.core.report.TextReport;
+import dev.ozz.core.report.Verdict;
+import java.util.List;
+import java.util.Optional;
+
+/** Findings as a SARIF 2.1.0 log, for code-scanning services and editors. */
+final class SarifReport {
+  private static final String SCHEMA =
+      "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+  private static final String ROOT = "SRCROOT";
+
+  private SarifReport() {}
+
+  static ObjectNode of(Findings findings) {
+    ObjectNode log = object().put("$schema", SCHEMA).put("version", "2.1.0");
+    ObjectNode run = log.putArray("runs").addObject();
+    ObjectNode driver = run.putObject("tool").putObject("driver").put("name", "ozz");
+    Optional.ofNullable(SarifReport.class.getPackage().getImplementationVersion())
+        .ifPresent(version -> driver.put("version", version));
+    for (Verdict verdict : Verdict.values()) {
+      driver.withArrayProperty("rules").add(rule(SarifRule.of(verdict)));
+    }
+    run.putObject("originalUriBaseIds")
+        .putObject(ROOT)
+        .set("description", message("The kernel's source tree, or the module's folder."));
+    ObjectNode invocation = run.putArray("invocations").addObject();
+    invocation.put("executionSuccessful", findings.problems().isEmpty());
+    for (String problem : findings.problems()) {
+      ObjectNode notice = invocation.withArrayProperty("toolExecutionNotifications").addObject();
+      notice.put("level", "error").set("message", message(problem));
+    }
+    run.putArray("results").addAll(findings.readable().stream().map(SarifReport::result).toList());
+    return log;
+  }
+
+  private static ObjectNode rule(SarifRule rule) {
+    ObjectNode node = object().put("id", rule.id());
+    node.set("shortDescription", message(rule.summary()));
+    node.set("fullDescription", message(rule.description()));
+    node.putObject("defaultConfiguration").put("level", rule.level());
+    return node;
+  }
+
+  private static ObjectNode result(Findings.Entry entry) {
+    Finding finding = entry.finding();
+    SarifRule rule = SarifRule.of(finding.verdict());
+    ObjectNode result = object().put("ruleId", rule.id()).put("level", rule.level());
+    result.set("message", message(summary(finding)));
+    MissingBarrier missing = finding.reordering();
+    Optional<Site.Frame> place =
+        missing == null
+            ? Excerpt.placeOf(finding.function(), entry.dossier().console())
+            : Optional.of(missing.barrier());
+    place.ifPresent(frame -> result.putArray("locations").add(location(frame)));
+    MissingBarrier partner = missing == null ? null : missing.partner();
+    if (partner != null) {
+      result
+          .putArray("relatedLocations")
+          .add(location(partner.barrier()).set("message", message(partner.describe())));
+    }
+    ArrayNode flows = threadFlows(finding.diagram());
+    if (!flows.isEmpty()) {
+      result.putArray("codeFlows").addObject().set("threadFlows", flows);
+    }
+    result.putObject("partialFingerprints").put("ozzFindingId/v1", Text.line(finding.id()));
+    ObjectNode properties = result.putObject("properties");
+    properties.put("verdict", finding.verdict().toString());
+    properties.put("replay", Text.line(TextReport.replayCommand(entry.folder().dir())));
+    if (missing != null) {
+      properties.put("kind", missing.kind().toString());
+      Optional.ofNullable(missing.fix()).ifPresent(fix -> properties.put("fix", Text.line(fix)));
+    }
+    return result;
+  }
+
+  private static String summary(Finding finding) {
+    MissingBarrier missing = finding.reordering();
+    List<String> changes = finding.kernel().changes();
+    return (missing == null ? "" : "Missing " + missing.describe() + ": ")
+        + finding.title()
+        + ". "
+        + TextReport.explanation(finding).strip()
+        + (changes.isEmpty() ? "" : " The kernel was changed by " + String.join(" ", changes) + ".");
+  }
+
+  private static ArrayNode threadFlows(List<Moment> moments) {
+    ArrayNode flows = JsonNodeFactory.instance.arrayNode();
+    for (int thread = 0; thread < 2; thread++) {
+      ObjectNode flow = object().put("id", "CPU " + thread);
+      for (int order = 0; order < moments.size(); order++) {
+        Moment moment = moments.get(order);
+        Site.Frame place = moment.place();
+        if (moment.thread() == thread && place != null) {
+          flow.withArrayProperty("locations")
+              .addObject()
+              .put("executionOrder", order + 1)
+              .set("location", location(place).set("message", message(moment.what())));
+        }
+      }
+      if (flow.has("locations")) {
+        flows.add(flow);
+      }
+    }
+    return flows;
+  }
+
+  private static ObjectNode location(Site.Frame frame) {
+    ObjectNode location = object();
+    ObjectNode physical = location.putObject("physicalLocation");
+    physical
+        .putObject("artifactLocation")
+        .put("uri", UriPaths.encode(frame.file()))
+        .put("uriBaseId", ROOT);
+    if (frame.line() > 0) {
+      physical.putObject("region").put("startLine", frame.line());
+    }
+    location
+        .putArray("logicalLocations")
+        .addObject()
+        .put("name", Text.line(frame.function()))
+        .put("kind", "function");
+    return location;
+  }
+
+  /** Even in SARIF's plain text, braces make a placeholder and {@code [a](b)} makes a link. */
+  private static ObjectNode message(String text) {
+    return object()
+        .put("text", Text.line(text).replace("{", "{{").replace("}", "}}").replace("](", "] ("));
+  }
+
+  private static ObjectNode object() {
+    return JsonNodeFactory.instance.objectNode();
+  }
+}
