@@ -2,7 +2,6 @@ package dev.ozz.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ozz.cli.serve.ServeCommand;
 import dev.ozz.cli.common.Console;
 import dev.ozz.cli.common.Terminal;
 import dev.ozz.cli.common.Units;
@@ -11,6 +10,7 @@ import dev.ozz.cli.fuzz.ReproduceCommand;
 import dev.ozz.cli.fuzz.RunCommand;
 import dev.ozz.cli.litmus.LitmusCommand;
 import dev.ozz.cli.report.ReportCommand;
+import dev.ozz.cli.serve.ServeCommand;
 import dev.ozz.cli.syz.SyzCommand;
 import java.io.PrintWriter;
 import java.time.Duration;

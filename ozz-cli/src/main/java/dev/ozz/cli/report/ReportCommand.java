@@ -64,7 +64,8 @@ public final class ReportCommand extends OzzCommand {
 
   private void printPlain(List<Findings.Entry> entries) {
     if (json()) {
-      List<FindingView> views = FindingView.of(entries.stream().map(Findings.Entry::folder).toList());
+      List<FindingView> views =
+          FindingView.of(entries.stream().map(Findings.Entry::folder).toList());
       printJson(name == null ? new Listing(views) : views.get(0));
     } else if (name == null) {
       entries.forEach(one -> out().println(TextReport.summary(one.finding(), one.folder().dir())));

@@ -93,7 +93,9 @@ final class SarifReport {
         + finding.title()
         + ". "
         + TextReport.explanation(finding).strip()
-        + (changes.isEmpty() ? "" : " The kernel was changed by " + String.join(" ", changes) + ".");
+        + (changes.isEmpty()
+            ? ""
+            : " The kernel was changed by " + String.join(" ", changes) + ".");
   }
 
   private static ArrayNode threadFlows(List<Moment> moments) {

@@ -46,7 +46,8 @@ record Chart(
     double top = (double) level * (double) levels;
     double seconds = millis / 1000.0;
     long time = roundSeconds(seconds / MAX_TIMES);
-    NumberFormat compact = NumberFormat.getCompactNumberInstance(Locale.US, NumberFormat.Style.SHORT);
+    NumberFormat compact =
+        NumberFormat.getCompactNumberInstance(Locale.US, NumberFormat.Style.SHORT);
     compact.setMaximumFractionDigits(1);
     return new Chart(
         title,

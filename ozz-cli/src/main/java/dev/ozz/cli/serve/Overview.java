@@ -40,7 +40,12 @@ record Overview(
   record Tile(String label, String value, String note, boolean alarm) {}
 
   record RunRow(
-      String started, String length, String state, RunLog.Setup setup, String tests, String edges) {}
+      String started,
+      String length,
+      String state,
+      RunLog.Setup setup,
+      String tests,
+      String edges) {}
 
   static Overview of(
       List<RunLog> logs,
@@ -68,7 +73,8 @@ record Overview(
         latest.stream().limit(MAX_RUNS).map(log -> row(log, now)).toList());
   }
 
-  private static List<Tile> tiles(Timeline runs, int count, Findings findings, List<FileRow> files) {
+  private static List<Tile> tiles(
+      Timeline runs, int count, Findings findings, List<FileRow> files) {
     long end = runs.millis();
     long barriers = findings.count(Verdict.REORDERING);
     return List.of(

@@ -91,6 +91,8 @@ final class Pages {
   }
 
   private static String linkTo(Site.Frame frame, Map<String, FileLines> lines) {
-    return lines.containsKey(frame.file()) ? FileRow.linkTo(frame.file()) + "#L" + frame.line() : "";
+    return lines.containsKey(frame.file())
+        ? FileRow.linkTo(frame.file()) + "#L" + frame.line()
+        : "";
   }
 }

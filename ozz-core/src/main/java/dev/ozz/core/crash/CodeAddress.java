@@ -35,11 +35,6 @@ record CodeAddress(String lead, String function, long offset, long size, String 
     return lead.strip().equals("?");
   }
 
-  /** A line of a stack, as against a headline or a register. */
-  boolean isFrame() {
-    return lead.isBlank();
-  }
-
   /** All but a trap's own address are return addresses, which lie just past their call. */
   long instructionOffset() {
     boolean exact = lead.startsWith("RIP: ") || lead.startsWith("WARNING: ");

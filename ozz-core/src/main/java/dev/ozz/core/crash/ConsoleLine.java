@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 record ConsoleLine(String caller, String text) {
   private static final int MAX_LENGTH = 1024;
   private static final Pattern PREFIX =
-      Pattern.compile("^(?:<\\d+>)?(?:\\[ *\\d+\\.\\d+\\])?(?:\\[ *([TC]\\d+)\\])? ?");
+      Pattern.compile("^(?:<\\d+>)?(?:\\[ *\\d+\\.\\d+\\])?(?:\\[ *([TC]\\d+)\\])?(?:(?<=\\]) )?");
 
   /** A program can print anything, so whatever could steer a terminal is escaped. */
   static String harmless(String console) {

@@ -7,16 +7,21 @@ import java.util.Optional;
 import java.util.function.LongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Gives a crash its title, by syzkaller's rules, so that it can be looked up where theirs are. */
 public final class CrashParser {
   private static final String CORRUPTED = "corrupted report";
   private static final int MAX_TITLE = 120;
   private static final int MAX_REPORT_LINES = 400;
+  private static final int MAX_PREAMBLE_LINES = 8;
+  private static final String CUT_HERE = "------------[ cut here ]------------";
   private static final Pattern ACCESS = Pattern.compile("(Read|Write) of size \\d+");
   private static final Pattern SITE = Pattern.compile("site (?:0x)?(\\p{XDigit}{1,16})");
+  private static final Pattern LOCKED_AT = Pattern.compile(", at: ([\\w.]+)\\+0x");
   private static final Pattern ECHO =
-      Pattern.compile("Fatal exception|panic_on_warn|kasan\\.fault|hung_task|softlockup|RCU Stall");
+      Pattern.compile(
+          "Fatal exception|panic_on_warn|kasan\\.fault|panic_on_taint|hung_task|softlockup|RCU Stall|lockdep has made");
   private static final Pattern ADDRESS = Pattern.compile("\\b(?:0x)?\\p{XDigit}{8,}\\b");
   private static final Pattern LINE = Pattern.compile("(?<=\\.[chS]):\\d+");
   private static final Pattern NUMBER = Pattern.compile("(?<![\\w-])(?:0x\\p{XDigit}+|\\d+)\\b");
@@ -50,11 +55,24 @@ public final class CrashParser {
                   .map(ConsoleLine::text)
                   .limit(MAX_REPORT_LINES)
                   .toList();
-          return Optional.of(titled(headline.family(), start.get(), report));
+          Crash crash = titled(headline.family(), start.get(), report);
+          String text = preamble(lines.subList(Math.max(0, i - MAX_PREAMBLE_LINES), i), first);
+          return Optional.of(
+              new Crash(crash.title(), crash.signature(), crash.function(), text + crash.report()));
         }
       }
     }
     return Optional.empty();
+  }
+
+  /** WARN() prints its message, often the most telling line, above the headline. */
+  private static String preamble(List<ConsoleLine> above, ConsoleLine headline) {
+    int cut = above.lastIndexOf(new ConsoleLine(headline.caller(), CUT_HERE));
+    return above.stream()
+        .skip(cut < 0 ? above.size() : cut + 1)
+        .filter(line -> line.caller().equals(headline.caller()))
+        .map(line -> line.text() + "\n")
+        .collect(Collectors.joining());
   }
 
   private Crash titled(Headline.Family family, String start, List<String> report) {
@@ -87,9 +105,20 @@ public final class CrashParser {
         return Optional.of(Stack.plainName(frames.get(frames.size() - 1).function()));
       }
     }
-    return Stack.functions(report).stream()
+    Matcher lock = LOCKED_AT.matcher(String.join("\n", report));
+    if (family == Headline.Family.LOCK_LEFT_HELD && lock.find()) {
+      return Optional.of(Stack.plainName(lock.group(1)));
+    }
+    List<String> functions = Stack.functions(report);
+    Optional<String> sharedWait =
+        functions.stream().flatMap(function -> Plumbing.sharedWait(function).stream()).findFirst();
+    if (family == Headline.Family.HUNG_TASK && sharedWait.isPresent()) {
+      return sharedWait;
+    }
+    boolean stuck = family == Headline.Family.STUCK || family == Headline.Family.HUNG_TASK;
+    return functions.stream()
         .filter(function -> !Plumbing.contains(function))
-        .filter(function -> family != Headline.Family.STUCK || !Plumbing.waits(function))
+        .filter(function -> !stuck || !Plumbing.waits(function))
         .findFirst();
   }
 

@@ -16,7 +16,8 @@ public final class Excerpt {
       Pattern.compile(
           "Kernel panic |The buggy address belongs to the physical|Memory state around|---\\[ end ");
   private static final Pattern SYMBOLISED =
-      Pattern.compile("(?<![\\w.])([\\w.]++)\\+0x\\w++/0x\\w++(?: \\[[\\w -]++\\])? ([^\\s:]++):([1-9]\\d{0,8})$");
+      Pattern.compile(
+          "(?<![\\w.])([\\w.]++)\\+0x\\w++/0x\\w++(?: \\[[\\w -]++\\])? ([^\\s:]++):([1-9]\\d{0,8})$");
 
   private Excerpt() {}
 

@@ -17,6 +17,10 @@ record Headline(Pattern pattern, String template, Family family) {
     BAD_ACCESS,
     /** A task that does not get on. */
     STUCK,
+    /** A stuck task that sleeps, perhaps where all tasks queue up behind one other. */
+    HUNG_TASK,
+    /** Has no stack, but says who took the lock. */
+    LOCK_LEFT_HELD,
     /** A bad access that names a site, not a function. */
     DELAYED_STORE,
     /** Says all in its first line. */
@@ -47,19 +51,28 @@ record Headline(Pattern pattern, String template, Family family) {
               "possible deadlock"),
           other("WARNING: (inconsistent lock state).*", "$1"),
           other("(WARNING: (?:bad unlock balance|suspicious RCU usage|held lock freed)).*", "$1"),
+          of("(WARNING: lock held when returning to user space).*", "$1", Family.LOCK_LEFT_HELD),
+          of("WARNING: .* (still has locks held).*", "WARNING: $1", Family.LOCK_LEFT_HELD),
+          other("(WARNING: Nested lock was not taken).*", "$1"),
+          other("\\[ (BUG: Invalid wait context) \\]", "$1"),
           other("WARNING: (?:CPU: \\d+|\\S+:\\d+ at) .*", "WARNING"),
           other("(?:kernel BUG at |Kernel BUG at ).*", "kernel BUG"),
           other("(BUG: sleeping function called from invalid context).*", "$1"),
           other("(BUG: spinlock [a-z ]+?) on CPU.*", "$1"),
           of("(BUG: scheduling while atomic).*", "$1", Family.STUCK),
           of("(?:watchdog: )?(BUG: soft lockup).*", "$1", Family.STUCK),
-          of("INFO: task .* blocked for more than .*", "INFO: task hung", Family.STUCK),
+          of("INFO: task .* blocked for more than .*", "INFO: task hung", Family.HUNG_TASK),
           of(
               "(?:rcu: )?INFO: rcu_\\w+ .*detected .*stall.*",
               "INFO: rcu detected stall",
               Family.STUCK),
           other("(UBSAN: [\\w-]+) in .*", "$1"),
-          other("(?:Oops: )?(divide error|invalid opcode|stack segment): .*", "$1"),
+          other("(?:Oops: )?(divide error|invalid opcode|stack segment|int3): .*", "$1"),
+          other("BUG: (?:\\w+ )?stack guard page was hit.*", "BUG: stack guard page was hit"),
+          other("(?:traps: )?(PANIC: double fault).*", "$1"),
+          other("(BUG: Bad page \\w+) in process .*", "$1"),
+          other("(BUG: using \\S+ in preemptible) \\[.*", "$1 code"),
+          other("BUG \\S+ \\(.*\\): (.*)", "BUG: $1"),
           other("(BUG: [^:,(]*[^:,( ]).*", "$1"),
           of("Kernel panic - not syncing: (.*)", "kernel panic: $1", Family.MESSAGE));
 

@@ -1,5 +1,6 @@
 package dev.ozz.core.crash;
 
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The functions that appear in a report only because they noticed or passed on another's bug. */
@@ -18,12 +19,14 @@ final class Plumbing {
           // Allocators.
           "kv?free.*|kv?[mzc]alloc.*|kv?realloc.*|do_kmalloc.*|kmem_cache_.*|kmemdup.*|kstrn?dup.*",
           "slab_(free|alloc|pre_alloc|post_alloc).*|vfree|v[mz]alloc.*|(alloc|free)_pages.*",
+          "bad_page|print_trailer|object_err|slab_(err|bug)|check_(bytes_and_report|object)",
           // Locks and lockdep.
           "(do_)?raw_(spin|read|write)_.*|spin_(un|try)?lock.*|(native_)?queued_.*_slowpath",
           "mutex_.*|rwsem_.*|(down|up)(_read.*|_write.*)?|osq_.*|debug_(spin|mutex|rwsem)_.*",
           "lock_(acquire|release|is_held.*)|lockdep_.*|register_lock_class|mark_lock.*",
           "check_(noncircular|prev_add|prevs_add|deadlock|irq_usage)|validate_chain|valid_state",
-          "look_up_lock_class|assign_lock_key|lockref_.*",
+          "print_bad_irq_dependency|mark_usage|debug_check_no_locks_.*|spin_(bug|dump)",
+          "check_(wait_context|preemption_disabled)|debug_smp_processor_id|look_up_lock_class|assign_lock_key|lockref_.*",
           // Atomics, bits and counts.
           "(arch_|raw_)?atomic(64|_long)?_.*|refcount_.*|kref_.*",
           "(test_and_)?(set|clear|change)_bit.*|test_bit|find_(first|next|last)_.*bit",
@@ -31,7 +34,7 @@ final class Plumbing {
           "mem(cpy|set|move|cmp|chr|scan)(_orig|_erms)?|bcmp|sized_strscpy",
           "str(n?len|n?cmp|[nls]?cpy|[nl]?cat|r?chr|str|ncpy_from_user|nlen_user)",
           "v?sc?n?printf|string|copy_(to|from)_(user|iter).*|rep_(movs|stos)_alternative",
-          "(get|put)_user_.*",
+          "(get|put)_user_.*|usercopy_abort|check_(heap_object|object_size)",
           // Lists, trees, wake-ups and work queues.
           "h?list_(add|del|move|splice).*|rb_.*|xas?_.*|radix_tree_.*|idr_.*",
           "wake_up.*|try_to_wake_up|(add|remove)_wait_queue.*|prepare_to_wait.*|finish_wait",
@@ -43,6 +46,8 @@ final class Plumbing {
           "(sysvec|irq|irqentry|hrtimer|tick|nmi|rcu|watchdog)_.*|.*apic.*|update_process_times",
           "sched_show_task|dump_cpu_task|print_(other_)?cpu_stall");
 
+  private static final Pattern GRACE_PERIOD = anyOf("synchronize_(s?rcu|net).*");
+
   private Plumbing() {}
 
   static boolean contains(String function) {
@@ -52,6 +57,14 @@ final class Plumbing {
   /** The scheduler and the timer tick, which stand on top of every task that is stuck. */
   static boolean waits(String function) {
     return WAITING.matcher(function).matches();
+  }
+
+  /** Waits that hang every task alike, so that one title stands for all their callers. */
+  static Optional<String> sharedWait(String function) {
+    if (function.startsWith("rtnl_lock")) {
+      return Optional.of("rtnl_lock");
+    }
+    return Optional.of("synchronize_rcu").filter(name -> GRACE_PERIOD.matcher(function).matches());
   }
 
   private static Pattern anyOf(String... names) {

@@ -20,7 +20,8 @@ final class Stack {
 
   static List<String> functions(List<String> report) {
     // Lockdep prints where each lock was taken before it prints the stack of the culprit.
-    int start = Math.max(0, report.indexOf("stack backtrace:"));
+    int backtrace = report.indexOf("stack backtrace:");
+    int start = backtrace < report.indexOf("Call Trace:") ? Math.max(0, backtrace) : 0;
     List<String> functions = new ArrayList<>();
     boolean inTrace = false;
     for (String line : report.subList(start, report.size())) {

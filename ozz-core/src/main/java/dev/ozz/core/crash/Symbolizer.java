@@ -1,13 +1,13 @@
 package dev.ozz.core.crash;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.ozz.core.base.Command;
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.kernel.Kernel;
-import dev.ozz.core.kernel.KernelModule;
 import dev.ozz.core.model.Site;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,14 +24,13 @@ public final class Symbolizer {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   private final Kernel kernel;
-  private final Map<Path, SymbolTable> tables = new HashMap<>();
 
   public Symbolizer(Kernel kernel) {
     this.kernel = kernel;
   }
 
   /** What cannot be looked up stays as it is: a finding is never lost for want of line numbers. */
-  public synchronized String annotate(String report) {
+  public String annotate(String report) {
     Map<String, List<CodeAddress>> byModule =
         report
             .lines()
@@ -42,12 +41,9 @@ public final class Symbolizer {
     Map<CodeAddress, List<Site.Frame>> chains = new HashMap<>();
     try {
       for (var entry : byModule.entrySet()) {
-        Optional<Path> object = objectOf(entry.getKey());
-        if (object.isPresent()) {
-          chains.putAll(lookUp(object.get(), entry.getValue()));
-        }
+        chains.putAll(lookUpIn(entry.getKey(), entry.getValue()));
       }
-    } catch (OzzException | JsonProcessingException e) {
+    } catch (OzzException | IOException e) {
       LOG.warn("a stack stays without source lines: {}", e.getMessage());
     }
     return report.lines().map(line -> expand(line, chains)).collect(Collectors.joining());
@@ -71,18 +67,36 @@ public final class Symbolizer {
     return " " + frame.file() + (frame.line() > 0 ? ":" + frame.line() : "");
   }
 
-  private Optional<Path> objectOf(String module) {
-    return module.isEmpty()
-        ? Optional.of(kernel.vmlinux())
-        : kernel.modules().stream()
-            .filter(one -> one.name().equals(module))
-            .map(KernelModule::object)
-            .findFirst();
+  private Map<CodeAddress, List<Site.Frame>> lookUpIn(String module, List<CodeAddress> addresses)
+      throws IOException {
+    if (module.isEmpty()) {
+      return lookUp(kernel.vmlinux(), addresses);
+    }
+    Optional<Path> object = kernel.moduleObject(module);
+    if (object.isEmpty()) {
+      return Map.of();
+    }
+    // Each section of a .ko starts at 0, so an address names one function only after a link.
+    Path linked = Files.createTempFile("ozz-module", ".elf");
+    try {
+      Command.of(
+              tool("ld.lld"),
+              "--unresolved-symbols=ignore-all",
+              "--noinhibit-exec",
+              "--entry=0",
+              "--output=" + linked,
+              object.get().toString())
+          .check("linking the module " + module);
+      return lookUp(linked, addresses);
+    } finally {
+      Files.deleteIfExists(linked);
+    }
   }
 
   private Map<CodeAddress, List<Site.Frame>> lookUp(Path object, List<CodeAddress> addresses)
-      throws JsonProcessingException {
-    SymbolTable table = tables.computeIfAbsent(object, this::readTable);
+      throws IOException {
+    SymbolTable table =
+        new SymbolTable(Command.of(tool("llvm-nm"), "--print-size", object.toString()).output());
     List<String> command = new ArrayList<>(List.of(kernel.symbolizer().toString()));
     command.addAll(List.of("--obj=" + object, "--output-style=JSON", "--relativenames"));
     command.add("--no-debuginfod");
@@ -100,13 +114,13 @@ public final class Symbolizer {
     if (!asked.isEmpty()) {
       JsonNode answers = JSON.readTree(Command.of(command).output());
       for (int i = 0; i < asked.size(); i++) {
-        chains.put(asked.get(i), chain(asked.get(i), answers.path(i).path("Symbol")));
+        chains.put(asked.get(i), chain(answers.path(i).path("Symbol")));
       }
     }
     return chains;
   }
 
-  private List<Site.Frame> chain(CodeAddress address, JsonNode frames) {
+  private List<Site.Frame> chain(JsonNode frames) {
     List<Site.Frame> chain = new ArrayList<>();
     for (JsonNode frame : frames) {
       String file = frame.path("FileName").asText();
@@ -117,12 +131,7 @@ public final class Symbolizer {
           new Site.Frame(
               inTree(file), frame.path("FunctionName").asText(), frame.path("Line").asInt()));
     }
-    // Each section of a module starts at 0, so the answer may be about another function.
-    boolean same =
-        address.module().isEmpty()
-            || (!chain.isEmpty()
-                && chain.get(chain.size() - 1).function().equals(address.function()));
-    return same ? chain : List.of();
+    return chain;
   }
 
   /** Modules are compiled in a temporary folder, whose name would mean nothing to a reader. */
@@ -139,11 +148,10 @@ public final class Symbolizer {
     return path.subpath(from, names).toString();
   }
 
-  private SymbolTable readTable(Path object) {
+  /** Another tool of the symbolizer's LLVM. */
+  private String tool(String name) {
     Path symbolizer = kernel.symbolizer();
-    String nm = String.valueOf(symbolizer.getFileName()).replace("symbolizer", "nm");
-    return new SymbolTable(
-        Command.of(symbolizer.resolveSibling(nm).toString(), "--print-size", object.toString())
-            .output());
+    String sibling = String.valueOf(symbolizer.getFileName()).replace("llvm-symbolizer", name);
+    return symbolizer.resolveSibling(sibling).toString();
   }
 }

@@ -102,6 +102,14 @@ final class BuiltKernel implements Kernel {
   }
 
   @Override
+  public Optional<Path> moduleObject(String name) {
+    return Stream.concat(Stream.of(base.image().dir()), moduleEntries.stream())
+        .flatMap(entry -> ModuleFiles.of(entry).stream())
+        .filter(object -> ModuleFiles.name(object).equals(name))
+        .findFirst();
+  }
+
+  @Override
   public Path symbolizer() {
     return Tools.require(base.shop().toolchain().name("llvm-symbolizer"));
   }

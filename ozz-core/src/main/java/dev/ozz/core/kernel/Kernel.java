@@ -2,6 +2,7 @@ package dev.ozz.core.kernel;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /** An instrumented kernel that is ready to boot. Its files never change. */
 public interface Kernel extends SourceFiles {
@@ -25,6 +26,9 @@ public interface Kernel extends SourceFiles {
 
   /** The out-of-tree modules, in load order. */
   List<KernelModule> modules();
+
+  /** The {@code .ko} of a loaded module, in the tree or out of it. */
+  Optional<Path> moduleObject(String name);
 
   /** The {@code llvm-symbolizer} that goes with the kernel's compiler. */
   Path symbolizer();

@@ -41,16 +41,19 @@ record Cycle(Event pivot, Event link, List<Crossing> crossings) {
       Collections.reverse(away);
     }
     Event pivot = executed(own, pivotSite.site(), pivotSite.occurrence()).orElse(null);
-    Event link = pivot == null ? null : partnerOf(pivot, away).orElse(null);
+    List<Event> reordered =
+        plan.requests().stream()
+            .flatMap(request -> executed(own, request.site(), request.occurrence()).stream())
+            .toList();
+    Event link = pivot == null ? null : linkTo(pivot, reordered, away).orElse(null);
     if (pivot == null || link == null) {
       return Optional.empty();
     }
     List<Event> beyond = away.subList(away.indexOf(link) + 1, away.size());
     List<Event> taken = new ArrayList<>(List.of(pivot));
     List<Crossing> all = new ArrayList<>();
-    for (Plan.Request request : plan.requests()) {
-      Event access = executed(own, request.site(), request.occurrence()).orElse(null);
-      if (access != null && taken.stream().noneMatch(one -> overlap(one, access))) {
+    for (Event access : reordered) {
+      if (taken.stream().noneMatch(one -> overlap(one, access))) {
         taken.add(access);
         all.add(new Crossing(access, partnerOf(access, beyond).orElse(null)));
       }
@@ -67,6 +70,25 @@ record Cycle(Event pivot, Event link, List<Crossing> crossings) {
             ? all.stream().limit(1).toList()
             : met.stream().limit(MAX_CROSSINGS).toList();
     return crossings.isEmpty() ? Optional.empty() : Optional.of(new Cycle(pivot, link, crossings));
+  }
+
+  /** Whether what follows a load may reach memory through the value that it got. */
+  static boolean headsDependency(Event load) {
+    return load.kind() == Event.Kind.LOAD
+        && load.order() == Event.Order.ONCE
+        && load.has(Event.Flag.HEAD);
+  }
+
+  /**
+   * Code often peeks at a flag before the load that it relies on, so one that orders comes first.
+   */
+  private static Optional<Event> linkTo(Event pivot, List<Event> reordered, List<Event> away) {
+    List<Event> ordering =
+        away.stream()
+            .takeWhile(event -> reordered.stream().noneMatch(one -> overlap(one, event)))
+            .filter(event -> event.order() == Event.Order.ACQUIRE || headsDependency(event))
+            .toList();
+    return partnerOf(pivot, pivot.writes() ? ordering : List.of()).or(() -> partnerOf(pivot, away));
   }
 
   private static Optional<Event> executed(List<Event> events, long site, int occurrence) {

@@ -53,7 +53,8 @@ public final class PatternWriter {
     ownEvents = run.of(thread).events();
     otherEvents =
         Stream.concat(run.of(1 - thread).events().stream(), Stream.of(UNSEEN_STORE)).toList();
-    dependent = !loads && cycle.pivot().kind() == Event.Kind.STORE && headsDependency(cycle.link());
+    dependent =
+        !loads && cycle.pivot().kind() == Event.Kind.STORE && Cycle.headsDependency(cycle.link());
     crossings = dependent ? cycle.crossings().subList(0, 1) : cycle.crossings();
   }
 
@@ -69,12 +70,6 @@ public final class PatternWriter {
     return Cycle.find(
             missing.kind(), pivot, plan, run.of(thread).events(), run.of(1 - thread).events())
         .map(cycle -> new PatternWriter(missing, cycle, thread, run, sites).render());
-  }
-
-  private static boolean headsDependency(Event load) {
-    return load.kind() == Event.Kind.LOAD
-        && load.order() == Event.Order.ONCE
-        && load.has(Event.Flag.HEAD);
   }
 
   private String render() {
