@@ -23,6 +23,7 @@ record Chart(
     List<Column> columns) {
   private static final double WIDTH = 500;
   private static final double HEIGHT = 130;
+  private static final double ROUNDING_NOISE = 1e-6;
   private static final int MAX_LEVELS = 4;
   private static final int MAX_TIMES = 6;
   private static final long DAY = 86_400;
@@ -40,7 +41,7 @@ record Chart(
 
   static Chart of(String title, String unit, long millis, List<Curve> curves) {
     double highest =
-        curves.stream().flatMap(curve -> curve.values().stream()).reduce(1.0, Math::max);
+        curves.stream().flatMap(curve -> curve.values().stream()).reduce(1.0, Math::max) - ROUNDING_NOISE;
     long level = roundStep(highest / MAX_LEVELS);
     long levels = (long) Math.ceil(highest / (double) level);
     double top = (double) level * (double) levels;

@@ -12,11 +12,11 @@ import java.nio.file.Path;
 import java.util.Arrays;
 
 /** One run of the command line, in this process. */
-record Ozz(int exitCode, String out, String err) {
-  static final Path RESOURCES =
+public record Ozz(int exitCode, String out, String err) {
+  public static final Path RESOURCES =
       Path.of(System.getProperty("ozz.root"), "ozz-cli/src/test/resources");
 
-  static Ozz run(Object... words) {
+  public static Ozz run(Object... words) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     String[] args = Arrays.stream(words).map(Object::toString).toArray(String[]::new);
@@ -25,7 +25,7 @@ record Ozz(int exitCode, String out, String err) {
   }
 
   /** The JSON of a run that must end with this exit code. */
-  JsonNode json(int expectedExitCode) throws IOException {
+  public JsonNode json(int expectedExitCode) throws IOException {
     assertThat(exitCode).as("%s%s", out, err).isEqualTo(expectedExitCode);
     return new ObjectMapper().readTree(out);
   }
