@@ -10,6 +10,7 @@
 #include <stdbool.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include <linux/if_tun.h>
@@ -40,7 +41,10 @@ void drain_tap(void)
 
 long emit_frame(const void *frame, size_t size)
 {
-	return present ? write(TAP_DESCRIPTOR, frame, size) : fail_with(ENOSYS);
+	/* Unlike write(), this takes an empty frame. */
+	struct iovec whole = { (void *)frame, size };
+
+	return present ? writev(TAP_DESCRIPTOR, &whole, 1) : fail_with(ENOSYS);
 }
 
 /* Where the TCP header starts, or 0 if the frame has none. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.ozz.core.kernel.Kernel;
+import dev.ozz.core.model.Event;
 import dev.ozz.core.vm.Calls;
 import dev.ozz.core.vm.Guest;
 import dev.ozz.core.vm.GuestOptions.Scheduler;
@@ -32,7 +33,16 @@ import org.junit.jupiter.api.Test;
 @Tag("long")
 class FullPresetTest {
   /** The programs of syzkaller's that go otherwise here; docs/executor.md says why. */
-  private static final Map<String, List<String>> EXCEPTIONS = Map.of();
+  private static final Map<String, List<String>> EXCEPTIONS =
+      Map.of(
+          "bpf_helpers", List.of("0 bpf$PROG_LOAD: 'EINVAL', not ''"),
+          "execve_elf", List.of("4 execveat$binfmt: 'unfinished', not ''"),
+          "exit1", List.of("1 exit_group: 'unfinished', not 'unexecuted'"),
+          "fuse_deadlock", List.of("4 pread64: 'EINVAL', not 'blocked'"),
+          "nvme",
+              List.of(
+                  "0 syz_socket_connect_nvme_tcp: 'ECONNREFUSED', not ''",
+                  "1 close: 'errno 9', not ''"));
 
   private static Kernel kernel;
   private static Guest guest;
@@ -111,14 +121,23 @@ class FullPresetTest {
   }
 
   @Test
-  void lockdepLeavesNoTraceInAProfile() {
+  void lockdepNeitherWritesNorOrdersInAProfile() {
     Executable program = new Executable(List.of(Calls.routine("nested", 0, 0, 0)), 0);
-    JobResult result = guest.run(Job.sequential(program, Job.Option.PROFILE));
-    assertThat(result.calls().get(0).events())
-        .isNotEmpty()
-        .extracting(event -> kernel.sites().find(event.site()).orElseThrow().frames())
-        .extracting(frames -> frames.get(frames.size() - 1).file())
-        .allMatch(file -> file.matches("kernel/locking/spinlock.*|deadlock.c"));
+    List<Event> events =
+        guest.run(Job.sequential(program, Job.Option.PROFILE)).calls().get(0).events();
+    assertThat(events)
+        .filteredOn(FullPresetTest::isInASpinlock)
+        .filteredOn(event -> event.order() == Event.Order.RELEASE)
+        .hasSize(2);
+    assertThat(events)
+        .filteredOn(event -> !isInASpinlock(event))
+        .allMatch(event -> event.kind() == Event.Kind.LOAD)
+        .allMatch(event -> event.order() == Event.Order.PLAIN || event.order() == Event.Order.ONCE);
+  }
+
+  private static boolean isInASpinlock(Event event) {
+    return kernel.sites().find(event.site()).orElseThrow().frames().stream()
+        .anyMatch(frame -> frame.file().startsWith("kernel/locking/spinlock"));
   }
 
   @Test

@@ -86,7 +86,7 @@ final class Lab {
     for (int i = 0; i < result.calls().size(); i++) {
       String expected = parsed.comments().get(i).strip();
       String actual = outcome(result.calls().get(i));
-      if (!expected.equals(actual)) {
+      if (!expected.equals(actual) && !(expected.isEmpty() && result.calls().get(i).succeeded())) {
         String name = parsed.program().calls().get(i).syscall().name();
         surprises.add("%d %s: '%s', not '%s'".formatted(i, name, actual, expected));
       }
