@@ -110,6 +110,10 @@
   <profiles>
     <profile>
       <id>lint</id>
+      <properties>
+        <!-- False lists the warnings of all modules in one run. -->
+        <lint.werror>true</lint.werror>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -164,12 +168,12 @@
                 <configuration>
                   <outputDirectory>${project.build.directory}/lint-classes</outputDirectory>
                   <showWarnings>true</showWarnings>
+                  <failOnWarning>${lint.werror}</failOnWarning>
                   <compilerArgs>
-                    <arg>-Werror</arg>
                     <arg>-Xlint:all,-processing,-path,-classfile</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.ozz -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.Mixin,picocli.CommandLine.Spec,picocli.CommandLine.ParentCommand,picocli.CommandLine.ArgGroup</arg>
+                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.* -XepOpt:NullAway:AnnotatedPackages=dev.ozz -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.Mixin,picocli.CommandLine.Spec,picocli.CommandLine.ParentCommand,picocli.CommandLine.ArgGroup</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>

@@ -62,7 +62,8 @@ final class DoctorCommand extends OzzCommand {
     if (ownLlvm) {
       Stream.of("clang", "clang++", "ld.lld", "llvm-config", "llvm-ar", "llvm-symbolizer")
           .map(toolchain::name)
-          .forEach(tool -> checks.add(Check.of(tool, Tools.find(tool).isPresent(), true, "OZZ_LLVM")));
+          .forEach(
+              tool -> checks.add(Check.of(tool, Tools.find(tool).isPresent(), true, "OZZ_LLVM")));
     }
     Diagnosis diagnosis =
         new Diagnosis(
@@ -108,7 +109,8 @@ final class DoctorCommand extends OzzCommand {
             "free space",
             roomy,
             false,
-            Units.size(free) + (roomy ? "" : ": a build may need " + Units.size(ROOM_FOR_A_KERNEL))));
+            Units.size(free)
+                + (roomy ? "" : ": a build may need " + Units.size(ROOM_FOR_A_KERNEL))));
   }
 
   private static Check check(SystemPackage needed) {
@@ -145,7 +147,8 @@ final class DoctorCommand extends OzzCommand {
     for (Check check : diagnosis.checks()) {
       out()
           .printf(
-              "%-8s %-38s %s%n", check.status(), Text.line(check.name()), Text.line(check.detail()));
+              "%-8s %-38s %s%n",
+              check.status(), Text.line(check.name()), Text.line(check.detail()));
     }
     out().println();
     diagnosis.install().forEach((system, command) -> out().println(system + ": " + command));

@@ -54,7 +54,8 @@ class GuestLifetimeTest {
     Map<String, String> noSource = Map.of("OZZ_QEMU_SOURCE", dir.toString());
     Path errors = dir.resolve("err");
 
-    assertThat(OzzProcess.start(noSource, errors, "run", program, "--accel=tcg").waitFor()).isZero();
+    assertThat(OzzProcess.start(noSource, errors, "run", program, "--accel=tcg").waitFor())
+        .isZero();
     assertThat(errors).content().contains(dir.toString(), "--scheduler guest");
     assertThat(OzzProcess.start(noSource, errors, "run", program, "--scheduler=qemu").waitFor())
         .isEqualTo(3);

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Runs the real launcher in a small checkout, where Java, Maven, apt and sudo are scripts. */
 class LauncherTest {
   private static final String REAL_TOOLS =
-      "bash cut dirname env find flock gzip mkdir mv readlink rm sha256sum sort tar touch";
+      "bash cut dirname env find flock gzip mkdir mv readlink rm sha256sum sort tar touch true";
 
   @TempDir private Path dir;
   private Path checkout;

@@ -30,6 +30,7 @@ class UnitsTest {
 
   @Property(seed = "1", tries = 200)
   void readsWhatItWrites(@ForAll @IntRange(max = 3600) int seconds) {
-    assertThat(Units.parseDuration(Units.duration(Duration.ofSeconds(seconds)))).hasSeconds(seconds);
+    assertThat(Units.parseDuration(Units.duration(Duration.ofSeconds(seconds))))
+        .hasSeconds(seconds);
   }
 }

@@ -11,14 +11,15 @@ final class BuildProducts {
   private static final Pattern BY_NAME =
       Pattern.compile(
           "\\.[^/]*\\.(?:cmd|d|sw.)|\\.tmp_.*|.*~|Module\\.symvers|modules\\.order"
-              + "|compile_commands\\.json|.*\\.(?:o|a|ko|mod|mod\\.c|sites|pyc|orig|rej)");
+              + "|compile_commands\\.json|.*\\.(?:o|a|ko|mod|mod\\.c|sites|pyc|orig|rej)"
+              + "|.*\\.(?:tab|asn1)\\.[ch]|inat-tables\\.c");
 
   /** Products for which Kbuild records no command. */
   private static final Pattern BY_PATH =
       Pattern.compile(
           "(?:include/config|(?:arch/[^/]+/)?include/generated|tools/objtool/libsubcmd)/.*"
               + "|usr/include/[^/]+/.*|kernel/config_data|scripts/mod/devicetable-offsets\\.h"
-              + "|tools/objtool/(?:objtool|fixdep|arch/x86/lib/inat-tables\\.c)"
+              + "|tools/objtool/(?:objtool|fixdep)"
               + "|arch/x86(?:_64)?/boot/bzImage|init/utsversion-tmp\\.h");
 
   private BuildProducts() {}

@@ -51,8 +51,7 @@ final class BuildTree implements AutoCloseable {
   }
 
   static BuildTree open(Workshop shop, PatchedSource source, String preset) throws IOException {
-    Cache.Workspace workspace =
-        shop.workspace("tree", key(shop, source, preset), "a kernel");
+    Cache.Workspace workspace = shop.workspace("tree", key(shop, source, preset), "a kernel");
     try {
       BuildTree tree = new BuildTree(workspace, source, shop.kernel());
       shop.progress().status("Copying the kernel source");

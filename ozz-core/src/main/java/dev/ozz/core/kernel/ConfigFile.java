@@ -31,7 +31,7 @@ record ConfigFile(String name, boolean whole, Map<String, String> values) {
           "CONFIG_(\\w+)\\s*=\\s*(\"(?:[^\"\\\\]++|\\\\.)*+\"|[ymnYMN]|-?\\d+|(?:0[xX])?\\p{XDigit}+)"
               + "\\s*(?:#.*)?");
   private static final Pattern UNSET =
-      Pattern.compile("#\\s*CONFIG_(\\w+)\\s+(?i:is\\s+not\\s+set)\\.?\\s*(?:#.*)?");
+      Pattern.compile("#\\s*CONFIG_(\\w+)\\s+(?i:is\\s+not\\s+set)[^\\w#]*(?:#.*)?");
   private static final Pattern HEADER = Pattern.compile("# Linux/(\\w+) .*Kernel Configuration");
 
   /** Also reads a gzipped file, such as {@code /proc/config.gz}. */

@@ -6,6 +6,7 @@ import dev.ozz.core.base.Text;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -65,22 +66,25 @@ public final class KernelPlan {
     ConfigFile values = ConfigFile.read(config);
     KbuildGuards guards = new KbuildGuards(source, s -> !values.value(s).equals(ConfigFile.OFF));
     for (int i = 0; i < paths.size(); i++) {
-      List<String> missing =
-          groups.get(i).stream()
-              .map(guards::missing)
-              .min(Comparator.comparingInt(List::size))
-              .orElse(List.of());
-      if (!missing.isEmpty()) {
-        throw OzzException.badInput(
-            "this config does not compile %s: it needs %s. Put that in a fragment for --config."
-                .formatted(
-                    paths.get(i),
-                    missing.stream()
-                        .map(symbol -> ConfigFile.line(symbol, "y"))
-                        .collect(Collectors.joining(" and "))));
-      }
+      requireCompiled(paths.get(i), groups.get(i), guards);
     }
     return new KernelPlan(this, config);
+  }
+
+  private static void requireCompiled(String path, List<String> files, KbuildGuards guards) {
+    Optional<String> closest =
+        files.stream().min(Comparator.comparingInt(file -> guards.missing(file).size()));
+    List<String> missing = closest.map(guards::missing).orElse(List.of());
+    if (!missing.isEmpty()) {
+      throw OzzException.badInput(
+          "this config does not compile %s: %s needs %s. Put that in a fragment for --config."
+              .formatted(
+                  path,
+                  files.size() == 1 ? "it" : closest.orElseThrow() + ", for one,",
+                  missing.stream()
+                      .map(symbol -> ConfigFile.line(symbol, "y"))
+                      .collect(Collectors.joining(" and "))));
+    }
   }
 
   /** What {@code patch} changed. The source must already hold it. */

@@ -56,6 +56,10 @@ record PatchReader(Path tree) {
 
   private List<Patch> mails(String name, byte[] bytes) {
     String text = new String(bytes, ISO_8859_1).replace("\r\n", "\n").replace('\r', '\n');
+    // Text copied from a terminal or a web page may gain a space at the end of every line.
+    if (text.lines().allMatch(line -> line.isEmpty() || line.endsWith(" "))) {
+      text = text.replace(" \n", "\n");
+    }
     List<String> mails = MAIL_START.splitAsStream(text).toList();
     List<Patch> patches = new ArrayList<>();
     for (String mail : mails) {

@@ -119,8 +119,7 @@ final class SourceTree {
 
   /** Hashes again only the files whose size or times changed since the last run. */
   private static SourceTree index(Path root, Workshop shop) throws IOException {
-    try (Cache.Workspace index =
-        shop.workspace("index", Hash.of(root.toString()), "the source")) {
+    try (Cache.Workspace index = shop.workspace("index", Hash.of(root.toString()), "the source")) {
       SourceListing listing = SourceListing.of(root);
       Path seen = index.dir().resolve(LISTING);
       if (!new String(Manifest.read(seen), UTF_8).equals(listing.hash())) {

@@ -105,7 +105,10 @@ class CacheTest {
     Path entry =
         new Cache(root)
             .entry(
-                "kind", "key", other::destroyForcibly, dir -> Files.createFile(dir.resolve("ours")));
+                "kind",
+                "key",
+                other::destroyForcibly,
+                dir -> Files.createFile(dir.resolve("ours")));
     assertThat(other.waitFor()).isNotZero();
     assertThat(FileTrees.files(entry)).containsExactly("ours");
     new Cache(root).sweep();

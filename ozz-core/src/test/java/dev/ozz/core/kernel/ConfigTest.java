@@ -31,7 +31,8 @@ class ConfigTest extends TinyLinuxTestBase {
   void readsAFragmentAsPeopleSaveIt() {
     Path file =
         linux.file(
-            "a", "\ufeff CONFIG_A = Y # why\r\n\r\n#CONFIG_B  is not set \r\n# CONFIG_C=y\r\nCONFIG_D=n");
+            "a",
+            "\ufeff CONFIG_A = Y # why\r\n\r\n#CONFIG_B  is not set\0 \r\n# CONFIG_C=y\r\nCONFIG_D=n");
     assertThat(ConfigFile.read(file).values()).isEqualTo(Map.of("A", "y", "B", "n", "D", "n"));
     assertBadInput(() -> linux.plan(linux.file("b", "\nKASAN=y")), "b:2", "KASAN=y");
   }

@@ -61,6 +61,8 @@ class IncrementalBuildTest extends TinyLinuxTestBase {
     String identity = linux.plan().build().identity();
     List.of("fs/pipe.o", "fs/table.h", "fs/.table.h.cmd", "include/config/auto.conf", ".config")
         .forEach(product -> linux.source(product, "built in place"));
+    List.of("fs/parser.tab.c", "arch/x86/lib/inat-tables.c")
+        .forEach(product -> linux.source(product, "has no .cmd file"));
     List.of("vmlinux", "out/Makefile", "out/.config", "ozz-work/corpus/a", "0001-fix.patch")
         .forEach(other -> linux.source(other, "not source"));
     assertThat(linux.plan().build().identity()).isEqualTo(identity);

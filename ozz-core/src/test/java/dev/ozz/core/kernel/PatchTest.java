@@ -42,6 +42,7 @@ class PatchTest extends TinyLinuxTestBase {
     return Stream.of(
         diff,
         diff.strip(),
+        diff.replace("\n", " \n"),
         "\ufeff" + diff.replace("\n", "\r\n"),
         diff.replace(" a/", " ").replace(" b/", " "),
         diff.replace("a/fs/pipe.c", "linux.orig/fs/pipe.c.orig\t2024-01-01"),
@@ -115,6 +116,7 @@ class PatchTest extends TinyLinuxTestBase {
     assertBadInput(() -> linux.plan().changesOf(patch), "does not hold", "--apply");
     linux.source("fs/pipe.c", "one\ntwo\n" + PIPE);
     assertThat(linux.patched(List.of(patch), List.of()).changesOf(patch))
-        .containsExactly(new ChangedLines("fs/pipe.c", 7, 7), new ChangedLines("fs/pipe.c", 21, 22));
+        .containsExactly(
+            new ChangedLines("fs/pipe.c", 7, 7), new ChangedLines("fs/pipe.c", 21, 22));
   }
 }

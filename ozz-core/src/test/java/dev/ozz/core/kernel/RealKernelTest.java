@@ -2,9 +2,11 @@ package dev.ozz.core.kernel;
 
 import static dev.ozz.core.kernel.Refusals.assertBadInput;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.ozz.core.base.AtomicFiles;
 import dev.ozz.core.base.Cache;
+import dev.ozz.core.base.Command;
 import dev.ozz.core.base.FileTrees;
 import dev.ozz.core.base.Progress;
 import dev.ozz.core.model.Event;
@@ -57,6 +59,22 @@ class RealKernelTest {
     assertBadInput(
         () -> plan.focusOn(List.of("net/tls/tls_main.c")), "CONFIG_NET=y and CONFIG_TLS=y");
     assertBadInput(() -> plan.focusOn(List.of("fs/ext4")), "CONFIG_EXT4_FS=y");
+  }
+
+  /** Only configures: building it would take hours. */
+  @Test
+  void adaptsDebiansWholeConfig() {
+    Path packed = Path.of("/usr/src/linux-config-6.12/config.amd64_none_amd64.xz");
+    assumeTrue(Files.exists(packed), "linux-config-6.12 is not installed");
+    Path config = Path.of("target", "debian.config");
+    AtomicFiles.write(config, Command.of("xz", "-dc", packed.toString()).outputBytes());
+    List<String> notes = new ArrayList<>();
+    new KernelBuilder(Cache.standard(), TinyLinux.noting(notes))
+        .plan(new KernelSpec(null, "smoke", List.of(config), List.of(), List.of(), List.of()))
+        .focusOn(List.of("net/rds/tcp.c"));
+    assertThat(String.join("\n", notes))
+        .contains(" KASAN=y", " MODULE_SIG=n", " DEBUG_INFO_BTF=n", " RDS RDS_TCP")
+        .doesNotContain("EXT4_FS");
   }
 
   @Test

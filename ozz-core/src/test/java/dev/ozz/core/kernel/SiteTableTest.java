@@ -15,7 +15,8 @@ class SiteTableTest {
   @TempDir private Path dir;
 
   private SiteTable load(String text) throws IOException {
-    return SiteFiles.load(List.of(Files.writeString(dir.resolve("sites"), text.replace(' ', '\t'))));
+    return SiteFiles.load(
+        List.of(Files.writeString(dir.resolve("sites"), text.replace(' ', '\t'))));
   }
 
   @Test

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,7 +33,8 @@ final class TinyLinux {
       String rules = new String(in.readAllBytes(), StandardCharsets.UTF_8);
       source("Makefile", "LOG := " + home.resolve("compiled") + "\n" + rules);
     }
-    source("Kconfig", "config KASAN\nconfig KCOV\nconfig KCSAN\nconfig NET\nsource \"net/Kconfig\"\n");
+    source(
+        "Kconfig", "config KASAN\nconfig KCOV\nconfig KCSAN\nconfig NET\nsource \"net/Kconfig\"\n");
     source("Kbuild", "obj-y += fs/\nobj-$(CONFIG_NET) += net/\n");
     source(
         "net/Kconfig",
@@ -64,18 +64,20 @@ final class TinyLinux {
     return home.resolve(name);
   }
 
+  static Progress noting(List<String> notes) {
+    return new Progress() {
+      @Override
+      public void note(String message) {
+        notes.add(message);
+      }
+    };
+  }
+
   Workshop shop() {
-    Progress progress =
-        new Progress() {
-          @Override
-          public void note(String message) {
-            notes.add(message);
-          }
-        };
     try {
       return new Workshop(
           new Cache(home.resolve("cache")),
-          progress,
+          noting(notes),
           Toolchain.standard(),
           "clang",
           NativeSources.inFolder(home.resolve("ozz")),
