@@ -45,6 +45,7 @@ public final class Main {
       names = {"-V", "--version"},
       versionHelp = true,
       description = "Show the version.")
+  @SuppressWarnings("UnusedVariable") // picocli reads it.
   private boolean version;
 
   private Main() {}
