@@ -28,9 +28,9 @@ record KernelImage(String key, Path dir) {
       List.of("KASAN_SANITIZE_lockdep.o=n", "vmlinux", "modules");
 
   /** A line through the object counts of the two presets; only the progress bar uses it. */
-  private static final int OBJECTS_AT_LEAST = 300;
+  private static final double OBJECTS_PER_OPTION = 3.9;
 
-  private static final double OBJECTS_PER_OPTION = 0.75;
+  private static final int OPTIONS_WITHOUT_OBJECTS = 310;
 
   static KernelImage build(Workshop shop, KernelSpec spec, PatchedSource source, Path config) {
     String key =
@@ -93,7 +93,7 @@ record KernelImage(String key, Path dir) {
     }
     shop.progress().note("Building the kernel. This takes minutes, and the result is cached.");
     long options = Files.readAllLines(config).stream().filter(l -> l.matches(".*=[ym]")).count();
-    long estimate = OBJECTS_AT_LEAST + (long) (OBJECTS_PER_OPTION * options);
+    long estimate = (long) (OBJECTS_PER_OPTION * (options - OPTIONS_WITHOUT_OBJECTS));
     long earlier = FileTrees.files(tree.dir()).stream().filter(f -> f.endsWith(".o")).count();
     return objects -> {
       long done = earlier + objects;

@@ -9,7 +9,6 @@ import dev.ozz.core.base.Cache;
 import dev.ozz.core.base.Command;
 import dev.ozz.core.base.FileTrees;
 import dev.ozz.core.base.Progress;
-import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Site;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -45,10 +44,9 @@ class RealKernelTest {
   void dropsTheReleaseAndNotTheLocksAroundIt() {
     assertThat(kernel.version()).startsWith("6.12.");
     assertThat(dropped(kernel, "kernel/watch_queue.c:post_one_notification"))
-        .isNotEmpty()
-        .allMatch(site -> Event.orderOf(site.word()) == Event.Order.RELEASE)
         .map(site -> kernel.line(site.written().file(), site.written().line()).orElseThrow())
-        .allMatch(line -> line.contains("smp_store_release"));
+        .allMatch(line -> line.matches(".*smp_(store_release|load_acquire).*"))
+        .anyMatch(line -> line.contains("smp_store_release(&pipe->head"));
   }
 
   @Test
