@@ -5,6 +5,7 @@ import dev.ozz.cli.common.KernelOptions;
 import dev.ozz.cli.common.OzzCommand;
 import dev.ozz.cli.common.Target;
 import dev.ozz.core.base.OzzException;
+import dev.ozz.core.base.Progress;
 import dev.ozz.core.litmus.LitmusFile;
 import dev.ozz.core.litmus.LitmusResult;
 import dev.ozz.core.litmus.LitmusRunner;
@@ -56,7 +57,8 @@ public final class LitmusCommand extends OzzCommand {
 
   private Guests load(Path module) {
     Target target = options.open(cache(), progress());
+    // Opening the kernel has already said which QEMU and accelerator are in use.
     return options.guests(
-        target.kernel().withModules(List.of(module)), target.dropped(), cache(), progress());
+        target.kernel().withModules(List.of(module)), target.dropped(), cache(), Progress.SILENT);
   }
 }

@@ -33,12 +33,13 @@ class RustExampleTest {
   static void build(@TempDir Path module) throws IOException {
     String rustc = System.getenv("OZZ_RUSTC");
     assumeTrue(rustc != null, "OZZ_RUSTC names no Rust compiler");
-    for (String name : List.of("Kbuild", "glue.c", "publish.rs")) {
+    for (String name : List.of("Kbuild", "glue.c")) {
       Files.copy(Lab.RESOURCES.resolve("rust").resolve(name), module.resolve(name));
     }
+    // The source stays outside the folder, or Kbuild would compile it by its own rule.
     Command.of(
             rustc,
-            "publish.rs",
+            Lab.RESOURCES.resolve("rust/publish.rs").toString(),
             "--edition=2021",
             "--crate-type=staticlib",
             "--emit=llvm-ir",
