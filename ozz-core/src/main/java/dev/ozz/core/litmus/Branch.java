@@ -45,7 +45,8 @@ record Branch(Plan plan, Turn turn, int next, Choice choice) {
   record OldValue(Step load, int stores, int available, Optional<Long> newer) implements Choice {}
 
   static Branch root(int firstThread) {
-    return new Branch(Plan.inTurn(firstThread), new Turn(firstThread, 0, 0, null), 0, new InOrder());
+    return new Branch(
+        Plan.inTurn(firstThread), new Turn(firstThread, 0, 0, null), 0, new InOrder());
   }
 
   /** The plan with more points and requests. */

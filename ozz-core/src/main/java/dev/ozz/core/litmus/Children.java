@@ -59,7 +59,9 @@ final class Children {
     }
     if (branch.choice() instanceof Branch.Delay delay) {
       return run.effectOf(delay.store().delay(turn.other())).isPresent()
-          || own.stream().skip(turn.start()).noneMatch(s -> s.variable() == delay.store().variable());
+          || own.stream()
+              .skip(turn.start())
+              .noneMatch(s -> s.variable() == delay.store().variable());
     }
     return true;
   }

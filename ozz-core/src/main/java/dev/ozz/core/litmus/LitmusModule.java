@@ -42,7 +42,8 @@ final class LitmusModule {
             "static void test%s_p%s(void)\n{\n\tenum { self = %s };\n%s}\n\n"
                 .formatted(test, thread, thread, specimen.threads().get(thread)));
       }
-      String initial = specimen.initial().stream().map(Value::inC).collect(Collectors.joining(", "));
+      String initial =
+          specimen.initial().stream().map(Value::inC).collect(Collectors.joining(", "));
       table.append("\t{ { test%s_p0, test%s_p1 }, { %s } },\n".formatted(test, test, initial));
     }
     return functions.append(table).append("};\n").toString();

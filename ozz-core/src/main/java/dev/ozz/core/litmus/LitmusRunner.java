@@ -64,7 +64,8 @@ public final class LitmusRunner {
       Cache cache,
       Progress progress) {
     LitmusRunner runner = new LitmusRunner(files, mostRuns, progress);
-    List<Specimen> specimens = runner.runnable.stream().map(i -> runner.test(i).specimen()).toList();
+    List<Specimen> specimens =
+        runner.runnable.stream().map(i -> runner.test(i).specimen()).toList();
     if (!specimens.isEmpty()) {
       runner.shareOut(loader.apply(LitmusModule.write(specimens, cache)));
     }

@@ -105,7 +105,8 @@ final class ThreadTranslator {
       return;
     }
     String assigned = value(effect.expression(1));
-    String place = target instanceof NameContext name ? assignable(name.NAME()) : "*" + place(target);
+    String place =
+        target instanceof NameContext name ? assignable(name.NAME()) : "*" + place(target);
     emit(place + " = " + assigned + ";");
   }
 
@@ -200,7 +201,8 @@ final class ThreadTranslator {
   private static Primitive primitive(CallContext call) {
     String name = call.NAME().getText();
     return Primitive.named(name)
-        .orElseThrow(() -> new Unsupported(call.getStart(), "unknown primitive " + name + nearest(name)));
+        .orElseThrow(
+            () -> new Unsupported(call.getStart(), "unknown primitive " + name + nearest(name)));
   }
 
   private static String nearest(String name) {

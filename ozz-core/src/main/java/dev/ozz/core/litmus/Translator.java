@@ -64,7 +64,8 @@ final class Translator {
         new Specimen(
             variables.all().stream().map(name -> initial.getOrDefault(name, Value.ZERO)).toList(),
             IntStream.range(0, Layout.THREADS)
-                .mapToObj(thread -> function(thread, thread < bodies.size() ? bodies.get(thread) : ""))
+                .mapToObj(
+                    thread -> function(thread, thread < bodies.size() ? bodies.get(thread) : ""))
                 .toList(),
             List.copyOf(slots.values()));
     return new Content.Translated(

@@ -7,7 +7,9 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** A line of the runtime's {@code selfcheck/checks.h}: a primitive, and the profile it must leave. */
+/**
+ * A line of the runtime's {@code selfcheck/checks.h}: a primitive, and the profile it must leave.
+ */
 record Check(String name, String profile) {
   private static final String FENCE = "fence";
   private static final int LONGEST_SHOWN = 120;
@@ -31,7 +33,8 @@ record Check(String name, String profile) {
             .filter(word -> !word.equals(FENCE) || profile.contains(FENCE))
             .map(word -> word + " ")
             .collect(Collectors.joining());
-    String expected = Arrays.stream(profile.split(" ")).map(Check::regex).collect(Collectors.joining());
+    String expected =
+        Arrays.stream(profile.split(" ")).map(Check::regex).collect(Collectors.joining());
     return seen.matches(expected)
         ? Optional.empty()
         : Optional.of("%s shows as [%s], not [%s]".formatted(name, shorten(seen.strip()), profile));

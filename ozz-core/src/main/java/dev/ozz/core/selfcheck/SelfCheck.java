@@ -42,7 +42,8 @@ public final class SelfCheck {
    *
    * @param guests of that kernel, with no barrier dropped
    */
-  public static void require(Kernel kernel, Supplier<Guests> guests, Cache cache, Progress progress) {
+  public static void require(
+      Kernel kernel, Supplier<Guests> guests, Cache cache, Progress progress) {
     cache.entry(
         "self-check",
         kernel.identity(),
@@ -128,7 +129,8 @@ public final class SelfCheck {
   }
 
   private Optional<String> kasanFault() {
-    JobResult result = guest.run(Job.sequential(program(call("c.set_up", 0), call("c.overrun", 0))));
+    JobResult result =
+        guest.run(Job.sequential(program(call("c.set_up", 0), call("c.overrun", 0))));
     if (!result.console().contains("BUG: KASAN")) {
       return Optional.of("KASAN does not stop a read past the end of an object");
     }

@@ -22,7 +22,8 @@ class PublishedTestsTest {
   void theKernelsOwnTestsShowNothingForbidden(Scheduler scheduler) {
     List<LitmusFile> files =
         Lab.KERNEL.fileNames().stream()
-            .filter(name -> name.matches("(tools/memory-model|Documentation)/litmus-tests/.*\\.litmus"))
+            .filter(
+                name -> name.matches("(tools/memory-model|Documentation)/litmus-tests/.*\\.litmus"))
             .map(
                 name ->
                     LitmusFile.parse(

@@ -49,7 +49,8 @@ record RandomProgram(List<List<Access>> threads) {
       int offset = random.nextInt(WORDS) * Long.BYTES + random.nextInt(3) / size * size;
       String weak = List.of("", "", "", "", "smp_wmb();", "smp_rmb();").get(random.nextInt(6));
       boolean ordered = random.nextInt(6) == 0;
-      all.add(new Access(id, kind < 5, kind > 3, offset, size, ordered, fenced ? "smp_mb();" : weak));
+      all.add(
+          new Access(id, kind < 5, kind > 3, offset, size, ordered, fenced ? "smp_mb();" : weak));
     }
     return new RandomProgram(List.of(all.subList(0, LENGTH), all.subList(LENGTH, 2 * LENGTH)));
   }

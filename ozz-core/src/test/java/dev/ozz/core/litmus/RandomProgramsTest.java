@@ -30,7 +30,8 @@ class RandomProgramsTest {
   @BeforeAll
   static void boot() {
     Random random = new Random(SEED);
-    programs = IntStream.range(0, ALL).mapToObj(i -> RandomProgram.draw(random, i < FENCED)).toList();
+    programs =
+        IntStream.range(0, ALL).mapToObj(i -> RandomProgram.draw(random, i < FENCED)).toList();
     List<Specimen> specimens = programs.stream().map(RandomProgram::specimen).toList();
     guest = Lab.guests(LitmusModule.write(specimens, Lab.CACHE), Scheduler.QEMU).start();
   }
@@ -70,7 +71,8 @@ class RandomProgramsTest {
     Random random = new Random(SEED);
     for (int i = 0; i < ALL; i++) {
       Run inTurn = rig(i).run(List.of(Plan.inTurn(0))).get(0);
-      List<Plan> plans = Stream.generate(() -> anyPlan(inTurn, random)).limit(RANDOM_PLANS).toList();
+      List<Plan> plans =
+          Stream.generate(() -> anyPlan(inTurn, random)).limit(RANDOM_PLANS).toList();
       assertThat(rig(i).run(plans).stream().map(run -> run.state().orElseThrow()))
           .as(describe(i))
           .isSubsetOf(explore(i));
