@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Bugs with known verdicts, for the tests of triage. Each open file has its own
- * state. An ioctl's argument names the function to run on it, and command 1
- * selects the correct twin, with the line under "if (fixed)" in effect.
+ * state. An ioctl's argument names the function to run on it, and the command
+ * RUN_FIXED selects the correct twin.
  */
 #include <linux/fs.h>
 #include <linux/module.h>
@@ -13,6 +13,7 @@
 #include <linux/wait.h>
 
 #define PASSES 4
+#define RUN_FIXED 0x7001
 
 struct state {
 	int value;
@@ -260,10 +261,9 @@ ACTION(arm)
 	return 0;
 }
 
-ACTION(trip)
+ACTION(consume_if_armed)
 {
-	WARN_ON(READ_ONCE(armed));
-	return 0;
+	return READ_ONCE(armed) ? consume(s, true) : 0;
 }
 
 #define ENTRY(function) { #function, function }
@@ -272,14 +272,30 @@ static const struct {
 	const char *name;
 	long (*run)(struct state *s, bool fixed);
 } actions[] = {
-	ENTRY(publish),		ENTRY(consume),		  ENTRY(publish_misusing),
-	ENTRY(withdraw),	ENTRY(publish_backwards), ENTRY(enter_first),
-	ENTRY(enter_second),	ENTRY(check_exclusion),	  ENTRY(count_under_bit),
-	ENTRY(check_under_bit), ENTRY(discard),		  ENTRY(replace),
-	ENTRY(use_object),	ENTRY(fill),		  ENTRY(use_newest),
-	ENTRY(await),		ENTRY(announce),	  ENTRY(set_value),
-	ENTRY(get_value),	ENTRY(pulse),		  ENTRY(watch_pulse),
-	ENTRY(use_after_free),	ENTRY(arm),		  ENTRY(trip),
+	ENTRY(publish),
+	ENTRY(consume),
+	ENTRY(publish_misusing),
+	ENTRY(withdraw),
+	ENTRY(publish_backwards),
+	ENTRY(enter_first),
+	ENTRY(enter_second),
+	ENTRY(check_exclusion),
+	ENTRY(count_under_bit),
+	ENTRY(check_under_bit),
+	ENTRY(discard),
+	ENTRY(replace),
+	ENTRY(use_object),
+	ENTRY(fill),
+	ENTRY(use_newest),
+	ENTRY(await),
+	ENTRY(announce),
+	ENTRY(set_value),
+	ENTRY(get_value),
+	ENTRY(pulse),
+	ENTRY(watch_pulse),
+	ENTRY(use_after_free),
+	ENTRY(arm),
+	ENTRY(consume_if_armed),
 };
 
 static long planted_ioctl(struct file *file, unsigned int command, unsigned long argument)
@@ -291,7 +307,7 @@ static long planted_ioctl(struct file *file, unsigned int command, unsigned long
 		return -EFAULT;
 	for (i = 0; i < ARRAY_SIZE(actions); i++) {
 		if (!strcmp(name, actions[i].name))
-			return actions[i].run(file->private_data, command == 1);
+			return actions[i].run(file->private_data, command == RUN_FIXED);
 	}
 	return -ENOTTY;
 }

@@ -19,7 +19,7 @@ final class Planted {
     StringBuilder text = new StringBuilder("r0 = open$planted(&AUTO='/proc/planted\\x00', 0x0)\n");
     for (String action : actions.split(" +", -1)) {
       text.append(
-          "ioctl$planted(r0, 0x%d, &AUTO='%s\\x00')\n"
+          "ioctl$planted(r0, 0x700%d, &AUTO='%s\\x00')\n"
               .formatted(action.endsWith("+") ? 1 : 0, action.replace("+", "")));
     }
     return Files.writeString(file, text);

@@ -21,10 +21,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class VerdictTest {
   @TempDir Path dir;
 
-  /** Every bug's correct twin, in one guest each. */
-  private void assertTwinIsQuiet(String actions) throws IOException {
+  private void assertTwinIsQuiet(String actions, Object... flags) throws IOException {
     String twin = actions.replace("+", "").replaceAll("(\\w+)", "$1+");
-    JsonNode result = Planted.reproduce(dir, twin, "--silent-bugs").json(1);
+    JsonNode result = Planted.reproduce(dir, twin, flags).json(1);
     assertThat(result.get("findings")).isEmpty();
   }
 
@@ -45,7 +44,9 @@ class VerdictTest {
           """)
   void aMissingBarrierGetsItsKindLineAndWeakestFix(
       String actions, String kind, String fix, String function, String title) throws IOException {
-    JsonNode findings = Planted.reproduce(dir, actions, "--silent-bugs").json(0).get("findings");
+    Object[] flags =
+        title.endsWith("ioctl$planted") ? new Object[] {"--silent-bugs"} : new Object[0];
+    JsonNode findings = Planted.reproduce(dir, actions, flags).json(0).get("findings");
 
     assertThat(findings).hasSize(1);
     JsonNode finding = findings.get(0);
@@ -53,7 +54,7 @@ class VerdictTest {
         .containsExactly("reordering", kind, fix, title);
     assertThat(finding.at("/barrier/function").asText()).isEqualTo(function);
     assertThat(finding.at("/barrier/line").asInt()).isEqualTo(Planted.barrierLine(function));
-    assertTwinIsQuiet(actions);
+    assertTwinIsQuiet(actions, flags);
   }
 
   @ParameterizedTest
@@ -114,7 +115,7 @@ class VerdictTest {
     Path seeds = Files.createDirectory(dir.resolve("seeds"));
     Planted.program(seeds.resolve("1"), "arm");
     Planted.program(seeds.resolve("2"), "get_value");
-    Planted.program(seeds.resolve("3"), "trip");
+    Planted.program(seeds.resolve("3"), "publish consume_if_armed");
 
     JsonNode finding =
         Ozz.run(
@@ -132,15 +133,16 @@ class VerdictTest {
                 "guest",
                 "--vms",
                 1,
+                "--stop-on-finding",
                 "--time",
-                "15s")
+                "10m")
             .json(0)
             .at("/findings/0");
 
-    assertThat(finding.get("verdict").asText()).isEqualTo("sequential");
+    assertThat(finding.get("verdict").asText()).isEqualTo("reordering");
     assertThat(Path.of(finding.get("dir").asText(), "program.syz"))
         .content()
-        .containsSubsequence("'arm", "'trip")
+        .containsSubsequence("'arm", "'publish", "'consume_if_armed")
         .doesNotContain("get_value");
   }
 

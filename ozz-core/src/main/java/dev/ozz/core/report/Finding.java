@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param signature what a replay's crash must match
  * @param function where it crashed; empty if the report names no function
- * @param testsToTrigger reorder tests run, in all guests, up to the first crash
+ * @param testsToTrigger reorder tests run, in all guests, up to the first crash of the last run
+ *     that found it
  * @param silent null if the kernel crashed
  * @param calls the names of the program's calls
  * @param test null if the program is run in order
@@ -48,14 +49,18 @@ public record Finding(
             .filter(other -> !other.equals(title))
             .distinct()
             .toList();
-    return copy(others, kernel);
+    return copy(others, testsToTrigger, kernel);
   }
 
   public Finding withKernel(KernelRecipe recipe) {
-    return copy(otherTitles, recipe);
+    return copy(otherTitles, testsToTrigger, recipe);
   }
 
-  private Finding copy(List<String> titles, KernelRecipe recipe) {
+  public Finding withTestsToTrigger(long tests) {
+    return copy(otherTitles, tests, kernel);
+  }
+
+  private Finding copy(List<String> titles, long tests, KernelRecipe recipe) {
     return new Finding(
         format,
         id,
@@ -64,7 +69,7 @@ public record Finding(
         signature,
         function,
         verdict,
-        testsToTrigger,
+        tests,
         replays,
         reordering,
         silent,

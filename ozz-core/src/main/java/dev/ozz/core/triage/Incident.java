@@ -65,8 +65,8 @@ public record Incident(
    */
   public String cause() {
     if (hint != null) {
-      return crash.signature() + " at " + hint.pivot().site();
+      return crash.title() + " at " + hint.pivot().site();
     }
-    return crash.signature() + (scenario == null ? " alone" : " in turn");
+    return crash.title() + (scenario == null ? " alone" : " in turn");
   }
 }

@@ -4,6 +4,7 @@ import dev.ozz.core.base.OzzException;
 import dev.ozz.core.crash.Crash;
 import dev.ozz.core.crash.CrashParser;
 import dev.ozz.core.kernel.SiteTable;
+import dev.ozz.core.vm.CallResult;
 import dev.ozz.core.vm.Guest;
 import dev.ozz.core.vm.Job;
 import dev.ozz.core.vm.JobResult;
@@ -13,16 +14,21 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One guest, and the ways in which the search runs jobs on it. One thread uses it at a time. */
 public final class Bench implements AutoCloseable {
   /** Enough to hide the round trip, and few enough to stop soon when asked. */
   public static final int BATCH = 32;
 
+  private static final Logger LOG = LoggerFactory.getLogger(Bench.class);
+
   private final Guest guest;
   private final CrashParser parser;
   private final BooleanSupplier cancelled;
   private boolean used;
+  private boolean overflowed;
 
   /** A job of a list that crashed the guest. */
   public record Hit(int index, JobResult result, Crash crash) {}
@@ -43,6 +49,13 @@ public final class Bench implements AutoCloseable {
     }
     List<JobResult> results = guest.run(jobs.subList(0, Math.min(jobs.size(), BATCH)));
     used = results.get(results.size() - 1).survived();
+    if (!overflowed
+        && results.stream()
+            .flatMap(result -> result.calls().stream())
+            .anyMatch(CallResult::truncated)) {
+      overflowed = true;
+      LOG.warn("a call overflowed its profile or coverage buffer; only its start is used");
+    }
     return results;
   }
 

@@ -62,14 +62,22 @@ public record FindingFolder(Path dir) {
         .withPattern(Files.exists(dir.resolve(PATTERN)) ? text(PATTERN) : null);
   }
 
-  /** Creates the folder in one step. If it exists, the first finding stays and gains the titles. */
-  void save(Dossier dossier) {
+  /**
+   * Creates the folder in one step. If it exists, its evidence stays, and it gains the titles.
+   *
+   * @param firstOfRun whether this run has not found it before, so that its count of tests is kept
+   */
+  void save(Dossier dossier, boolean firstOfRun) {
     if (!exists()) {
       create(dossier);
     }
     Finding found = dossier.finding();
     Finding saved = readAsSaved();
-    Finding merged = saved.withTitles(List.of(found.title())).withTitles(found.otherTitles());
+    Finding merged =
+        saved
+            .withTitles(List.of(found.title()))
+            .withTitles(found.otherTitles())
+            .withTestsToTrigger((firstOfRun ? found : saved).testsToTrigger());
     if (!merged.equals(saved)) {
       describe(dir, read().with(merged));
     }

@@ -11,7 +11,9 @@ import dev.ozz.core.report.KernelRecipe;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Where a campaign keeps what it has learnt. docs/findings.md describes the layout. */
 public final class Workdir {
@@ -19,6 +21,7 @@ public final class Workdir {
   private static final String MARKER = "ozz-format";
 
   private final Path root;
+  private final Set<String> found = new HashSet<>();
 
   private Workdir(Path root) {
     this.root = root;
@@ -80,7 +83,7 @@ public final class Workdir {
   public synchronized FindingFolder save(Dossier dossier) {
     create();
     FindingFolder folder = finding(dossier.finding().id());
-    folder.save(dossier);
+    folder.save(dossier, found.add(dossier.finding().id()));
     return folder;
   }
 

@@ -82,6 +82,16 @@ class FindingFolderTest {
   }
 
   @Test
+  void theCountOfTestsIsThatOfTheLastRunsFirstCrash() {
+    Workdir.at(dir).save(sample());
+    Workdir nextRun = Workdir.at(dir);
+    nextRun.save(sample().with(sample().finding().withTestsToTrigger(70)));
+    FindingFolder folder = nextRun.save(sample().with(sample().finding().withTestsToTrigger(90)));
+
+    assertThat(folder.readFinding().testsToTrigger()).isEqualTo(70);
+  }
+
+  @Test
   void aPatchTravelsWithTheFolder() throws IOException {
     Path patch = Files.writeString(dir.resolve("fix.patch"), "the patch");
     KernelRecipe kernel =
