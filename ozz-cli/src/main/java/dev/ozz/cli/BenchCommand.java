@@ -47,7 +47,13 @@ final class BenchCommand extends OzzCommand {
   }
 
   private void print(String name, GuestCosts.Spread spread) {
-    String row = "%-16s %9.2f  (%.2f to %.2f)%n";
-    out().printf(Locale.ROOT, row, name, spread.median(), spread.least(), spread.most());
+    out()
+        .printf(
+            Locale.ROOT,
+            "%-16s %9.2f  (%.2f to %.2f)%n",
+            name,
+            spread.median(),
+            spread.least(),
+            spread.most());
   }
 }

@@ -7,15 +7,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.ozz.core.base.AtomicFiles;
 import dev.ozz.core.base.FileTrees;
-import dev.ozz.core.base.Tools;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,16 +32,9 @@ class MainTest {
 
   /** ozz as a process, with its own cache, and with {@code dir/bin} before {@code path}. */
   private Process start(String path, String... args) throws IOException {
-    List<String> words = new ArrayList<>();
-    // A background job inherits an ignored SIGINT, and the JVM would leave it so.
-    words.addAll(List.of(Tools.require("env").toString(), "--default-signal=INT"));
-    words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    words.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
-    words.addAll(List.of(args));
-    ProcessBuilder builder = new ProcessBuilder(words).redirectError(dir.resolve("err").toFile());
-    builder.environment().put("XDG_CACHE_HOME", dir.toString());
-    builder.environment().put("PATH", dir.resolve("bin") + ":" + path);
-    return builder.start();
+    Map<String, String> environment =
+        Map.of("XDG_CACHE_HOME", dir.toString(), "PATH", dir.resolve("bin") + ":" + path);
+    return OzzProcess.start(environment, dir.resolve("err"), args);
   }
 
   private static JsonNode json(String text) throws IOException {
@@ -124,7 +116,7 @@ class MainTest {
     }
     List<ProcessHandle> children = ozz.children().toList();
 
-    new ProcessBuilder("sh", "-c", "kill -" + signal + " " + ozz.pid()).start().waitFor();
+    OzzProcess.signal(ozz, signal);
 
     assertThat(ozz.waitFor()).isEqualTo(exitCode);
     assertThat(children).hasSize(1);

@@ -17,11 +17,11 @@ import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.AfterParameterizedClassInvocation;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.AfterParameterizedClassInvocation;
-import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 
 /** Programs of real system calls, from the encoder to the results. */
 @Tag("kernel")
@@ -43,7 +43,11 @@ class ExecutorTest {
   private static final int EBADF = 9;
 
   private static final ExecutableCall MAKE_PIPE =
-      call(PIPE, List.of(), List.of(new ResultRead(DATA, 4, 0), new ResultRead(DATA + 4, 4, 1)), DATA);
+      call(
+          PIPE,
+          List.of(),
+          List.of(new ResultRead(DATA, 4, 0), new ResultRead(DATA + 4, 4, 1)),
+          DATA);
 
   @Parameter GuestOptions.Scheduler scheduler;
   private Guest guest;
@@ -68,7 +72,8 @@ class ExecutorTest {
         Arrays.stream(arguments)
             .map(a -> a instanceof Operand o ? o : new Operand.Constant(((Number) a).longValue()))
             .toList();
-    return new ExecutableCall("", number, writes, operands, ExecutableCall.NO_SLOT, reads, false, 0);
+    return new ExecutableCall(
+        "", number, writes, operands, ExecutableCall.NO_SLOT, reads, false, 0);
   }
 
   private static ExecutableCall plain(int number, Object... arguments) {
@@ -163,7 +168,8 @@ class ExecutorTest {
   @Test
   void reportsTheOperandsOfComparisons() {
     Executable program = new Executable(List.of(plain(FCNTL, 0, 0x1234)), 0);
-    assertThat(guest.run(Job.sequential(program, Job.Option.COMPARISONS)).calls().get(0).comparisons())
+    assertThat(
+            guest.run(Job.sequential(program, Job.Option.COMPARISONS)).calls().get(0).comparisons())
         .anyMatch(compared -> compared.first() == 0x1234 || compared.second() == 0x1234);
   }
 }

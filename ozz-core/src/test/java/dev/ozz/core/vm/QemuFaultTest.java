@@ -108,7 +108,9 @@ class QemuFaultTest {
       Process brake = new ProcessBuilder("sh", "-c", throttle.formatted(pid, pid)).start();
       try {
         Job busy = Stage.pair(Stage.call("count", 500_000), Stage.call("await"), Plan.inTurn(0));
-        assertThat(guest.run(List.of(busy, nap(100), busy))).hasSize(3).allMatch(JobResult::survived);
+        assertThat(guest.run(List.of(busy, nap(100), busy)))
+            .hasSize(3)
+            .allMatch(JobResult::survived);
       } finally {
         brake.destroyForcibly().waitFor();
       }

@@ -104,9 +104,13 @@ abstract class SchedulerSuite {
   @Test
   void jobsThatShareASetUpEachGetTheirOwnPlan() {
     List<Job> jobs =
-        stores.stream().map(store -> pair(COUNT, OBSERVE, switching(Point.after(0, store)))).toList();
+        stores.stream()
+            .map(store -> pair(COUNT, OBSERVE, switching(Point.after(0, store))))
+            .toList();
     List<JobResult> results = guest.run(jobs);
-    assertThat(results).extracting(r -> values(r).get(1)).containsExactly(111L, 222L, 333L, 444L, 555L);
+    assertThat(results)
+        .extracting(r -> values(r).get(1))
+        .containsExactly(111L, 222L, 333L, 444L, 555L);
     assertThat(results).allMatch(result -> result.calls().get(0).succeeded());
   }
 
@@ -134,7 +138,9 @@ abstract class SchedulerSuite {
   void bothThreadsSleepAndWakeAgain() {
     JobResult result = survive(pair(call("nap", 60, 1), call("nap", 10, 2), Plan.inTurn(0)));
     assertThat(result.calls()).allMatch(call -> call.status() == Status.FINISHED);
-    assertThat(result.calls().get(1).events()).as("traced after its sleep").last()
+    assertThat(result.calls().get(1).events())
+        .as("traced after its sleep")
+        .last()
         .matches(event -> event.kind() == Event.Kind.LOAD);
   }
 

@@ -56,7 +56,13 @@ final class Stage {
         .filter(event -> event.kind() == kind && event.order() == Event.Order.ONCE)
         .filter(
             event ->
-                KERNEL.sites().find(event.site()).orElseThrow().frames().get(0).file()
+                KERNEL
+                    .sites()
+                    .find(event.site())
+                    .orElseThrow()
+                    .frames()
+                    .get(0)
+                    .file()
                     .equals("stage.c"))
         .toList();
   }
