@@ -187,13 +187,14 @@ static void on_free(unsigned long address, unsigned long size)
 	refuse_late_stores(address, size);
 	if (thread) {
 		ozz_emulate_free(thread, address, size);
+		ozz_trace_event(thread, OZZ_KIND_OPAQUE, address, size);
 		ozz_leave(thread);
 	}
 }
 
 static bool in_test(void)
 {
-	return READ_ONCE(ozz_armed) && ozz_test.paired && !ozz_test.crashed;
+	return READ_ONCE(ozz_armed) && !ozz_test.crashed;
 }
 
 void ozz_free_object(unsigned long slab, unsigned long object)

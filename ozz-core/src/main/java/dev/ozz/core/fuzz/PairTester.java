@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 final class PairTester {
   private static final int MAX_HINTS = 48;
   private static final int MAX_HINTS_OF_RETEST = 8;
+  private static final int MAX_EVENTS = 400_000;
 
   /** After this many crashes, a pair has shown what it can. */
   private static final int MAX_CRASHES = 3;
@@ -44,8 +45,9 @@ final class PairTester {
   Result testNew(Program program, CallPair pair, boolean doubtful) {
     List<PairProfile> profiles = profile(program, pair);
     List<Hint> fresh = hints(profiles).filter(shared.exercised()::isNew).toList();
+    int most = affordable(MAX_HINTS, profiles);
     List<Hint> hints =
-        fresh.stream().filter(hint -> hint.doubtful() == doubtful).limit(MAX_HINTS).toList();
+        fresh.stream().filter(hint -> hint.doubtful() == doubtful).limit(most).toList();
     shared.exercised().attempt(hints);
     boolean progressed = test(program, pair, hints);
     // With hints left over, a later pair that talks the same way may pick them up.
@@ -60,7 +62,18 @@ final class PairTester {
     int second = random.nextInt(1, program.size());
     CallPair pair =
         CallPair.of(Lowering.lower(program), random.nextInt(second), second, station.bench());
-    test(program, pair, hints(profile(program, pair)).limit(MAX_HINTS_OF_RETEST).toList());
+    List<PairProfile> profiles = profile(program, pair);
+    test(program, pair, hints(profiles).limit(affordable(MAX_HINTS_OF_RETEST, profiles)).toList());
+  }
+
+  /** Each test runs both calls again, so a pair of long calls gets fewer. */
+  private static int affordable(int most, List<PairProfile> profiles) {
+    int events =
+        profiles.stream()
+            .mapToInt(profile -> profile.of(0).events().size() + profile.of(1).events().size())
+            .max()
+            .orElse(0);
+    return Math.max(1, Math.min(most, MAX_EVENTS / Math.max(1, events)));
   }
 
   private Stream<Hint> hints(List<PairProfile> profiles) {

@@ -22,7 +22,7 @@ public final class Trace {
     for (Event event : events) {
       held = held.after(event);
       locks.add(held);
-      if (Ordering.isData(event)) {
+      if (Ordering.isData(event) || event.frees()) {
         footprint.add(event, held);
       }
     }
@@ -55,7 +55,8 @@ public final class Trace {
   @Nullable Event storeOfPointer(Event load) {
     boolean pointer =
         load.kind() == Event.Kind.LOAD && load.has(Event.Flag.HEAD) && load.size() == Long.BYTES;
-    return pointer ? footprint.conflictWith(load, HeldLocks.NONE) : null;
+    Event store = pointer ? footprint.conflictWith(load, HeldLocks.NONE) : null;
+    return store != null && store.writes() ? store : null;
   }
 
   List<Step> against(Trace other) {

@@ -114,6 +114,11 @@ public record Event(long word, int occurrence, long address, int size) {
     return kind() == Kind.LOAD || kind() == Kind.RMW;
   }
 
+  /** Whether this is the free of an object or of pages. It has no site to switch at. */
+  public boolean frees() {
+    return kind() == Kind.OPAQUE && size > 0;
+  }
+
   public boolean writes() {
     return kind() == Kind.STORE || kind() == Kind.RMW;
   }
