@@ -44,7 +44,7 @@ final class Plumbing {
       anyOf(
           "(io_|preempt_)?schedule.*|context_switch|switch_to.*|wait_for_co.*|do_wait_for_common",
           "(sysvec|irq|irqentry|hrtimer|tick|nmi|rcu|watchdog)_.*|.*apic.*|update_process_times",
-          "sched_show_task|dump_cpu_task|print_(other_)?cpu_stall");
+          "touch_.*watchdog.*|sched_show_task|dump_cpu_task|print_(other_)?cpu_stall");
 
   private static final Pattern GRACE_PERIOD = anyOf("synchronize_(s?rcu|net).*");
 

@@ -17,7 +17,9 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -42,6 +44,9 @@ class LiveCrashesTest {
           "sysctl.kernel.hung_task_timeout_secs=2",
           "watchdog_thresh=2",
           "rcupdate.rcu_cpu_stall_timeout=8");
+
+  /** The executor gives a blocked call up sooner than the hung task detector can notice it. */
+  private static final int NAPS = 10;
 
   @TempDir Path dir;
 
@@ -81,7 +86,9 @@ class LiveCrashesTest {
         ByteBuffer.wrap(Arrays.copyOf(words[2].getBytes(US_ASCII), 3 * Long.BYTES))
             .order(ByteOrder.LITTLE_ENDIAN);
     ExecutableCall call = Calls.routine(words[1], type.getLong(), type.getLong(), type.getLong());
-    Executable program = new Executable(List.of(call), 0);
+    List<ExecutableCall> calls = new ArrayList<>(List.of(call));
+    calls.addAll(Collections.nCopies(NAPS, Calls.routine("nap", 0, 0, 0)));
+    Executable program = new Executable(calls, 0);
 
     JobResult result =
         guest.run(Job.sequential(program, Job.Option.STACKS).waiting(Duration.ofSeconds(20)));

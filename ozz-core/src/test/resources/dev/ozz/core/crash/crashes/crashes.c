@@ -123,7 +123,7 @@ CRASH(keep_lock)
 	return 0;
 }
 
-CRASH(mutex_in_rcu)
+CRASH(sleep_in_rcu)
 {
 	rcu_read_lock();
 	mutex_lock(&mutex);
@@ -185,6 +185,13 @@ CRASH(stall_rcu)
 	return 0;
 }
 
+/* No crash: it keeps a job going until a watchdog has looked. */
+static long nap(long a, long b, long c)
+{
+	msleep(MSEC_PER_SEC);
+	return 0;
+}
+
 static const struct {
 	const char *name;
 	ozz_routine routine;
@@ -196,7 +203,7 @@ static const struct {
 	{ "reset", reset_machine },	{ "silent", fall_silent },
 	{ "abba", lock_both_ways },	{ "twice", lock_twice },
 	{ "unheld", unlock_unheld },	{ "keep", keep_lock },
-	{ "rcusleep", mutex_in_rcu },	{ "rcu", deref_outside_rcu },
+	{ "rcusleep", sleep_in_rcu },	{ "rcu", deref_outside_rcu },
 	{ "assert", assert_unheld },	{ "softirq", lock_with_softirqs_on },
 	{ "srcu", block_grace_period }, { "stall", stall_rcu },
 };
