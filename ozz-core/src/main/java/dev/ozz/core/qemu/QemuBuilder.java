@@ -40,11 +40,6 @@ public final class QemuBuilder {
     this.deviceFiles = List.of(scheduler.under("ozz"), protocol);
   }
 
-  /** Whether {@link #build} would return at once. */
-  public boolean isBuilt() {
-    return cache.has(KIND, key(treeKey()));
-  }
-
   /**
    * Needs the network only to fetch the source, and never needs root.
    *

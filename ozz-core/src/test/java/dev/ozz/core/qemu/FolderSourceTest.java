@@ -86,6 +86,6 @@ class FolderSourceTest {
     QemuSource source = release();
 
     assertUnbuildable(source, "patching QEMU", work.resolve("logs").toString());
-    assertThat(new QemuBuilder(new Cache(work), Progress.SILENT, source).isBuilt()).isFalse();
+    assertThat(FileTrees.children(work.resolve("qemu"))).isEmpty();
   }
 }
