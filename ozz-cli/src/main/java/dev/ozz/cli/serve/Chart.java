@@ -41,7 +41,8 @@ record Chart(
 
   static Chart of(String title, String unit, long millis, List<Curve> curves) {
     double highest =
-        curves.stream().flatMap(curve -> curve.values().stream()).reduce(1.0, Math::max) - ROUNDING_NOISE;
+        curves.stream().flatMap(curve -> curve.values().stream()).reduce(1.0, Math::max)
+            - ROUNDING_NOISE;
     long level = roundStep(highest / MAX_LEVELS);
     long levels = (long) Math.ceil(highest / (double) level);
     double top = (double) level * (double) levels;

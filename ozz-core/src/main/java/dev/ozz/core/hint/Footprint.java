@@ -42,8 +42,8 @@ final class Footprint {
 
   /**
    * An access that overlaps {@code event}, where one of the two writes and no lock covers both. For
-   * a store it is a read if there is one, since only a read can miss that store. Failing all
-   * else, it is a free of those bytes.
+   * a store it is a read if there is one, since only a read can miss that store. Failing all else,
+   * it is a free of those bytes.
    */
   @Nullable Event conflictWith(Event event, HeldLocks locks) {
     Event overwriter = null;
