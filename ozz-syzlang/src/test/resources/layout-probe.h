@@ -1,4 +1,5 @@
-/* Prints the size and alignment of a struct, and the first bit of each field. */
+/* Prints the size and alignment of a struct, and the first bit of each field.
+ */
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>

@@ -9,7 +9,11 @@
 #include <linux/wait.h>
 #include <ozz/module.h>
 
-enum guard { NO_LOCK, SPINLOCK, MUTEX };
+enum guard {
+	NO_LOCK,
+	SPINLOCK,
+	MUTEX
+};
 
 static long progress, flag;
 static long *object;
