@@ -75,7 +75,7 @@ record Overview(
 
   private static List<Tile> tiles(
       Timeline runs, int count, Findings findings, List<FileRow> files) {
-    long end = runs.millis();
+    double end = (double) runs.millis();
     long barriers = findings.count(Verdict.REORDERING);
     return List.of(
         new Tile(
@@ -96,7 +96,11 @@ record Overview(
             "Reordered lines",
             files.stream().mapToDouble(FileRow::reordered).sum(),
             "of " + number(files.stream().mapToLong(FileRow::covered).sum()) + " covered"),
-        new Tile("Time", Units.duration(Duration.ofMillis(end)), counted(count, "run"), false));
+        new Tile(
+            "Time",
+            Units.duration(Duration.ofMillis(runs.millis())),
+            counted(count, "run"),
+            false));
   }
 
   private static Tile tile(String label, double value, String note) {

@@ -135,7 +135,7 @@ public final class PatternWriter {
   private void writeOther(Event access) {
     Location location = otherAccesses.getOrDefault(access, ELSEWHERE);
     if (access.equals(UNSEEN_STORE)) {
-      other.line("// Stands for a free, or for another access that no profile shows.");
+      other.line("// Stands for a free, or for an access in assembly.");
     }
     if (access.equals(cycle.link())) {
       if (loads) {

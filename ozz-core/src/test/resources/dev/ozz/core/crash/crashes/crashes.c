@@ -180,7 +180,8 @@ CRASH(stall_rcu)
 	rcu_read_lock();
 	for (;;) {
 		touch_softlockup_watchdog();
-		cpu_relax();
+		for (int i = 0; i < 1000000; i++)
+			barrier();
 	}
 	return 0;
 }
@@ -196,16 +197,27 @@ static const struct {
 	const char *name;
 	ozz_routine routine;
 } crashes[] = {
-	{ "null", load_null },		{ "nullfault", fault_at_null },
-	{ "unmapped", fault_unmapped }, { "gpf", fault_noncanonical },
-	{ "callnull", call_null },	{ "divide", divide },
-	{ "memcpy", copy_from_freed },	{ "sleep", sleep_in_lock },
-	{ "reset", reset_machine },	{ "silent", fall_silent },
-	{ "abba", lock_both_ways },	{ "twice", lock_twice },
-	{ "unheld", unlock_unheld },	{ "keep", keep_lock },
-	{ "rcusleep", sleep_in_rcu },	{ "rcu", deref_outside_rcu },
-	{ "assert", assert_unheld },	{ "softirq", lock_with_softirqs_on },
-	{ "srcu", block_grace_period }, { "stall", stall_rcu },
+	{ "null", load_null },
+	{ "nullfault", fault_at_null },
+	{ "unmapped", fault_unmapped },
+	{ "gpf", fault_noncanonical },
+	{ "callnull", call_null },
+	{ "divide", divide },
+	{ "memcpy", copy_from_freed },
+	{ "sleep", sleep_in_lock },
+	{ "reset", reset_machine },
+	{ "silent", fall_silent },
+	{ "abba", lock_both_ways },
+	{ "twice", lock_twice },
+	{ "unheld", unlock_unheld },
+	{ "keep", keep_lock },
+	{ "rcusleep", sleep_in_rcu },
+	{ "rcu", deref_outside_rcu },
+	{ "assert", assert_unheld },
+	{ "softirq", lock_with_softirqs_on },
+	{ "srcu", block_grace_period },
+	{ "stall", stall_rcu },
+	{ "nap", nap },
 };
 
 static int __init crashes_init(void)
