@@ -37,7 +37,7 @@ class VerdictTest {
           publish_misusing consume+ | store-store | smp_wmb() | publish_misusing | KASAN: null-ptr-deref Read in consume
           enter_first enter_second check_exclusion | store-load | smp_mb() | enter_first | kernel BUG in check_exclusion
           count_under_bit check_under_bit | store-store | smp_wmb() | count_under_bit | WARNING in check_under_bit
-          discard replace use_object | store-store | smp_wmb() | replace | KASAN: slab-use-after-free Read in use_object
+          replace use_object | store-store | smp_wmb() | replace | KASAN: slab-use-after-free Read in use_object
           fill use_newest | store-store | smp_wmb() | fill | KASAN: null-ptr-deref Read in use_newest
           await announce | store-load | smp_mb() | announce | lost wake-up in ioctl$planted
           set_value get_value | store-store | smp_wmb() | set_value | wrong result in ioctl$planted
@@ -111,6 +111,7 @@ class VerdictTest {
   }
 
   @Test
+  @Tag("long") // Without snapshots, each crash of its triage costs a boot.
   void aCrashIsTracedBackToTheEarlierProgramThatItNeeds() throws IOException {
     Path seeds = Files.createDirectory(dir.resolve("seeds"));
     Planted.program(seeds.resolve("1"), "arm");

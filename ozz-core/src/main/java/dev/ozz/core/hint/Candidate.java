@@ -9,7 +9,7 @@ import java.util.List;
  * A hint that is not yet spelled out. It costs constant space, so a long call can have many.
  *
  * @param requested what to delay or read old: a view, which may hold accesses that are not shared
- * @param weight how many of those are shared
+ * @param weight how many of those the other call may see
  */
 record Candidate(
     ReorderKind kind,
@@ -29,16 +29,24 @@ record Candidate(
     MOVED_SWITCH,
     /** Only the access next to the barrier, in case the others hide the effect. */
     SINGLE,
+    /**
+     * Every store before the barrier, shared or not. Halfway through this call, the other may read
+     * what it read in neither profile, such as an earlier slot of an array.
+     */
+    BLIND,
     /** Any of those, where {@link Prospects} expects no effect. */
     DOUBTFUL
   }
 
   Candidate doubted() {
-    return new Candidate(kind, Shape.DOUBTFUL, point, pivot, requested, weight);
+    return shape == Shape.BLIND
+        ? this
+        : new Candidate(kind, Shape.DOUBTFUL, point, pivot, requested, weight);
   }
 
   Hint toHint() {
     int thread = point.thread();
+    boolean blind = shape == Shape.BLIND;
     List<Plan.Request> requests = new ArrayList<>();
     List<Hint.Reordered> reordered = new ArrayList<>();
     for (Step step : requested) {
@@ -49,6 +57,8 @@ record Candidate(
       Event partner = step.partner();
       if (partner != null) {
         reordered.add(new Hint.Reordered(step.event(), partner.site()));
+      } else if (blind) {
+        reordered.add(new Hint.Reordered(step.event(), 0));
       }
     }
     return new Hint(
@@ -56,6 +66,6 @@ record Candidate(
         pivot,
         reordered,
         new Plan(thread, List.of(point), requests),
-        shape == Shape.DOUBTFUL);
+        blind || shape == Shape.DOUBTFUL);
   }
 }

@@ -10,12 +10,12 @@ import java.util.List;
  * One hypothetical missing barrier, and the test that shows what would happen without it.
  *
  * @param pivot the access that the barrier would precede; for load-load, the load it would follow
- * @param reordered the shared accesses that cross the barrier, in program order
+ * @param reordered the accesses that cross the barrier, in program order
  * @param doubtful whether the profile suggests that the test will have no effect
  */
 public record Hint(
     ReorderKind kind, Event pivot, List<Reordered> reordered, Plan plan, boolean doubtful) {
-  /** An access that is delayed or old, and the other call's site that it conflicts with. */
+  /** An access that is delayed or old, and the other call's site that it conflicts with, or 0. */
   public record Reordered(Event access, long partnerSite) {}
 
   public Hint {

@@ -11,32 +11,39 @@ final class StoreHints {
   private final List<Candidate> found = new ArrayList<>();
 
   /** A place for the barrier: before {@code pivot}, after {@code pending} delayable stores. */
-  private record Position(Event pivot, int pending, int shared) {}
+  private record Position(Event pivot, int pending, int weight) {}
 
   /** The stores that can be pending together, and the runs of accesses that can overtake them. */
   private static final class Group {
     private final List<Step> stores = new ArrayList<>();
     private final List<List<Position>> runs = new ArrayList<>();
     private boolean runIsOpen;
-    private int shared;
+    private int weight;
 
     /** A store that nobody reads is delayed only so that it does not commit the earlier ones. */
     void delay(Step step, boolean commitsEarlier) {
-      if (Ordering.mayDelay(step.event()) && (step.isShared() || (commitsEarlier && shared > 0))) {
+      if (Ordering.mayDelay(step.event()) && (step.isShared() || (commitsEarlier && weight > 0))) {
         stores.add(step);
-        shared += step.isShared() ? 1 : 0;
+        weight += step.isShared() ? 1 : 0;
+      }
+    }
+
+    void delayBlindly(Step step) {
+      if (Ordering.mayDelay(step.event())) {
+        stores.add(step);
+        weight++;
       }
     }
 
     void overtake(Event pivot) {
-      if (shared == 0) {
+      if (weight == 0) {
         return;
       }
       if (!runIsOpen) {
         runs.add(new ArrayList<>());
         runIsOpen = true;
       }
-      runs.get(runs.size() - 1).add(new Position(pivot, stores.size(), shared));
+      runs.get(runs.size() - 1).add(new Position(pivot, stores.size(), weight));
     }
 
     void endRun() {
@@ -52,6 +59,7 @@ final class StoreHints {
     StoreHints hints = new StoreHints(thread);
     hints.findStoreStore(steps);
     hints.findStoreLoad(steps);
+    hints.findBlind(steps);
     return hints.found;
   }
 
@@ -100,6 +108,37 @@ final class StoreHints {
     }
   }
 
+  private void findBlind(List<Step> steps) {
+    Group group = new Group();
+    for (Step step : steps) {
+      Event event = step.event();
+      if (Ordering.flushes(step) || Ordering.drawsLine(event)) {
+        switchAtEachPivot(group);
+        group = new Group();
+      } else if (event.writes()) {
+        Event partner = step.partner();
+        if (partner != null && partner.reads() && event.order() != Event.Order.RELEASE) {
+          group.overtake(event);
+        }
+        group.delayBlindly(step);
+      }
+    }
+    switchAtEachPivot(group);
+  }
+
+  private void switchAtEachPivot(Group group) {
+    for (List<Position> run : group.runs) {
+      run.forEach(
+          position ->
+              add(
+                  ReorderKind.STORE_STORE,
+                  Candidate.Shape.BLIND,
+                  group,
+                  position,
+                  position.pivot()));
+    }
+  }
+
   private void findStoreLoad(List<Step> steps) {
     Group group = new Group();
     boolean pastLine = false;
@@ -110,7 +149,7 @@ final class StoreHints {
         group = new Group();
         pastLine = false;
       } else if (Ordering.drawsLine(event)) {
-        pastLine = group.shared > 0;
+        pastLine = group.weight > 0;
       } else if (event.writes()) {
         if (step.isShared()) {
           group.endRun();
@@ -144,6 +183,6 @@ final class StoreHints {
             Plan.Point.after(thread, switchAfter),
             position.pivot(),
             group.stores.subList(from, position.pending()),
-            Math.min(position.shared(), Candidate.MAX_REQUESTED)));
+            Math.min(position.weight(), Candidate.MAX_REQUESTED)));
   }
 }

@@ -116,7 +116,7 @@ class HintsTest {
     Call locked = new Call().lock(LOCK).store(1, A).store(2, B).store(3, FLAG).unlock(LOCK);
     Call partly = new Call().load(11, FLAG).load(12, A).lock(LOCK).load(13, B).unlock(LOCK);
 
-    assertThat(hints(ReorderKind.STORE_STORE, locked, partly)).containsExactly("1|3@3");
+    assertThat(hints(ReorderKind.STORE_STORE, locked, partly)).containsExactly("1|3@3", "1,2|3@3");
   }
 
   @Test
@@ -148,6 +148,14 @@ class HintsTest {
         .containsExactly(
             new Plan.Point(0, 2, 1, Plan.When.AFTER, 0),
             new Plan.Point(1, 12, 1, Plan.When.BEFORE, 1));
+  }
+
+  @Test
+  void aStoreThatNoProfileSawReadIsStillDelayedByADoubtfulHint() {
+    Call call = new Call().store(1, PRIVATE).store(3, FLAG);
+
+    assertThat(hints(ReorderKind.STORE_STORE, call, reader())).containsExactly("1|3@3");
+    assertThat(Hints.rank(call.against(reader()))).allMatch(Hint::doubtful);
   }
 
   @Test
