@@ -51,6 +51,13 @@ final class Probe {
     return first(List.of(job), Function.identity()).isPresent();
   }
 
+  /** Whether the job crashes without the help of any state that earlier jobs left behind. */
+  boolean crashesByItself(Job job) {
+    boolean wasClean = bench.isClean();
+    // The first crash cleans the guest, so a job that survives costs no boot.
+    return crashes(job) && (wasClean || crashes(job));
+  }
+
   /** The first of the choices that gives the crash. */
   <T> Optional<T> first(List<T> choices, Function<T, Job> job) {
     List<Job> jobs = choices.stream().map(job).map(one -> one.overriding(inserted)).toList();

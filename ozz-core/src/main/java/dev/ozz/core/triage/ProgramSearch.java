@@ -3,6 +3,7 @@ package dev.ozz.core.triage;
 import dev.ozz.core.base.Progress;
 import dev.ozz.core.crash.Crash;
 import dev.ozz.core.hint.Hint;
+import dev.ozz.core.hint.Schedules;
 import dev.ozz.core.model.Plan;
 import dev.ozz.core.report.Dossier;
 import dev.ozz.core.report.Finding;
@@ -30,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 public final class ProgramSearch {
   /** Every pair's best hints run before any pair's others. */
   private static final int BEST_HINTS = 4;
+
+  private static final int MAX_INTERLEAVINGS = 128;
 
   private final Program program;
   private final Bench bench;
@@ -67,7 +70,12 @@ public final class ProgramSearch {
       judge(Incident.inOrder(bench.crashOf(inOrder), program, 0), 0);
     }
     if (best == null) {
-      tryHints(PairHints.ofProgram(executable, inOrder.slots(), bench, this::crashedInTurn));
+      tryHints(PairHints.ofProgram(executable, inOrder.slots(), bench, this::crashedInOrder));
+    }
+    for (CallPair pair : CallPair.all(executable, inOrder.slots())) {
+      if (best == null && !pair.passesResources()) {
+        tryInterleavings(pair);
+      }
     }
     List<FindingFolder> findings = List.copyOf(folders);
     if (best == null) {
@@ -86,7 +94,19 @@ public final class ProgramSearch {
         List.of());
   }
 
-  private void crashedInTurn(CallPair pair, Plan plan, Crash crash) {
+  /** Code with all its barriers has no hints, and may still hold a plain race. */
+  private void tryInterleavings(CallPair pair) {
+    List<Plan> plans =
+        Schedules.withOneSwitch(pair.profile(bench)).stream()
+            .filter(plan -> !plan.points().isEmpty())
+            .limit(MAX_INTERLEAVINGS)
+            .toList();
+    bench
+        .firstHit(pair.jobs(plans), bench::crashIn)
+        .ifPresent(hit -> crashedInOrder(pair, plans.get(hit.index()), hit.crash()));
+  }
+
+  private void crashedInOrder(CallPair pair, Plan plan, Crash crash) {
     judge(Incident.interleaved(crash, new Scenario(program, pair, plan), tests), 0);
   }
 

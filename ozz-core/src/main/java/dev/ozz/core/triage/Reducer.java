@@ -32,7 +32,7 @@ final class Reducer {
             Minimizer.Effort.CALLS,
             smaller ->
                 smaller.program().size() > 0
-                    && probe.crashes(Job.sequential(Lowering.lower(smaller.program()))))
+                    && probe.crashesByItself(Job.sequential(Lowering.lower(smaller.program()))))
         .program();
   }
 
@@ -89,7 +89,7 @@ final class Reducer {
         CallPair.of(
             Lowering.lower(program), smaller.kept().get(0), smaller.kept().get(1), probe.bench());
     Scenario same = new Scenario(program, pair, plan);
-    if (probe.crashes(same.job())) {
+    if (probe.crashesByItself(same.job())) {
       return Optional.of(same);
     }
     if (plan.requests().isEmpty()) {
@@ -102,7 +102,7 @@ final class Reducer {
             .limit(MAX_REDERIVED)
             .map(same::with)
             .toList();
-    return probe.first(rederived, Scenario::job);
+    return probe.first(rederived, Scenario::job).filter(one -> probe.crashesByItself(one.job()));
   }
 
   private static boolean switchesAlike(Plan one, Plan other) {

@@ -101,6 +101,11 @@ public final class Bench implements AutoCloseable {
     return hits;
   }
 
+  /** Whether no job has run since the last boot, crash or {@link #clean}. */
+  public boolean isClean() {
+    return !used;
+  }
+
   /** Forgets what earlier jobs did. A guest that has just crashed or booted is clean already. */
   public void clean() {
     if (used) {

@@ -33,6 +33,17 @@ public record CallPair(Executable program, int first, int second, Map<Integer, L
         program, first, second, passes ? bench.run(Job.sequential(program)).slots() : Map.of());
   }
 
+  /** Every pair of a program, the later calls first. */
+  public static List<CallPair> all(Executable program, Map<Integer, Long> slots) {
+    List<CallPair> pairs = new ArrayList<>();
+    for (int second = program.calls().size() - 1; second > 0; second--) {
+      for (int first = second - 1; first >= 0; first--) {
+        pairs.add(of(program, first, second, slots));
+      }
+    }
+    return pairs;
+  }
+
   /** Such a pair seldom gets far in any order but its own. */
   public boolean passesResources() {
     return !assumed.isEmpty();

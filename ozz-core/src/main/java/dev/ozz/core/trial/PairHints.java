@@ -30,14 +30,11 @@ public record PairHints(CallPair pair, List<Hint> hints) {
   public static List<PairHints> ofProgram(
       Executable program, Map<Integer, Long> slots, Bench bench, CrashListener listener) {
     List<PairHints> all = new ArrayList<>();
-    for (int second = program.calls().size() - 1; second > 0; second--) {
-      for (int first = second - 1; first >= 0; first--) {
-        CallPair pair = CallPair.of(program, first, second, slots);
-        List<Hint> hints =
-            Hints.rank(pair.profile(bench, (plan, crash) -> listener.crashed(pair, plan, crash)));
-        if (!hints.isEmpty()) {
-          all.add(new PairHints(pair, hints));
-        }
+    for (CallPair pair : CallPair.all(program, slots)) {
+      List<Hint> hints =
+          Hints.rank(pair.profile(bench, (plan, crash) -> listener.crashed(pair, plan, crash)));
+      if (!hints.isEmpty()) {
+        all.add(new PairHints(pair, hints));
       }
     }
     all.sort(RANK);

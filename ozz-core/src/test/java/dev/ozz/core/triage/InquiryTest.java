@@ -16,6 +16,7 @@ import dev.ozz.syzlang.program.Program;
 import dev.ozz.syzlang.text.ProgramParser;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -82,6 +83,25 @@ class InquiryTest {
     assertThat(probe.titles())
         .containsExactly(
             "KASAN: null-ptr-deref Read in wanted", "KASAN: null-ptr-deref Write in wanted");
+  }
+
+  @Test
+  void aCallIsNotRemovedBecauseItsEffectLingersFromAnEarlierTry() {
+    AtomicBoolean armed = new AtomicBoolean();
+    JobResult crash = badAccess("Read", "tripped");
+    Bench bench =
+        bench(
+            calls -> {
+              armed.compareAndSet(false, calls.contains("dup"));
+              return calls.contains("close") && armed.getAndSet(false) ? crash : SURVIVES;
+            });
+    Incident incident = Incident.inOrder(bench.crashOf(crash), PROGRAM, 0);
+
+    Judgement judgement = new Inquiry(new Probe(bench, incident), incident, 5).judge();
+
+    assertThat(judgement.program().calls())
+        .extracting(call -> call.syscall().name())
+        .containsExactly("dup", "close");
   }
 
   @Test
