@@ -35,7 +35,8 @@ final class ConfigResolver {
     this.config = config;
     symbols = new KconfigSymbols(source);
     builtIn = modulesToBuildIn(source, focus);
-    tiny = run("tinyconfig");
+    // In Linux 6.1, tinyconfig ignores KCONFIG_CONFIG for half of its work.
+    tiny = run("tinyconfig", kbuild.tree().resolve(".config"));
   }
 
   /**
@@ -111,12 +112,12 @@ final class ConfigResolver {
     Map<String, String> values = new LinkedHashMap<>(tiny.values());
     layers.merged(builtIn).forEach((symbol, value) -> ConfigFile.override(values, symbol, value));
     Files.writeString(config, ConfigFile.format(values));
-    return run("olddefconfig");
+    return run("olddefconfig", config);
   }
 
-  private ConfigFile run(String target) throws IOException {
-    kbuild.configure(target, config);
-    return ConfigFile.parse(CONFIG, Files.readString(config));
+  private ConfigFile run(String target, Path file) throws IOException {
+    kbuild.configure(target, file);
+    return ConfigFile.parse(CONFIG, Files.readString(file));
   }
 
   /** A symbol that this version of Linux lacks cannot be asked of it. */

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntConsumer;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A cache entry that holds one kernel, without the executor and out-of-tree modules. */
 record KernelImage(String key, Path dir) {
@@ -26,6 +27,16 @@ record KernelImage(String key, Path dir) {
   /** KASAN's checks inside lockdep would be the largest cost of a kernel that has both. */
   private static final List<String> TARGETS =
       List.of("KASAN_SANITIZE_lockdep.o=n", "vmlinux", "modules");
+
+  /**
+   * Older kernels let KASAN into the C code of the PVH entry, which runs before there is shadow
+   * memory. That file must not call the instrumented memcmp() either.
+   */
+  private static final List<String> BARE_PVH_ENTRY =
+      List.of(
+          "KASAN_SANITIZE_enlighten.o=n",
+          "KCOV_INSTRUMENT_enlighten.o=n",
+          "CFLAGS_KASAN_NOSANITIZE=$(if $(filter %/enlighten.o,$@),,-fno-builtin)");
 
   /** A line through the object counts of the two presets; only the progress bar uses it. */
   private static final double OBJECTS_PER_OPTION = 3.9;
@@ -49,10 +60,17 @@ record KernelImage(String key, Path dir) {
             entry -> {
               NativeTools.pass(shop);
               try (BuildTree tree = BuildTree.open(shop, source, spec.preset())) {
-                compile(shop, spec, tree, config);
+                compile(shop, spec, tree, config, makeArguments(source));
                 publish(shop, tree, entry);
               }
             }));
+  }
+
+  private static List<String> makeArguments(PatchedSource source) {
+    boolean bare =
+        source.lines("arch/x86/platform/pvh/Makefile").orElse(List.of()).stream()
+            .anyMatch(line -> line.startsWith("KASAN_SANITIZE"));
+    return bare ? TARGETS : Stream.concat(BARE_PVH_ENTRY.stream(), TARGETS.stream()).toList();
   }
 
   Path vmlinux() {
@@ -72,7 +90,8 @@ record KernelImage(String key, Path dir) {
     return new SourceFolder(dir.resolve("source"));
   }
 
-  private static void compile(Workshop shop, KernelSpec spec, BuildTree tree, Path config)
+  private static void compile(
+      Workshop shop, KernelSpec spec, BuildTree tree, Path config, List<String> arguments)
       throws IOException {
     Path current = tree.dir().resolve(".config");
     if (!Files.exists(current) || Files.mismatch(config, current) >= 0) {
@@ -81,7 +100,7 @@ record KernelImage(String key, Path dir) {
     tree.beginMake();
     boolean chosen = !spec.withModules(List.of()).equals(KernelSpec.smoke());
     new Kbuild(shop, tree.dir(), "the kernel", chosen)
-        .compile(TARGETS, progress(shop, tree, config));
+        .compile(arguments, progress(shop, tree, config));
     tree.endMake();
   }
 
