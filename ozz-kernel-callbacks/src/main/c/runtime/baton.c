@@ -18,6 +18,7 @@
 #include "baton.h"
 #include "emulator.h"
 #include "history.h"
+#include "outsiders.h"
 #include "scheduler.h"
 #include "store_buffer.h"
 
@@ -139,7 +140,7 @@ static void abandon(void)
 {
 	int i;
 
-	WRITE_ONCE(ozz_armed, false);
+	WRITE_ONCE(ozz_armed, ozz_watches_outsiders);
 	WRITE_ONCE(ozz_test.running, NULL);
 	for (i = 0; i < OZZ_THREADS; i++) {
 		ozz_buffer_reveal(&ozz_test.threads[i]);

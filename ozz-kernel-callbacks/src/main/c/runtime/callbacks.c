@@ -13,6 +13,7 @@
 #include "baton.h"
 #include "callbacks.h"
 #include "emulator.h"
+#include "outsiders.h"
 #include "trace.h"
 #include "watch.h"
 
@@ -39,7 +40,7 @@ static __always_inline bool is_caller(const struct ozz_thread *thread)
 	return thread && thread->task == current && !thread->paused && in_task();
 }
 
-static __always_inline struct ozz_thread *enter(void)
+static __always_inline struct ozz_thread *enter(u64 word)
 {
 	struct ozz_thread *thread = READ_ONCE(ozz_test.running);
 	bool own = is_caller(thread);
@@ -52,6 +53,8 @@ static __always_inline struct ozz_thread *enter(void)
 	}
 	if (!own) {
 		WRITE_ONCE(ozz_test.intruded, true);
+		if (unlikely(ozz_watches_outsiders) && word)
+			ozz_note_outsider(word);
 		return NULL;
 	}
 	thread->inside = true;
@@ -62,7 +65,7 @@ static __always_inline struct ozz_thread *enter(void)
 
 struct ozz_thread *ozz_enter(void)
 {
-	return READ_ONCE(ozz_armed) ? enter() : NULL;
+	return READ_ONCE(ozz_armed) ? enter(0) : NULL;
 }
 
 static void insert_barriers(struct ozz_thread *thread, u8 changes)
@@ -156,7 +159,7 @@ static __always_inline void end(struct ozz_thread *thread, const struct ozz_acce
 u64 ozz_load_value(unsigned long address, unsigned long size, u64 word)
 {
 	struct ozz_access access = { address, size, word };
-	struct ozz_thread *thread = enter();
+	struct ozz_thread *thread = enter(word);
 	u64 value;
 
 	if (!thread)
@@ -176,7 +179,7 @@ EXPORT_SYMBOL(ozz_load_value);
 void ozz_store_value(unsigned long address, unsigned long size, u64 word, u64 value)
 {
 	struct ozz_access access = { address, size, word };
-	struct ozz_thread *thread = enter();
+	struct ozz_thread *thread = enter(word);
 
 	if (!thread) {
 		ozz_store(address, size, value);
@@ -200,7 +203,7 @@ EXPORT_SYMBOL(ozz_store_value);
 void ozz_access_begin(unsigned long address, unsigned long size, u64 word)
 {
 	struct ozz_access access = { address, size, word };
-	struct ozz_thread *thread = enter();
+	struct ozz_thread *thread = enter(word);
 	u64 unused;
 
 	if (!thread)
@@ -222,7 +225,7 @@ EXPORT_SYMBOL(ozz_access_begin);
 
 void ozz_access_end(u64 word, u64 succeeded)
 {
-	struct ozz_thread *thread = enter();
+	struct ozz_thread *thread = enter(word);
 	struct ozz_access access;
 
 	if (!thread)
@@ -247,7 +250,7 @@ void ozz_event(u64 word)
 {
 	struct ozz_access access = { .word = word };
 	enum ozz_kind kind = ozz_kind_of(word);
-	struct ozz_thread *thread = enter();
+	struct ozz_thread *thread = enter(word);
 
 	if (!thread) {
 		if (kind == OZZ_KIND_SPIN)

@@ -13,6 +13,7 @@
 #include "calls.h"
 #include "channel.h"
 #include "jobs.h"
+#include "outsiders.h"
 #include "scheduler.h"
 #include "trace.h"
 #include "watch.h"
@@ -158,6 +159,7 @@ bool ozz_end_calls(void)
 {
 	bool any = left_blocked;
 
+	ozz_watches_outsiders = false;
 	forget_calls();
 	left_blocked = false;
 	return any;

@@ -8,6 +8,7 @@ import dev.ozz.core.triage.Triage;
 import dev.ozz.core.trial.Bench;
 import dev.ozz.core.trial.Cancelled;
 import dev.ozz.core.trial.Subject;
+import dev.ozz.core.vm.Guest;
 import dev.ozz.core.workdir.ContentFolder;
 import dev.ozz.core.workdir.Workdir;
 import java.nio.file.Path;
@@ -120,12 +121,14 @@ public final class Campaign {
     Hindsight past =
         new Hindsight(
             settings.calls().descriptions(), subject.guests().scheduler().equals("guest"));
-    try (Bench bench = new Bench(subject.guests().start(), subject.sites(), this::mustStop)) {
+    Guest guest = subject.guests().start();
+    try (Bench bench = new Bench(guest, subject.sites(), this::mustStop)) {
       Worker worker = new Worker(new Station(shared, bench, past), random);
       bench.boot();
       while (!isPast(settings.time()) && !mustStop()) {
         worker.step();
       }
+      shared.focusMap().findUntested(shared.corpus().programs(), guest, this::mustStop);
     } catch (Cancelled e) {
       LOG.debug("a worker was stopped in the middle of its work", e);
     }

@@ -3,7 +3,11 @@ package dev.ozz.core.fuzz;
 import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.Trace;
 import dev.ozz.core.model.Event;
+import dev.ozz.core.vm.Guest;
+import dev.ozz.core.vm.Outsiders;
 import dev.ozz.core.vm.TestReport;
+import dev.ozz.syzlang.program.Lowering;
+import dev.ozz.syzlang.program.Program;
 import dev.ozz.syzlang.type.Syscall;
 import java.util.Collections;
 import java.util.Comparator;
@@ -12,9 +16,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BinaryOperator;
+import java.util.function.BooleanSupplier;
 
 /** How far a campaign has got into its focus, and which calls lead there. */
 final class FocusMap {
+  private static final int WATCHED_PROGRAMS = 50;
+
   private final Focus focus;
   private final Map<Focus.Function, Reach> functions = new ConcurrentHashMap<>();
   private final Set<Syscall> calls = ConcurrentHashMap.newKeySet();
@@ -34,6 +41,18 @@ final class FocusMap {
       calls.add(call);
     }
     return reached;
+  }
+
+  /** Finds the unreached functions that the newest programs set off outside their calls. */
+  void findUntested(List<Program> corpus, Guest guest, BooleanSupplier mustStop) {
+    int oldest = Math.max(0, corpus.size() - WATCHED_PROGRAMS);
+    for (Program program : corpus.subList(oldest, corpus.size())) {
+      if (!functions.containsValue(Reach.UNREACHED) || mustStop.getAsBoolean()) {
+        return;
+      }
+      Outsiders.during(Lowering.lower(program), guest)
+          .forEach(event -> raise(event.site(), Reach.UNTESTED));
+    }
   }
 
   void tested(Hint hint, TestReport report) {

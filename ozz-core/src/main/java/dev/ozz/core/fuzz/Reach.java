@@ -4,8 +4,9 @@ import java.util.Locale;
 
 /** How far a function in focus was tested. */
 public enum Reach {
-  /** No call ran it. Interrupts and kernel threads may have, but ozz reorders nothing there. */
   UNREACHED,
+  /** Only interrupts or kernel threads ran it, and ozz reorders nothing there. */
+  UNTESTED,
   /** A call ran it, and no reordering there took effect. */
   REACHED,
   REORDERED;

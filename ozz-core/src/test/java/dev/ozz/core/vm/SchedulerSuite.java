@@ -10,6 +10,7 @@ import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Plan;
 import dev.ozz.core.model.Plan.Point;
 import dev.ozz.core.vm.CallResult.Status;
+import dev.ozz.syzlang.exec.Executable;
 import dev.ozz.syzlang.exec.ExecutableCall;
 import java.util.Collections;
 import java.util.List;
@@ -208,6 +209,15 @@ abstract class SchedulerSuite {
     survive(pair(call("use", 1), call("release"), plan.inOrder()));
     assertThat(guest.run(pair(call("use", 1), call("release"), plan)).console())
         .contains("delayed store to freed memory, site " + Long.toHexString(both.get(0).site()));
+  }
+
+  @Test
+  void outsidersAreInterruptsAndKernelThreadsButNotTheCalls() {
+    Executable program = new Executable(List.of(call("reset"), call("await"), COUNT), 0);
+    assertThat(Outsiders.during(program, guest))
+        .flatExtracting(event -> Stage.KERNEL.sites().find(event.site()).orElseThrow().frames())
+        .anyMatch(frame -> frame.function().equals("update_process_times"))
+        .noneMatch(frame -> frame.file().equals("stage.c"));
   }
 
   @Test
