@@ -141,8 +141,10 @@ public final class ReproduceCommand extends OzzCommand {
     if (!recipe.changes().isEmpty()) {
       progress()
           .note(
-              (ownChanges ? "Replaying with the finding's " : "Replaying without the finding's ")
-                  + String.join(" ", recipe.changes()));
+              "The finding was made with %s. Replaying with %s."
+                  .formatted(
+                      String.join(" ", recipe.changes()),
+                      ownChanges ? "the same" : "only the changes given now"));
     }
     DroppedBarriers barriers = DroppedBarriers.parse(ownChanges ? recipe.dropBarrier() : drops);
     KernelPlan plan = new KernelBuilder(cache(), progress()).plan(spec);
