@@ -4,7 +4,9 @@
 #include "Assembly.h"
 #include "Classify.h"
 #include "SiteTable.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
+#include "llvm/IR/Operator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
@@ -46,13 +48,21 @@ Value *callRuntime(IRBuilder<> &B, StringRef Name, Type *Result,
   return B.CreateCall(Callee, Words);
 }
 
-// The test is inline, which is why an idle kernel costs almost nothing.
-Value *testArmed(Instruction *Before) {
+Value *testFlag(StringRef Name, Instruction *Before) {
   IRBuilder<> B(Before);
-  auto *Armed = cast<GlobalVariable>(
-      Before->getModule()->getOrInsertGlobal("ozz_armed", B.getInt8Ty()));
-  Armed->setDSOLocal(true);
-  return B.CreateIsNotNull(B.CreateLoad(B.getInt8Ty(), Armed, true));
+  auto *Flag = cast<GlobalVariable>(
+      Before->getModule()->getOrInsertGlobal(Name, B.getInt8Ty()));
+  Flag->setDSOLocal(true);
+  return B.CreateIsNotNull(B.CreateLoad(B.getInt8Ty(), Flag, true));
+}
+
+// The test is inline, which is why an idle kernel costs almost nothing.
+Value *testArmed(Instruction *Before) { return testFlag("ozz_armed", Before); }
+
+StringRef calleeOf(const Instruction *I) {
+  const auto *Call = dyn_cast_or_null<CallInst>(I);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  return Callee ? Callee->getName() : "";
 }
 
 MDNode *rarely(Instruction *I) {
@@ -84,11 +94,27 @@ Value *succeeded(const Operation &Op, IRBuilder<> &B) {
   return B.getTrue();
 }
 
+/// KASAN's call for this access. The callback makes the check in its place,
+/// which saves an armed kernel one call in two.
+Instruction *sanitizerCheckOf(const Operation &Op) {
+  Instruction *Before = Op.At->getPrevNode();
+  StringRef Name = calleeOf(Before);
+  if (!(Op.Flags & OZZ_SITE_CHECKED) ||
+      !(Name.starts_with("__asan_load") || Name.starts_with("__asan_store")))
+    return nullptr;
+  auto *Checked = dyn_cast<PtrToIntOperator>(Before->getOperand(0));
+  return Checked && Checked->getPointerOperand() == Op.Address ? Before
+                                                               : nullptr;
+}
+
 void replaceAccess(const Operation &Op, uint64_t Word) {
   Instruction *Access = Op.At, *Armed, *Idle;
+  Instruction *Check = sanitizerCheckOf(Op);
   SplitBlockAndInsertIfThenElse(testArmed(Access), Access, &Armed, &Idle,
                                 rarely(Access));
   BasicBlock *Join = Access->getParent();
+  if (Check)
+    Check->moveBefore(*Idle->getParent(), Idle->getIterator());
   Access->moveBefore(*Idle->getParent(), Idle->getIterator());
 
   IRBuilder<> B(Armed);
@@ -129,10 +155,29 @@ void announce(const Operation &Op, uint64_t Word) {
 
 } // namespace
 
+void guardComparisons(Module &M) {
+  SmallVector<Instruction *> Calls;
+  for (Function &F : M) {
+    if (isOffLimits(F))
+      continue;
+    gatherAllocas(F);
+    for (Instruction &I : instructions(F))
+      if (StringRef Name = calleeOf(&I);
+          Name.starts_with("__sanitizer_cov_trace_") && !Name.ends_with("_pc"))
+        Calls.push_back(&I);
+  }
+  for (Instruction *Call : Calls) {
+    Instruction *End = SplitBlockAndInsertIfThen(
+        testFlag("ozz_comparing", Call), Call, false, rarely(Call));
+    Call->moveBefore(*End->getParent(), End->getIterator());
+  }
+}
+
 std::string instrument(Module &M) {
   Source Src(M);
   SiteTable Table(Src.unit());
-  if (isUnseen(Src.unit()))
+  // The benchmark's baseline has the hooks and the sanitizers, but no OEMU.
+  if (isUnseen(Src.unit()) || getenv("OZZ_BASELINE"))
     return Table.text();
 
   for (Function &F : M) {

@@ -14,6 +14,10 @@ void prepare(llvm::Module &M);
 /// Returns the text of the site table.
 std::string instrument(llvm::Module &M);
 
+/// Runs last: skips KCOV's comparison hooks, which few jobs ask for, unless
+/// the runtime has set ozz_comparing.
+void guardComparisons(llvm::Module &M);
+
 } // namespace ozz
 
 #endif

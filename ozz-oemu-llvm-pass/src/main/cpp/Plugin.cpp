@@ -26,6 +26,7 @@ struct InstrumentPass : PassInfoMixin<InstrumentPass> {
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
     std::string Table = ozz::instrument(M);
+    ozz::guardComparisons(M);
     if (const char *Path = getenv("OZZ_SITES"))
       if (Error Failure = writeToOutput(Path, [&](raw_ostream &Out) {
             Out << Table;

@@ -49,7 +49,7 @@ enum ozz_site_flag {
 	OZZ_SITE_LOCK = 0x200,
 	/* With OZZ_SITE_LOCK: the lock has one holder at a time. */
 	OZZ_SITE_EXCLUSIVE = 0x400,
-	/* KASAN checks this access, so a switch must repeat the check. */
+	/* KASAN checks this access. The callback for a scalar does so, as does a switch. */
 	OZZ_SITE_CHECKED = 0x800,
 	/* The address is an offset into this CPU's per-CPU area. */
 	OZZ_SITE_PER_CPU = 0x1000,

@@ -7,7 +7,8 @@
  * safe because only the running thread's own code gets past ozz_enter().
  */
 #include <linux/export.h>
-#include <linux/kasan-checks.h>
+#include <linux/kasan.h>
+#include <linux/mm.h>
 #include <linux/preempt.h>
 
 #include "baton.h"
@@ -23,9 +24,8 @@
 bool ozz_armed __read_mostly;
 EXPORT_SYMBOL(ozz_armed);
 
-/* Declared only for files that KASAN instruments. */
-bool __kasan_check_read(const volatile void *p, unsigned int size);
-bool __kasan_check_write(const volatile void *p, unsigned int size);
+/* Declared only inside mm/kasan. */
+bool kasan_check_range(const void *address, size_t size, bool write, unsigned long caller);
 
 static __always_inline void settle(struct ozz_thread *thread)
 {
@@ -91,15 +91,20 @@ static bool is_point(const struct ozz_thread *thread, const struct ozz_access *a
 	return access->watch && (access->watch->traps & ozz_trap_bit(thread->index, when));
 }
 
-/* KASAN checked the access before the switch, and would miss a free during it. */
-static void check_again(const struct ozz_access *access)
+/* Whether KASAN's shadow shows at a glance that a scalar may be accessed. */
+static __always_inline bool is_plainly_valid(unsigned long address, unsigned long size)
 {
-	if (!(access->word & OZZ_SITE_CHECKED))
-		return;
-	if (ozz_kind_of(access->word) == OZZ_KIND_LOAD)
-		__kasan_check_read((void *)access->address, access->size);
-	else
-		__kasan_check_write((void *)access->address, access->size);
+	return address >= PAGE_OFFSET && address % OZZ_GRANULE + size <= OZZ_GRANULE &&
+	       !*(u8 *)kasan_mem_to_shadow((void *)address);
+}
+
+/* Inlined, so that a report names the code that called the callback. */
+static __always_inline void check(const struct ozz_access *access)
+{
+	if ((access->word & OZZ_SITE_CHECKED) &&
+	    unlikely(!is_plainly_valid(access->address, access->size)))
+		kasan_check_range((void *)access->address, access->size,
+				  ozz_kind_of(access->word) != OZZ_KIND_LOAD, _RET_IP_);
 }
 
 static bool begin_watched(struct ozz_thread *thread, struct ozz_access *access)
@@ -116,7 +121,8 @@ static bool begin_watched(struct ozz_thread *thread, struct ozz_access *access)
 	insert_barriers(thread, changes);
 	if (is_point(thread, access, OZZ_WHEN_BEFORE) &&
 	    ozz_reach(thread, access, OZZ_WHEN_BEFORE)) {
-		check_again(access);
+		/* KASAN checked the access before the switch, and would miss a free during it. */
+		check(access);
 		if (READ_ONCE(ozz_test.running) != thread)
 			return false;
 		settle(thread);
@@ -159,9 +165,11 @@ static __always_inline void end(struct ozz_thread *thread, const struct ozz_acce
 u64 ozz_load_value(unsigned long address, unsigned long size, u64 word)
 {
 	struct ozz_access access = { address, size, word };
-	struct ozz_thread *thread = enter(word);
+	struct ozz_thread *thread;
 	u64 value;
 
+	check(&access);
+	thread = enter(word);
 	if (!thread)
 		return ozz_load(address, size);
 	if (begin(thread, &access)) {
@@ -179,8 +187,10 @@ EXPORT_SYMBOL(ozz_load_value);
 void ozz_store_value(unsigned long address, unsigned long size, u64 word, u64 value)
 {
 	struct ozz_access access = { address, size, word };
-	struct ozz_thread *thread = enter(word);
+	struct ozz_thread *thread;
 
+	check(&access);
+	thread = enter(word);
 	if (!thread) {
 		ozz_store(address, size, value);
 		return;

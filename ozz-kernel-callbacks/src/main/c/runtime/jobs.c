@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/delay.h>
+#include <linux/export.h>
 #include <linux/jiffies.h>
 #include <linux/uaccess.h>
 
@@ -18,6 +19,11 @@ enum level {
 };
 
 const struct ozz_job *ozz_job;
+
+/* Each of KCOV's comparison hooks is called only while this is set. */
+bool ozz_comparing __read_mostly;
+EXPORT_SYMBOL(ozz_comparing);
+
 static unsigned long job_started;
 
 struct ozz_result *ozz_job_result(void)
@@ -51,6 +57,7 @@ static void take(const struct ozz_job *job)
 {
 	ozz_job = job;
 	ozz_skip_stacks = !(job->flags & OZZ_JOB_STACKS);
+	ozz_comparing = job->flags & OZZ_JOB_COMPARISONS;
 	job_started = jiffies;
 	WRITE_ONCE(ozz_channel->state, OZZ_STATE_BUSY);
 	smp_store_release(&ozz_channel->started, ozz_channel->started + 1);

@@ -8,6 +8,7 @@
 
 /* The job in progress. */
 extern const struct ozz_job *ozz_job;
+extern bool ozz_comparing;
 
 struct ozz_result *ozz_job_result(void);
 struct ozz_call_result *ozz_call_result(unsigned int call);
