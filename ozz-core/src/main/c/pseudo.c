@@ -12,6 +12,7 @@
 #include "netlink.h"
 #include "network.h"
 #include "opening.h"
+#include "operations.h"
 #include "process.h"
 #include "pseudo.h"
 #include "tap.h"
@@ -70,6 +71,8 @@ long pseudo_call(enum ozz_pseudo_call call, const ozz_word *a)
 		return fuse_answer(a[0], p[1], a[2], p[3]);
 	case OZZ_PSEUDO_SYZ_BTF_ID_BY_NAME:
 		return btf_id_of(p[0]);
+	case OZZ_PSEUDO_OZZ_TIME:
+		return time_operation(a[0], a[1]);
 	default:
 		return fail_with(ENOSYS);
 	}

@@ -6,6 +6,7 @@
  */
 #include <linux/fs.h>
 #include <linux/module.h>
+#include <linux/percpu.h>
 #include <linux/proc_fs.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
@@ -14,6 +15,11 @@
 
 #define PASSES 4
 #define RUN_FIXED 0x7001
+
+struct mailbox {
+	int *letter;
+	int full;
+};
 
 struct state {
 	int value;
@@ -28,6 +34,7 @@ struct state {
 	int phase;
 	wait_queue_head_t waiters;
 	spinlock_t lock;
+	struct mailbox __percpu *mailboxes;
 };
 
 #define ACTION(name) static noinline long name(struct state *s, bool fixed)
@@ -258,6 +265,39 @@ ACTION(consume_if_armed)
 	return READ_ONCE(armed) ? consume(s, true) : 0;
 }
 
+/*
+ * A mailbox for each CPU. Its users count on being alone on that CPU, but only
+ * the twins keep the scheduler from moving them.
+ */
+
+static struct mailbox *own_mailbox(struct state *s, bool fixed)
+{
+	if (fixed)
+		preempt_disable();
+	return raw_cpu_ptr(s->mailboxes);
+}
+
+ACTION(post_here)
+{
+	struct mailbox *box = own_mailbox(s, fixed);
+
+	WRITE_ONCE(box->letter, &s->value);
+	WRITE_ONCE(box->full, 1); /* barrier: post_here */
+	if (fixed)
+		preempt_enable();
+	return 0;
+}
+
+ACTION(collect_here)
+{
+	struct mailbox *box = own_mailbox(s, fixed);
+	long value = smp_load_acquire(&box->full) ? *READ_ONCE(box->letter) : -EAGAIN;
+
+	if (fixed)
+		preempt_enable();
+	return value;
+}
+
 #define ENTRY(function) { #function, function }
 
 static const struct {
@@ -287,6 +327,8 @@ static const struct {
 	ENTRY(use_after_free),
 	ENTRY(arm),
 	ENTRY(consume_if_armed),
+	ENTRY(post_here),
+	ENTRY(collect_here),
 };
 
 static long planted_ioctl(struct file *file, unsigned int command, unsigned long argument)
@@ -309,6 +351,11 @@ static int planted_open(struct inode *inode, struct file *file)
 
 	if (!s)
 		return -ENOMEM;
+	s->mailboxes = alloc_percpu(struct mailbox);
+	if (!s->mailboxes) {
+		kfree(s);
+		return -ENOMEM;
+	}
 	init_waitqueue_head(&s->waiters);
 	s->object = kmalloc(sizeof(int), GFP_KERNEL);
 	kfree(s->object);
@@ -319,7 +366,10 @@ static int planted_open(struct inode *inode, struct file *file)
 
 static int planted_release(struct inode *inode, struct file *file)
 {
-	kfree(file->private_data);
+	struct state *s = file->private_data;
+
+	free_percpu(s->mailboxes);
+	kfree(s);
 	return 0;
 }
 

@@ -137,6 +137,19 @@ enum ozz_pseudo_call {
 	OZZ_PSEUDO_SYZ_READ_PART_TABLE,
 	OZZ_PSEUDO_SYZ_FUSE_HANDLE_REQ,
 	OZZ_PSEUDO_SYZ_BTF_ID_BY_NAME,
+	/* (enum ozz_operation, rounds) -> nanoseconds */
+	OZZ_PSEUDO_OZZ_TIME,
+};
+
+enum ozz_operation {
+	OZZ_OPERATION_NULL_CALL,
+	OZZ_OPERATION_STAT,
+	OZZ_OPERATION_OPEN_CLOSE,
+	OZZ_OPERATION_CREATE_DELETE,
+	OZZ_OPERATION_PIPE,
+	OZZ_OPERATION_CONTEXT_SWITCH,
+	OZZ_OPERATION_FORK,
+	OZZ_OPERATION_MMAP,
 };
 
 /* slot / divisor + addend, or @value while the slot is empty or OZZ_NONE. */
@@ -205,6 +218,14 @@ struct ozz_call_result {
 	struct ozz_extent coverage;
 	/* Two words an event: the site word, then size << 48 | 48 address bits. */
 	struct ozz_extent profile;
+};
+
+/* What the profile of a pair adds to the flags of a site word. */
+enum ozz_event_flag {
+	/* The write left its bytes as they were, so nobody can miss it. */
+	OZZ_SITE_UNCHANGED = 0x2000,
+	/* The thread could be moved to another CPU here. */
+	OZZ_SITE_MOVABLE = 0x4000,
 };
 
 struct ozz_reordering {

@@ -3,14 +3,12 @@
  * The baton passes at a point, and whenever its holder could not go on: when it
  * spins, sleeps or ends. Nothing here waits on a clock.
  *
- * Thread n runs on CPU n. A thread that gives up the baton hides its pending
+ * Thread n starts on CPU n. A thread that gives up the baton hides its pending
  * stores and then holds its CPU still, with interrupts off, so that nobody
  * else runs while the other thread's pending stores lie in memory. States
  * change under the lock, and only the thread that holds the baton, or takes a
  * free one, changes the other's.
  */
-#include <linux/irqflags.h>
-#include <linux/rcupdate.h>
 #include <linux/sched/signal.h>
 #include <linux/sched/task_stack.h>
 #include <asm/irq_vectors.h>
@@ -18,6 +16,7 @@
 #include "baton.h"
 #include "emulator.h"
 #include "history.h"
+#include "migration.h"
 #include "outsiders.h"
 #include "scheduler.h"
 #include "store_buffer.h"
@@ -83,7 +82,7 @@ static void move(struct ozz_thread *thread, enum ozz_thread_state state)
 		WRITE_ONCE(ozz_test.running, thread);
 	smp_store_release(&thread->state, state);
 	if (was_held)
-		ozz_scheduler->resume(thread->index);
+		ozz_scheduler->resume(thread->cpu);
 }
 
 /* Frees the CPU of a thread that has nothing to run. */
@@ -101,6 +100,8 @@ static void lend_cpu(struct ozz_thread *thread)
 	thread->paused++;
 	ozz_hold_ticks(false);
 	raw_local_irq_enable();
+	if (thread->moving)
+		ozz_change_cpu(thread);
 	while (READ_ONCE(thread->state) == OZZ_LENT) {
 		_cond_resched();
 		cpu_relax();
@@ -112,8 +113,7 @@ static void lend_cpu(struct ozz_thread *thread)
 /* Context: Locked, and again on return. @flags are those from before lock(). */
 static void stay(struct ozz_thread *thread, enum ozz_thread_state state, unsigned long flags)
 {
-	thread->lendable = !raw_irqs_disabled_flags(flags) && !preempt_count() &&
-			   !rcu_preempt_depth() && !thread->srcu_depth && !thread->open_count;
+	thread->lendable = ozz_is_preemptible(thread, flags);
 	do {
 		thread->state = state;
 		smp_store_release(&locked, false);
@@ -179,7 +179,7 @@ static void yield_baton(struct ozz_thread *thread, enum ozz_thread_state state, 
 void ozz_join(struct ozz_thread *thread)
 {
 	memset(thread, 0, offsetof(struct ozz_thread, pending));
-	thread->index = thread - ozz_test.threads;
+	thread->index = thread->cpu = thread - ozz_test.threads;
 	thread->stack = (unsigned long)task_stack_page(current);
 	thread->task = current;
 }
@@ -247,6 +247,7 @@ void ozz_start(struct ozz_thread *thread, const struct ozz_plan *plan)
 	unsigned long flags = lock();
 
 	ozz_test.paired = plan;
+	ozz_test.first_thread = plan ? plan->first_thread : 0;
 	ozz_test.intruded = false;
 	ozz_test.budget = CALLBACK_BUDGET;
 	if (plan)
@@ -254,19 +255,64 @@ void ozz_start(struct ozz_thread *thread, const struct ozz_plan *plan)
 	move(thread, OZZ_RUNNING);
 	WRITE_ONCE(ozz_armed, true);
 	ozz_hold_ticks(true);
-	if (plan && plan->first_thread && can_run(other))
+	if (plan && (ozz_test.move ? ozz_test.move->thread : plan->first_thread) && can_run(other))
 		hand_over(thread, OZZ_PARKED, flags);
 	unlock(flags);
 }
 
-/* At a site that a point names. Returns whether the other thread ran. */
+static void drop_baton(struct ozz_thread *thread, enum ozz_thread_state state)
+{
+	release(ozz_other(thread));
+	thread->state = state;
+	WRITE_ONCE(ozz_test.running, NULL);
+	ozz_hold_ticks(false);
+}
+
+/* A migration is a fence for both. Then the plan's first thread goes on. */
+static void trade_cpus(struct ozz_thread *thread)
+{
+	struct ozz_thread *other = ozz_other(thread);
+	unsigned long flags = lock();
+
+	if (thread->state != OZZ_RUNNING || other->state != OZZ_PARKED || !other->lendable) {
+		unlock(flags);
+		return;
+	}
+	ozz_fence_both(thread);
+	thread->paused++;
+	thread->moving = other->moving = true;
+	move(other, OZZ_LENT);
+	drop_baton(thread, OZZ_ASLEEP);
+	unlock(flags);
+
+	ozz_change_cpu(thread);
+	while (smp_load_acquire(&other->moving) && READ_ONCE(other->state) == OZZ_LENT) {
+		yield();
+		cpu_relax();
+	}
+	if (thread->cpu == other->cpu)
+		ozz_abandon();
+	ozz_wake(thread);
+	thread->paused--;
+
+	flags = lock();
+	ozz_test.moved = true;
+	if (thread->state == OZZ_RUNNING && ozz_test.first_thread == other->index && can_run(other))
+		hand_over(thread, OZZ_PARKED, flags);
+	unlock(flags);
+}
+
+/* At a site that a point names. Returns whether other code may have run. */
 bool ozz_reach(struct ozz_thread *thread, const struct ozz_access *access, enum ozz_when when)
 {
+	bool moves = ozz_move_is_due(thread, access, when);
 	unsigned long flags;
 	bool fired;
 
+	if (moves)
+		trade_cpus(thread);
 	if (!ozz_scheduler->due(thread->index, ozz_site_of(access->word), access->occurrence, when))
-		return false;
+		return moves;
 	flags = lock();
 	fired = thread->state == OZZ_RUNNING && can_run(ozz_other(thread));
 	ozz_test.result->points_reached++;
@@ -275,7 +321,7 @@ bool ozz_reach(struct ozz_thread *thread, const struct ozz_access *access, enum 
 		hand_over(thread, OZZ_PARKED, flags);
 	}
 	unlock(flags);
-	return fired;
+	return moves || fired;
 }
 
 /* The thread waits for a lock, a flag or an IPI, which the other may owe it. */
@@ -300,21 +346,13 @@ void ozz_spin(struct ozz_thread *thread)
 void ozz_outsider_spins(void)
 {
 	unsigned long flags = lock();
-	int cpu = raw_smp_processor_id();
+	int elsewhere = ozz_test.threads[0].cpu == raw_smp_processor_id();
 
-	if (ozz_armed && holds_cpu(ozz_test.threads[!cpu].state)) {
+	if (ozz_armed && holds_cpu(ozz_test.threads[elsewhere].state)) {
 		ozz_test.result->disturbed = true;
 		abandon();
 	}
 	unlock(flags);
-}
-
-static void drop_baton(struct ozz_thread *thread, enum ozz_thread_state state)
-{
-	release(ozz_other(thread));
-	thread->state = state;
-	WRITE_ONCE(ozz_test.running, NULL);
-	ozz_hold_ticks(false);
 }
 
 /*

@@ -14,6 +14,7 @@
 #include "baton.h"
 #include "callbacks.h"
 #include "emulator.h"
+#include "migration.h"
 #include "outsiders.h"
 #include "trace.h"
 #include "watch.h"
@@ -150,9 +151,54 @@ static __always_inline bool begin(struct ozz_thread *thread, struct ozz_access *
 	return begin_watched(thread, access);
 }
 
+static bool changed_nothing(const struct ozz_thread *thread, const struct ozz_access *access)
+{
+	const u64 *replaced = thread->replaced;
+	unsigned long granule;
+
+	ozz_for_each_granule(granule, access) {
+		if ((*replaced++ ^ ozz_peek(granule)) &
+		    ozz_mask(granule, access->address, access->size))
+			return false;
+	}
+	return true;
+}
+
+static bool updates_lock(u64 word)
+{
+	return (word & OZZ_SITE_LOCK) && ozz_kind_of(word) == OZZ_KIND_RMW;
+}
+
+/* What the host needs to foresee a test, and no site can tell. */
+static u64 circumstances(const struct ozz_thread *thread, const struct ozz_access *access)
+{
+	enum ozz_kind kind = ozz_kind_of(access->word);
+	u64 flags = ozz_may_move(thread, access) ? OZZ_SITE_MOVABLE : 0;
+
+	/* Locks that readers can share count those above the first byte. */
+	if (updates_lock(access->word) && thread->lock_byte != ozz_load(access->address, 1))
+		flags |= OZZ_SITE_EXCLUSIVE;
+	if ((kind == OZZ_KIND_STORE || kind == OZZ_KIND_RMW) && thread->saved &&
+	    changed_nothing(thread, access))
+		flags |= OZZ_SITE_UNCHANGED;
+	return flags;
+}
+
+/* One thread makes all the lone calls, but they would not share its task in a test. */
+static bool is_private(const struct ozz_thread *thread, unsigned long address)
+{
+	return ozz_on_stack(thread, address) ||
+	       address - (unsigned long)thread->task < sizeof(*thread->task);
+}
+
 static __always_inline void end(struct ozz_thread *thread, const struct ozz_access *access)
 {
-	ozz_trace_event(thread, access->word, access->address, access->size);
+	if (thread->profile && ozz_test.paired)
+		ozz_trace_event(thread, access->word | circumstances(thread, access),
+				access->address, access->size);
+	else if (thread->profile)
+		ozz_trace_event(thread, access->word, access->address,
+				is_private(thread, access->address) ? 0 : access->size);
 	if (ozz_kind_of(access->word) != OZZ_KIND_LOAD)
 		thread->idle_loads = 0;
 	else if (ozz_order_of(access->word) != OZZ_ORDER_PLAIN &&
@@ -222,6 +268,8 @@ void ozz_access_begin(unsigned long address, unsigned long size, u64 word)
 		access.address += this_cpu_read(this_cpu_off);
 	if (size && thread->open_count < ARRAY_SIZE(thread->open) && begin(thread, &access)) {
 		thread->open[thread->open_count++] = access;
+		if (thread->profile && ozz_test.paired && updates_lock(word))
+			thread->lock_byte = ozz_load(access.address, 1);
 		if (ozz_test.paired && ozz_kind_of(word) == OZZ_KIND_RMW)
 			ozz_prepare_rmw(thread, &access);
 		else if (ozz_test.paired && ozz_kind_of(word) == OZZ_KIND_STORE)

@@ -13,6 +13,7 @@
 #include "calls.h"
 #include "channel.h"
 #include "jobs.h"
+#include "migration.h"
 #include "outsiders.h"
 #include "scheduler.h"
 #include "trace.h"
@@ -75,6 +76,7 @@ static void begin_pair(struct ozz_thread *thread, unsigned int call)
 	plan = ozz_scheduler->load(ozz_job->plan);
 	if (!plan)
 		ozz_fail("QEMU refused the plan");
+	ozz_plan_move(ozz_channel_at(ozz_job->plan));
 	collect(partner, partner->task, awaited_call[1]);
 	collect(thread, current, call);
 	arm(thread, plan);
@@ -240,6 +242,7 @@ bool ozz_end_call(unsigned int call, u64 value, u64 error)
 	if (in_time)
 		ozz_trace_trim(result, ozz_job->flags & OZZ_JOB_COMPARISONS, NULL);
 
+	ozz_go_home();
 	if (leads) {
 		wait_for_partner();
 	} else if (cmpxchg(&awaited[1], current, NULL) == current) {

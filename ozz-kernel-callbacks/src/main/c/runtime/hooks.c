@@ -71,8 +71,8 @@ void ozz_schedule_leave(void)
 
 	if (!thread || !thread->paused)
 		return;
-	/* Thread n must be on CPU n, and a call can change its own affinity. */
-	if (ozz_test.paired && thread->index != raw_smp_processor_id())
+	/* A call can change its own affinity. */
+	if (ozz_test.paired && !thread->moving && thread->cpu != raw_smp_processor_id())
 		ozz_abandon();
 	if (thread->paused == 1)
 		ozz_wake(thread);

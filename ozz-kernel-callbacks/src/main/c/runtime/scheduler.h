@@ -9,7 +9,7 @@
 struct ozz_scheduler {
 	/* Fetches the plan at @offset of the channel; NULL if it is refused. */
 	const struct ozz_plan *(*load)(u64 offset);
-	/* Called at each run of a site that a point names: is that point now? */
+	/* Called at each run of a site that a point names: is a switch due now? */
 	bool (*due)(int thread, u64 site, u32 occurrence, enum ozz_when when);
 	/* Lets the other CPU run. May return early. Interrupts are off. */
 	void (*suspend)(void);

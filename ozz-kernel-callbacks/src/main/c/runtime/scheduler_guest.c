@@ -20,7 +20,7 @@ static bool due(int thread, u64 site, u32 occurrence, enum ozz_when when)
 
 	for (; point < end; point++) {
 		if (point->site == site && point->thread == thread && point->when == when &&
-		    point->occurrence == occurrence)
+		    point->occurrence == occurrence && point->cpu == thread)
 			return true;
 	}
 	return false;

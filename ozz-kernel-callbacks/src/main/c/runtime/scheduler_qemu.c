@@ -21,7 +21,9 @@ static const struct ozz_plan *load(u64 offset)
 
 static bool due(int thread, u64 site, u32 occurrence, enum ozz_when when)
 {
-	return ozz_hypercall(OZZ_HC_REACHED, thread, site, when) > 0;
+	long point = ozz_hypercall(OZZ_HC_REACHED, thread, site, when);
+
+	return point > 0 && buffer.points[point - 1].cpu == thread;
 }
 
 static void suspend(void)

@@ -54,6 +54,10 @@ enum ozz_thread_state {
 
 struct ozz_thread {
 	int index;
+	/* The same as @index, until a move. */
+	int cpu;
+	/* On its way to the other CPU. */
+	bool moving;
 	struct task_struct *task;
 	unsigned long stack;
 	enum ozz_thread_state state;
@@ -87,6 +91,9 @@ struct ozz_thread {
 	bool saved;
 	u64 replaced[OZZ_LONGEST_TRACKED / OZZ_GRANULE + 1];
 
+	/* The first byte of the lock word that it is about to update. */
+	u8 lock_byte;
+
 	u64 *profile;
 	u64 profile_capacity;
 
@@ -103,6 +110,10 @@ struct ozz_test {
 	/* Code that is no part of the test has run; see ozz_settle(). */
 	bool intruded;
 	bool crashed;
+	int first_thread;
+	/* Where the threads are to trade CPUs, if anywhere, and whether they have. */
+	const struct ozz_point *move;
+	bool moved;
 	/* Callbacks left before the test is given up as endless. */
 	long budget;
 	u32 clock;

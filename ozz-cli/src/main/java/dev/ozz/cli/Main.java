@@ -5,6 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.ozz.cli.common.Console;
 import dev.ozz.cli.common.Terminal;
 import dev.ozz.cli.common.Units;
+import dev.ozz.cli.fuzz.BarriersCommand;
+import dev.ozz.cli.fuzz.BenchCommand;
+import dev.ozz.cli.fuzz.CasesCommand;
 import dev.ozz.cli.fuzz.FuzzCommand;
 import dev.ozz.cli.fuzz.ReproduceCommand;
 import dev.ozz.cli.fuzz.RunCommand;
@@ -31,6 +34,8 @@ import picocli.CommandLine.Option;
       FuzzCommand.class,
       ReproduceCommand.class,
       RunCommand.class,
+      BarriersCommand.class,
+      CasesCommand.class,
       LitmusCommand.class,
       ReportCommand.class,
       ServeCommand.class,
@@ -91,7 +96,7 @@ public final class Main {
     }
   }
 
-  private static CommandLine commandLine(Console console) {
+  static CommandLine commandLine(Console console) {
     CommandLine line = new CommandLine(new Main()).addMixin(Console.MIXIN, console);
     String version = Main.class.getPackage().getImplementationVersion();
     line.getCommandSpec().version("ozz " + Objects.requireNonNullElse(version, "(unpackaged)"));

@@ -58,10 +58,17 @@ public final class RunCommand extends OzzCommand {
   }
 
   private record HintView(
-      List<Integer> calls, int rank, int call, String kind, int reordered, Site.Frame barrier) {
+      List<Integer> calls,
+      int rank,
+      int call,
+      String kind,
+      int reordered,
+      Site.Frame barrier,
+      String outlook,
+      boolean cyclic) {
     String line() {
-      return "calls %d,%d  #%-3d %-11s call %d reorders %d across %s"
-          .formatted(calls.get(0), calls.get(1), rank, kind, call, reordered, barrier);
+      return "calls %d,%d  #%-3d %-11s call %d reorders %d across %s (%s)"
+          .formatted(calls.get(0), calls.get(1), rank, kind, call, reordered, barrier, outlook);
     }
   }
 
@@ -136,7 +143,9 @@ public final class RunCommand extends OzzCommand {
               pair.call(hint.thread()),
               hint.kind().toString(),
               hint.reordered().size(),
-              SiteName.of(hint.pivot().site(), sites).written()));
+              SiteName.of(hint.pivot().site(), sites).written(),
+              hint.prospect().outlook().name().toLowerCase(Locale.ROOT),
+              hint.prospect().cyclic()));
     }
     return views;
   }

@@ -13,6 +13,7 @@ import dev.ozz.syzlang.text.ProgramParser;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.DoubleSupplier;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 
 /**
@@ -35,8 +36,16 @@ public record GuestCosts(
   /** The middle and the ends of some samples. */
   public record Spread(double median, double least, double most) {
     static Spread of(int samples, DoubleSupplier sample) {
-      double[] sorted = DoubleStream.generate(sample).limit(samples).sorted().toArray();
-      return new Spread(sorted[samples / 2], sorted[0], sorted[samples - 1]);
+      return of(DoubleStream.generate(sample).limit(samples));
+    }
+
+    static Spread of(DoubleStream samples) {
+      double[] sorted = samples.sorted().toArray();
+      return new Spread(sorted[sorted.length / 2], sorted[0], sorted[sorted.length - 1]);
+    }
+
+    static <T> Spread of(List<T> samples, ToDoubleFunction<T> figure) {
+      return of(samples.stream().mapToDouble(figure));
     }
   }
 
@@ -91,7 +100,7 @@ public record GuestCosts(
     return Lowering.lower(parser.parse("bench", text).program());
   }
 
-  private static double millis(Runnable work) {
+  static double millis(Runnable work) {
     long start = System.nanoTime();
     work.run();
     return (System.nanoTime() - start) / 1e6;

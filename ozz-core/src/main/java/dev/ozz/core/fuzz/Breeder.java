@@ -12,12 +12,7 @@ import java.util.stream.Stream;
 
 /** Comes up with the next programs to run. */
 final class Breeder {
-  private static final double GENERATED = 0.15;
-  private static final double EXTENDED = 0.6;
   private static final int MAX_ADDED_CALLS = 8;
-
-  /** Until the corpus has this many programs, more of the new ones are made from nothing. */
-  private static final double YOUNG_CORPUS = 50;
 
   private final Shared shared;
   private final RandomGenerator random;
@@ -32,24 +27,28 @@ final class Breeder {
     this.steered = even;
   }
 
-  List<Program> next(int count) {
-    steer();
-    return Stream.generate(this::next).limit(count).toList();
+  Yields.Way chooseWay() {
+    boolean breeds =
+        shared.settings().has(Settings.Flag.GUIDED) && !shared.corpus().programs().isEmpty();
+    return breeds ? shared.yields().choose(random) : Yields.Way.GENERATE;
   }
 
-  private Program next() {
+  List<Program> next(Yields.Way way, int count) {
+    steer();
+    return Stream.generate(() -> next(way)).limit(count).toList();
+  }
+
+  private Program next(Yields.Way way) {
     // Half stay unsteered, or the calls that are known to reach the focus would hide the rest.
     Generator generator = random.nextBoolean() ? even : steered;
-    List<Program> programs = shared.corpus().programs();
-    if (!shared.settings().has(Settings.Flag.GUIDED)
-        || random.nextDouble() < Math.max(GENERATED, 1 - programs.size() / YOUNG_CORPUS)) {
-      return generator.generate(random);
-    }
-    Program parent = shared.corpus().next(random);
     Mutator mutator = new Mutator(generator, shared.settings().frozen());
-    return random.nextDouble() < EXTENDED
-        ? mutator.extend(parent, random.nextInt(2, MAX_ADDED_CALLS + 1), random)
-        : mutator.mutate(parent, programs, random);
+    Corpus corpus = shared.corpus();
+    return switch (way) {
+      case GENERATE -> generator.generate(random);
+      case EXTEND ->
+          mutator.extend(corpus.next(random), random.nextInt(2, MAX_ADDED_CALLS + 1), random);
+      case MUTATE -> mutator.mutate(corpus.next(random), corpus.programs(), random);
+    };
   }
 
   /** Gives the calls that reach the focus as much weight as all the others together. */

@@ -7,11 +7,14 @@ import java.util.Map;
 final class Budget {
   /** A kind of work, and the most of the time that it gets while there is other work. */
   enum Work {
+    /** Programs that crashed in an earlier run, which ended before their verdict. */
+    UNJUDGED(1),
     REORDER(0.25),
     SEED(1),
     /** Pairs in which one call makes what the other uses. Few of their tests have any effect. */
     REORDER_DEPENDENT(0.05),
     REORDER_DOUBTFUL(0.03),
+    REORDER_MOVED(0.02),
     RETEST(0.03),
     ADMIT(0.40),
     OPERANDS(0.05),

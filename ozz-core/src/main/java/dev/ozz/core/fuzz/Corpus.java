@@ -2,6 +2,8 @@ package dev.ozz.core.fuzz;
 
 import dev.ozz.core.workdir.ContentFolder;
 import dev.ozz.syzlang.program.Program;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -9,7 +11,6 @@ import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.random.RandomGenerator;
 
 /** The programs worth mutating, shared by all guests. */
@@ -21,7 +22,8 @@ final class Corpus {
 
   private final ContentFolder folder;
   private final Set<Program> members = new HashSet<>();
-  private final List<Program> programs = new CopyOnWriteArrayList<>();
+  private final List<Program> programs = Collections.synchronizedList(new ArrayList<>());
+  private final Set<Path> files = new HashSet<>();
   private final Queue<Turn> inFocus = new PriorityQueue<>(Comparator.comparingDouble(Turn::spent));
   private final Queue<Turn> others = new PriorityQueue<>(Comparator.comparingDouble(Turn::spent));
 
@@ -40,7 +42,7 @@ final class Corpus {
     if (!members.add(program)) {
       return false;
     }
-    folder.add(program.text());
+    files.add(folder.add(program.text()));
     programs.add(program);
     int depth = Math.min(program.size(), MAX_DEPTH);
     (reachesFocus ? inFocus : others).add(new Turn(program, depth * depth, 0));
@@ -60,7 +62,11 @@ final class Corpus {
     return members.contains(program);
   }
 
-  /** A view that only grows. */
+  synchronized boolean wrote(Path file) {
+    return files.contains(file);
+  }
+
+  /** A view that only grows. Other threads add to it, so it is for indexing, not for iterating. */
   List<Program> programs() {
     return Collections.unmodifiableList(programs);
   }

@@ -1,5 +1,7 @@
 package dev.ozz.core.fuzz;
 
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** What all guests have run. */
@@ -7,4 +9,6 @@ final class Counters {
   final AtomicLong programs = new AtomicLong();
   final AtomicLong reorderTests = new AtomicLong();
   final AtomicLong effectiveTests = new AtomicLong();
+  final AtomicLong doubtfulTests = new AtomicLong();
+  final Map<Budget.Work, Long> nanos = new ConcurrentHashMap<>();
 }

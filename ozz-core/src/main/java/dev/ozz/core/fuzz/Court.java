@@ -1,5 +1,6 @@
 package dev.ozz.core.fuzz;
 
+import dev.ozz.core.base.FileTrees;
 import dev.ozz.core.base.Progress;
 import dev.ozz.core.crash.Crash;
 import dev.ozz.core.report.Dossier;
@@ -10,6 +11,7 @@ import dev.ozz.core.triage.Triage;
 import dev.ozz.core.trial.Bench;
 import dev.ozz.core.workdir.FindingFolder;
 import dev.ozz.core.workdir.Workdir;
+import dev.ozz.syzlang.program.Program;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -17,8 +19,11 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** Decides which crashes get a triage, and keeps the findings. */
@@ -39,6 +44,7 @@ final class Court {
   private final Map<String, Incident> postponed = new LinkedHashMap<>();
   private final Set<FindingFolder> findings = new LinkedHashSet<>();
   private final Set<Path> unjudged = ConcurrentHashMap.newKeySet();
+  private final Queue<Seed> reopened = new ConcurrentLinkedQueue<>();
   private long rehearingNanos;
   private volatile boolean foundReordering;
 
@@ -75,6 +81,21 @@ final class Court {
     if (known) {
       charge(System.nanoTime() - began);
     }
+  }
+
+  /** Takes up the programs that crashed in an earlier run, which ended before their verdict. */
+  void reopen(List<Seed> programs) {
+    reopened.addAll(programs);
+  }
+
+  /** Has one of those searched for its crash again. False if none is left. */
+  boolean reopenOne(Consumer<Program> search) {
+    Seed seed = reopened.poll();
+    if (seed != null) {
+      search.accept(seed.program());
+      FileTrees.delete(Path.of(seed.name()));
+    }
+    return seed != null;
   }
 
   /** The programs of new crashes whose triage has not ended. */

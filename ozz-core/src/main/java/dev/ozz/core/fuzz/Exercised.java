@@ -1,15 +1,19 @@
 package dev.ozz.core.fuzz;
 
-import dev.ozz.core.base.UserFiles;
+import dev.ozz.core.base.FileTrees;
 import dev.ozz.core.hint.Hint;
 import dev.ozz.core.vm.TestReport;
 import dev.ozz.core.workdir.ContentFolder;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
+import it.unimi.dsi.fastutil.longs.LongCollection;
 import it.unimi.dsi.fastutil.longs.LongList;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -18,47 +22,75 @@ final class Exercised {
   /** A reordering that the runtime refuses, or that nobody sees, gets this many pairs. */
   private static final int MAX_ATTEMPTS = 3;
 
-  private static final int MAX_FILE_BYTES = 256 << 20;
+  private static final int MANY_FILES = 200;
   private static final Pattern KEY = Pattern.compile("\\p{XDigit}{1,16}");
 
   private final Ledger ledger = new Ledger(MAX_ATTEMPTS);
   private final ContentFolder folder;
+  private final Set<Path> known = new HashSet<>();
   private final LongList unsaved = new LongArrayList();
 
   Exercised(ContentFolder folder) {
     this.folder = folder;
   }
 
-  void load() {
-    for (Path file : folder.files()) {
-      ledger.finish(
-          LongArrayList.toList(
-              UserFiles.read(file, "list of reorderings", MAX_FILE_BYTES)
-                  .lines()
-                  .filter(KEY.asMatchPredicate())
-                  .mapToLong(line -> Long.parseUnsignedLong(line, 16))));
+  /** Reads the files that it has not seen, whoever wrote them. */
+  synchronized void load(Consumer<Path> onCorrupt) {
+    List<Path> files = folder.files();
+    for (Path file : files) {
+      if (known.add(file)) {
+        folder.read(file).ifPresent(text -> load(file, text, onCorrupt));
+      }
+    }
+    if (files.size() > MANY_FILES) {
+      merge(files);
+    }
+  }
+
+  private void load(Path file, String text, Consumer<Path> onCorrupt) {
+    List<String> lines = text.lines().map(String::strip).filter(line -> !line.isEmpty()).toList();
+    if (lines.isEmpty() || !lines.stream().allMatch(KEY.asMatchPredicate())) {
+      onCorrupt.accept(file);
+      return;
+    }
+    ledger.finish(
+        LongArrayList.toList(lines.stream().mapToLong(line -> Long.parseUnsignedLong(line, 16))));
+  }
+
+  /** The new file is there before the old ones go, so no reader misses a key. */
+  private void merge(List<Path> files) {
+    Path merged = write(ledger.done());
+    for (Path file : files) {
+      if (!file.equals(merged)) {
+        FileTrees.delete(file);
+        known.remove(file);
+      }
     }
   }
 
   synchronized void save() {
     if (!unsaved.isEmpty()) {
-      folder.add(
-          unsaved
-              .longStream()
-              .mapToObj(Long::toHexString)
-              .collect(Collectors.joining("\n", "", "\n")));
+      write(unsaved);
       unsaved.clear();
     }
   }
 
+  private Path write(LongCollection keys) {
+    Path file =
+        folder.add(
+            keys.longStream()
+                .mapToObj(Long::toHexString)
+                .collect(Collectors.joining("\n", "", "\n")));
+    known.add(file);
+    return file;
+  }
+
   boolean isNew(Hint hint) {
-    return hint.reordered().stream().anyMatch(one -> ledger.isOpen(hint.keyOf(one)));
+    return hint.keys().anyMatch(ledger::isOpen);
   }
 
   void attempt(List<Hint> hints) {
-    LongSet keys = new LongOpenHashSet();
-    hints.forEach(hint -> hint.reordered().forEach(one -> keys.add(hint.keyOf(one))));
-    ledger.attempt(keys);
+    ledger.attempt(LongOpenHashSet.toSet(hints.stream().flatMapToLong(Hint::keys)));
   }
 
   /** Marks those of the hint's reorderings that took effect, and says whether any was new. */

@@ -11,6 +11,7 @@ import java.util.List;
  * @param programs programs run in order
  * @param effectiveTests reorder tests in which the switch fired and a reordering took effect
  * @param edges KCOV edges that a rerun confirmed
+ * @param imported programs that other processes found while this one ran, and that it ran too
  */
 public record Figures(
     Duration elapsed,
@@ -19,7 +20,19 @@ public record Figures(
     long effectiveTests,
     int edges,
     int corpus,
-    List<FindingFolder> findings) {
+    List<FindingFolder> findings,
+    long imported) {
+  public Figures(
+      Duration elapsed,
+      long programs,
+      long reorderTests,
+      long effectiveTests,
+      int edges,
+      int corpus,
+      List<FindingFolder> findings) {
+    this(elapsed, programs, reorderTests, effectiveTests, edges, corpus, findings, 0);
+  }
+
   Sample sample() {
     return new Sample(elapsed.toMillis(), programs, reorderTests, effectiveTests, edges, corpus);
   }

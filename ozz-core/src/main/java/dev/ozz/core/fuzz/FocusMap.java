@@ -45,12 +45,12 @@ final class FocusMap {
 
   /** Finds the unreached functions that the newest programs set off outside their calls. */
   void findUntested(List<Program> corpus, Guest guest, BooleanSupplier mustStop) {
-    int oldest = Math.max(0, corpus.size() - WATCHED_PROGRAMS);
-    for (Program program : corpus.subList(oldest, corpus.size())) {
+    int size = corpus.size();
+    for (int i = Math.max(0, size - WATCHED_PROGRAMS); i < size; i++) {
       if (!functions.containsValue(Reach.UNREACHED) || mustStop.getAsBoolean()) {
         return;
       }
-      Outsiders.during(Lowering.lower(program), guest)
+      Outsiders.during(Lowering.lower(corpus.get(i)), guest)
           .forEach(event -> raise(event.site(), Reach.UNTESTED));
     }
   }

@@ -37,4 +37,8 @@ final class Ledger {
     keys.longStream().forEach(attempts::remove);
     return LongOpenHashSet.toSet(keys.longStream().filter(done::add));
   }
+
+  synchronized LongSet done() {
+    return new LongOpenHashSet(done);
+  }
 }

@@ -1,6 +1,10 @@
 package dev.ozz.core.fuzz;
 
+import dev.ozz.core.hint.LocalSites;
+import dev.ozz.core.hint.Moves;
 import dev.ozz.core.hint.PairProfile;
+import dev.ozz.core.hint.Trace;
+import dev.ozz.core.model.Plan;
 import dev.ozz.core.trial.CallPair;
 import dev.ozz.syzlang.program.Program;
 import it.unimi.dsi.fastutil.longs.LongSet;
@@ -24,6 +28,8 @@ final class PairQueue {
           .thenComparingInt(entry -> entry.program().size());
 
   private final Ledger communications = new Ledger(MAX_OFFERS);
+  private final LocalSites local = new LocalSites();
+  private final Ledger movedAt = new Ledger(1);
   private final Queue<Entry> independent = new PriorityQueue<>(RANK);
   private final Queue<Entry> dependent = new PriorityQueue<>(RANK);
 
@@ -32,15 +38,26 @@ final class PairQueue {
    *
    * @param news the communications that it was queued for
    * @param novelty how many of them were still untested when last counted
+   * @param sharedOnOneCpu the sites at which its calls conflicted when they ran in order
    */
-  record Entry(Program program, CallPair pair, LongSet news, int novelty) {}
+  record Entry(Program program, CallPair pair, LongSet news, int novelty, LongSet sharedOnOneCpu) {
+    Entry moving(Plan.Point move) {
+      return new Entry(program, pair.moving(move), news, novelty, LongSet.of());
+    }
+  }
 
-  void offer(Program program, Supplier<CallPair> pair, LongSet communication) {
-    LongSet news = communications.open(communication);
+  /** The traces are those of the pair's calls in a sequential run. */
+  void offer(Program program, Supplier<CallPair> pair, Trace first, Trace second) {
+    LongSet news = communications.open(local.communication(first, second));
     if (!news.isEmpty()) {
       communications.attempt(news);
-      add(new Entry(program, pair.get(), news, news.size()));
+      add(new Entry(program, pair.get(), news, news.size(), Moves.sharedOnOneCpu(first, second)));
     }
+  }
+
+  /** Whether no pair has had a move at this site yet. From now on, one has. */
+  boolean claim(Plan.Point move) {
+    return !movedAt.finish(LongSet.of(move.site())).isEmpty();
   }
 
   synchronized Optional<Entry> next(boolean passingResources) {
@@ -52,10 +69,16 @@ final class PairQueue {
         return Optional.of(entry);
       }
       if (novelty > 0) {
-        add(new Entry(entry.program(), entry.pair(), entry.news(), novelty));
+        add(
+            new Entry(
+                entry.program(), entry.pair(), entry.news(), novelty, entry.sharedOnOneCpu()));
       }
     }
     return Optional.empty();
+  }
+
+  void profiled(Entry entry, List<PairProfile> profiles) {
+    local.learn(entry.sharedOnOneCpu(), profiles);
   }
 
   /** Call it once the hints of these profiles have run. */

@@ -2,7 +2,10 @@ package dev.ozz.core.fuzz;
 
 import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.Hints;
+import dev.ozz.core.hint.Moves;
+import dev.ozz.core.hint.Outlook;
 import dev.ozz.core.hint.PairProfile;
+import dev.ozz.core.model.Plan;
 import dev.ozz.core.triage.HintRun;
 import dev.ozz.core.triage.Incident;
 import dev.ozz.core.triage.Scenario;
@@ -19,6 +22,7 @@ import java.util.stream.Stream;
 /** Runs the reorder tests of pairs on one guest. */
 final class PairTester {
   private static final int MAX_HINTS = 48;
+  private static final int MAX_DOUBTFUL_HINTS = 12;
   private static final int MAX_HINTS_OF_RETEST = 8;
   private static final int MAX_EVENTS = 400_000;
 
@@ -38,14 +42,18 @@ final class PairTester {
    *
    * @param progressed whether a new reordering took effect
    * @param hasDoubtful whether new hints were left out as doubtful
+   * @param moves places, new to the campaign, at which to try the pair again with a move
    */
-  record Result(boolean progressed, boolean hasDoubtful) {}
+  record Result(boolean progressed, boolean hasDoubtful, List<Plan.Point> moves) {}
 
   /** Runs the hints that hold a new reordering: either the doubtful ones, or the others. */
-  Result testNew(Program program, CallPair pair, boolean doubtful) {
+  Result testNew(PairQueue.Entry entry, boolean doubtful) {
+    Program program = entry.program();
+    CallPair pair = entry.pair();
     List<PairProfile> profiles = profile(program, pair);
+    shared.pairs().profiled(entry, profiles);
     List<Hint> fresh = hints(profiles).filter(shared.exercised()::isNew).toList();
-    int most = affordable(MAX_HINTS, profiles);
+    int most = affordable(doubtful ? MAX_DOUBTFUL_HINTS : MAX_HINTS, profiles);
     List<Hint> hints =
         fresh.stream().filter(hint -> hint.doubtful() == doubtful).limit(most).toList();
     shared.exercised().attempt(hints);
@@ -54,7 +62,20 @@ final class PairTester {
     if (hints.size() < MAX_HINTS) {
       shared.pairs().tested(profiles);
     }
-    return new Result(progressed, !doubtful && fresh.stream().anyMatch(Hint::doubtful));
+    List<Plan.Point> moves =
+        pair.passesResources() ? List.of() : Moves.of(profiles, entry.sharedOnOneCpu());
+    return new Result(
+        progressed,
+        !doubtful && fresh.stream().anyMatch(Hint::doubtful),
+        moves.stream().filter(shared.pairs()::claim).toList());
+  }
+
+  /** Tests every pair of a program, new or not. */
+  void testAll(InOrderRuns.Run run) {
+    for (CallPair pair : CallPair.all(run.executable(), run.result().slots())) {
+      List<PairProfile> profiles = profile(run.program(), pair);
+      test(run.program(), pair, hints(profiles).limit(affordable(MAX_HINTS, profiles)).toList());
+    }
   }
 
   /** Tests a random pair, new or not: a known reordering may crash in another state. */
@@ -63,7 +84,8 @@ final class PairTester {
     CallPair pair =
         CallPair.of(Lowering.lower(program), random.nextInt(second), second, station.bench());
     List<PairProfile> profiles = profile(program, pair);
-    test(program, pair, hints(profiles).limit(affordable(MAX_HINTS_OF_RETEST, profiles)).toList());
+    int most = affordable(MAX_HINTS_OF_RETEST, profiles);
+    test(program, pair, hints(profiles).filter(hint -> !hint.doubtful()).limit(most).toList());
   }
 
   /** Each test runs both calls again, so a pair of long calls gets fewer. */
@@ -77,7 +99,9 @@ final class PairTester {
   }
 
   private Stream<Hint> hints(List<PairProfile> profiles) {
-    return Hints.rank(profiles).stream().filter(shared.settings().focus()::allows);
+    return Hints.rank(profiles).stream()
+        .filter(hint -> hint.prospect().outlook() != Outlook.FUTILE)
+        .filter(shared.settings().focus()::allows);
   }
 
   private List<PairProfile> profile(Program program, CallPair pair) {
@@ -130,6 +154,7 @@ final class PairTester {
       } else if (result.survived() && !result.test().disturbed()) {
         futile.add(hint);
       }
+      shared.counters().doubtfulTests.addAndGet(hint.doubtful() ? 1 : 0);
       shared.focusMap().tested(hint, result.test());
 
       shared.marks().add(result.test());

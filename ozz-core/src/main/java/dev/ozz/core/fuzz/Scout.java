@@ -3,7 +3,6 @@ package dev.ozz.core.fuzz;
 import dev.ozz.core.hint.Trace;
 import dev.ozz.core.trial.CallPair;
 import it.unimi.dsi.fastutil.ints.IntSet;
-import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -36,21 +35,21 @@ final class Scout {
     BitSet inFocus = new BitSet();
     for (int second = 0; second < run.program().size(); second++) {
       Trace trace = run.trace(second);
+      traces.add(trace);
       shared.marks().add(trace.events());
       inFocus.set(second, shared.focusMap().profiled(run.syscall(second), trace));
       for (int first = 0; first < second; first++) {
         if (everywhere || inFocus.get(first) || inFocus.get(second)) {
-          offer(run, first, second, traces.get(first).communicationWith(trace));
+          offer(run, first, second, traces);
         }
       }
-      traces.add(trace);
     }
     return !inFocus.isEmpty();
   }
 
-  private void offer(InOrderRuns.Run run, int first, int second, LongSet communication) {
+  private void offer(InOrderRuns.Run run, int first, int second, List<Trace> traces) {
     Supplier<CallPair> pair =
         () -> CallPair.of(run.executable(), first, second, run.result().slots());
-    shared.pairs().offer(run.program(), pair, communication);
+    shared.pairs().offer(run.program(), pair, traces.get(first), traces.get(second));
   }
 }

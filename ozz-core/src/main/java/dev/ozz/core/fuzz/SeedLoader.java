@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -45,12 +46,34 @@ public final class SeedLoader {
       String what, List<Path> paths, CallSelection selection, Progress progress) {
     SeedLoader loader = new SeedLoader(selection, progress);
     paths.forEach(loader::addPath);
+    return loader.finish(what, paths);
+  }
+
+  /** Loads files that ozz wrote, and that another process may take away at any moment. */
+  static List<Seed> loadSaved(
+      String what,
+      List<Path> files,
+      CallSelection selection,
+      Progress progress,
+      Consumer<Path> onSkipped) {
+    SeedLoader loader = new SeedLoader(selection, progress);
+    for (Path file : files) {
+      int skipped = loader.skipped;
+      loader.addFile(file);
+      if (loader.skipped > skipped) {
+        onSkipped.accept(file);
+      }
+    }
+    return loader.finish(what, files);
+  }
+
+  private List<Seed> finish(String what, List<Path> paths) {
     if (!paths.isEmpty()) {
       progress.note(
           "%s: %d loaded, %d of them repaired; %d skipped"
-              .formatted(what, loader.seeds.size(), loader.repaired, loader.skipped));
+              .formatted(what, seeds.size(), repaired, skipped));
     }
-    return List.copyOf(loader.seeds);
+    return List.copyOf(seeds);
   }
 
   private void addPath(Path path) {

@@ -3,11 +3,13 @@ package dev.ozz.core.fuzz;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 
 /** The seeds that wait to be run, and what became of the others. */
 final class SeedQueue {
@@ -29,19 +31,36 @@ final class SeedQueue {
 
   private final Queue<Seed> waiting;
   private final Map<String, Fate> fates = new LinkedHashMap<>();
+  private final Set<String> adopted = new HashSet<>();
+  private long imported;
 
-  SeedQueue(List<Seed> given, List<Seed> resumed) {
+  SeedQueue(List<Seed> given) {
     waiting = new ArrayDeque<>(given);
-    waiting.addAll(resumed);
     given.forEach(seed -> fates.put(seed.name(), Fate.WAITING));
+  }
+
+  synchronized void resume(List<Seed> saved) {
+    waiting.addAll(saved);
+  }
+
+  /** Programs that other processes have found. */
+  synchronized void adopt(List<Seed> found) {
+    waiting.addAll(found);
+    found.forEach(seed -> adopted.add(seed.name()));
   }
 
   synchronized Optional<Seed> next() {
     return Optional.ofNullable(waiting.poll());
   }
 
+  /** How many programs of other processes have run here. */
+  synchronized long imported() {
+    return imported;
+  }
+
   synchronized void record(Seed seed, Fate fate) {
     fates.replace(seed.name(), fate);
+    imported += adopted.remove(seed.name()) ? 1 : 0;
   }
 
   /** A line for each seed that the user gave, or for each fate if there are many. */

@@ -32,6 +32,8 @@ public record Settings(
   public enum Flag {
     /** Start from what the work directory holds. */
     RESUME,
+    /** Run reorderings again that the work directory lists as exercised. */
+    RETEST,
     /** Mutate the corpus. Without it, every program is made from nothing. */
     GUIDED,
     /** Also report wrong results and lost wake-ups. */

@@ -10,6 +10,7 @@ record Shared(
     Counters counters,
     Coverage coverage,
     Corpus corpus,
+    Yields yields,
     Discoveries discoveries,
     PairQueue pairs,
     Exercised exercised,

@@ -4,6 +4,7 @@ import dev.ozz.core.vm.Job;
 import dev.ozz.syzlang.generate.Comparison;
 import dev.ozz.syzlang.generate.OperandSubstitution;
 import dev.ozz.syzlang.program.Program;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -19,6 +20,9 @@ final class Worker {
   private static final int MAX_SUBSTITUTIONS = 12;
   private static final int MAX_WAITING = 4096;
 
+  /** Doubtful hints, which seldom have an effect, are at most one test in this many. */
+  private static final int TESTS_PER_DOUBTFUL = 10;
+
   private final Shared shared;
   private final Station station;
   private final RandomGenerator random;
@@ -31,6 +35,7 @@ final class Worker {
   private final Deque<Program> waitingForOperands = new ArrayDeque<>();
 
   private final Deque<PairQueue.Entry> waitingWithDoubtful = new ArrayDeque<>();
+  private final Deque<PairQueue.Entry> waitingWithMove = new ArrayDeque<>();
 
   Worker(Station station, RandomGenerator random) {
     this.shared = station.shared();
@@ -50,7 +55,9 @@ final class Worker {
       boolean urgent = work == Budget.Work.ADMIT && shared.discoveries().overflows();
       long began = System.nanoTime();
       if ((urgent || budget.allows(work)) && perform(work)) {
-        budget.charge(work, System.nanoTime() - began);
+        long took = System.nanoTime() - began;
+        budget.charge(work, took);
+        shared.counters().nanos.merge(work, took, Long::sum);
         return;
       }
     }
@@ -61,13 +68,17 @@ final class Worker {
     return switch (work) {
       case REORDER -> reorder(shared.pairs().next(false), false);
       case REORDER_DEPENDENT -> reorder(shared.pairs().next(true), false);
-      case REORDER_DOUBTFUL -> reorder(Optional.ofNullable(waitingWithDoubtful.poll()), true);
+      case REORDER_DOUBTFUL ->
+          shared.counters().doubtfulTests.get() * TESTS_PER_DOUBTFUL <= station.tests()
+              && reorder(Optional.ofNullable(waitingWithDoubtful.poll()), true);
+      case REORDER_MOVED -> reorder(Optional.ofNullable(waitingWithMove.poll()), false);
+      case UNJUDGED -> shared.court().reopenOne(this::searchAgain);
       case SEED -> runSeed();
       case RETEST -> retest();
       case ADMIT -> admit();
       case OPERANDS -> shared.settings().has(Settings.Flag.GUIDED) && substituteOperands();
       case PROFILE -> exploreWithProfiles();
-      case EXPLORE -> explore(breeder.next(EXPLORE_BATCH));
+      case EXPLORE -> explore();
     };
   }
 
@@ -76,7 +87,8 @@ final class Worker {
       return false;
     }
     PairQueue.Entry entry = next.get();
-    PairTester.Result result = tester.testNew(entry.program(), entry.pair(), doubtful);
+    PairTester.Result result = tester.testNew(entry, doubtful);
+    result.moves().forEach(move -> defer(waitingWithMove, entry.moving(move)));
     if (result.progressed()) {
       admission.forCommunication(entry);
     }
@@ -84,6 +96,10 @@ final class Worker {
       defer(waitingWithDoubtful, entry);
     }
     return true;
+  }
+
+  private void searchAgain(Program program) {
+    runs.run(program, Job.Option.PROFILE).ifPresent(tester::testAll);
   }
 
   /** The newest comes first, and the oldest is dropped when too many wait. */
@@ -125,12 +141,13 @@ final class Worker {
             .flatMap(run -> run.result().calls().get(call).comparisons().stream())
             .map(one -> new Comparison(one.first(), one.second(), one.size(), one.constant()))
             .toList();
-    return explore(OperandSubstitution.candidates(program, call, seen, MAX_SUBSTITUTIONS, random));
+    explore(OperandSubstitution.candidates(program, call, seen, MAX_SUBSTITUTIONS, random));
+    return true;
   }
 
   /** A program can add no edge and still hold a new pair, which only a profile shows. */
   private boolean exploreWithProfiles() {
-    List<Program> programs = breeder.next(PROFILE_BATCH);
+    List<Program> programs = breeder.next(breeder.chooseWay(), PROFILE_BATCH);
     for (InOrderRuns.Run run : runs.runAll(programs, Job.Option.COVERAGE, Job.Option.PROFILE)) {
       shared.discoveries().addAll(scout.claimEdges(run));
       scout.offerPairs(run);
@@ -144,10 +161,22 @@ final class Worker {
     return next.isPresent();
   }
 
-  private boolean explore(List<Program> programs) {
-    for (InOrderRuns.Run run : runs.runAll(programs, Job.Option.COVERAGE)) {
-      shared.discoveries().addAll(scout.claimEdges(run));
-    }
+  private boolean explore() {
+    long began = System.nanoTime();
+    Yields.Way way = breeder.chooseWay();
+    int edges = explore(breeder.next(way, EXPLORE_BATCH));
+    shared.yields().record(way, edges, Duration.ofNanos(System.nanoTime() - began));
     return true;
+  }
+
+  /** Returns how many new edges the programs claim. */
+  private int explore(List<Program> programs) {
+    int edges = 0;
+    for (InOrderRuns.Run run : runs.runAll(programs, Job.Option.COVERAGE)) {
+      List<Discoveries.Discovery> found = scout.claimEdges(run);
+      shared.discoveries().addAll(found);
+      edges += found.stream().mapToInt(one -> one.edges().size()).sum();
+    }
+    return edges;
   }
 }

@@ -33,18 +33,10 @@ record Candidate(
      * Every store before the barrier, shared or not. Halfway through this call, the other may read
      * what it read in neither profile, such as an earlier slot of an array.
      */
-    BLIND,
-    /** Any of those, where {@link Prospects} expects no effect. */
-    DOUBTFUL
+    BLIND
   }
 
-  Candidate doubted() {
-    return shape == Shape.BLIND
-        ? this
-        : new Candidate(kind, Shape.DOUBTFUL, point, pivot, requested, weight);
-  }
-
-  Hint toHint() {
+  Hint toHint(Prospect prospect) {
     int thread = point.thread();
     boolean blind = shape == Shape.BLIND;
     List<Plan.Request> requests = new ArrayList<>();
@@ -61,11 +53,6 @@ record Candidate(
         reordered.add(new Hint.Reordered(step.event(), 0));
       }
     }
-    return new Hint(
-        kind,
-        pivot,
-        reordered,
-        new Plan(thread, List.of(point), requests),
-        blind || shape == Shape.DOUBTFUL);
+    return new Hint(kind, pivot, reordered, new Plan(thread, List.of(point), requests), prospect);
   }
 }

@@ -66,7 +66,9 @@ final class Footprint {
 
   private static void merge(List<Use> uses, Event event, HeldLocks locks, long bytes) {
     for (Use use : uses) {
-      if (use.event.word() == event.word() && use.locks.equals(locks)) {
+      if (use.event.site() == event.site()
+          && use.event.kind() == event.kind()
+          && use.locks.equals(locks)) {
         use.bytes |= bytes;
         return;
       }

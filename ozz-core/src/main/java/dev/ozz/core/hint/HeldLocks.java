@@ -4,35 +4,57 @@ import dev.ozz.core.model.Event;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import it.unimi.dsi.fastutil.longs.LongList;
 
-/** The addresses of the exclusive locks that a thread holds. */
-record HeldLocks(LongList addresses) {
-  static final HeldLocks NONE = new HeldLocks(LongList.of());
+/** The addresses of the locks that a thread holds, alone or with other readers. */
+record HeldLocks(LongList exclusive, LongList shared) {
+  static final HeldLocks NONE = new HeldLocks(LongList.of(), LongList.of());
 
   /** Deeper nesting means that unlocks went unseen, so the oldest locks are forgotten. */
   private static final int MAX_DEPTH = 16;
 
+  private static boolean takesLock(Event event) {
+    return event.has(Event.Flag.LOCK)
+        && event.kind() == Event.Kind.RMW
+        && event.order() == Event.Order.ACQUIRE;
+  }
+
   HeldLocks after(Event event) {
-    if (!event.has(Event.Flag.LOCK) || !event.has(Event.Flag.EXCLUSIVE) || !event.writes()) {
+    boolean takes = takesLock(event);
+    boolean releases =
+        event.has(Event.Flag.LOCK) && event.writes() && event.order() == Event.Order.RELEASE;
+    if (!takes && !releases) {
       return this;
     }
-    boolean takes = event.kind() == Event.Kind.RMW && event.order() == Event.Order.ACQUIRE;
-    if (!takes && event.order() != Event.Order.RELEASE) {
-      return this;
+    boolean alone = event.has(Event.Flag.EXCLUSIVE);
+    return new HeldLocks(
+        with(exclusive, event.address(), takes && alone),
+        with(shared, event.address(), takes && !alone));
+  }
+
+  /** Whether two threads cannot hold these and {@code other} at once. */
+  boolean excludes(HeldLocks other) {
+    return meet(exclusive, other.exclusive)
+        || meet(exclusive, other.shared)
+        || meet(shared, other.exclusive);
+  }
+
+  private static LongList with(LongList locks, long address, boolean held) {
+    if (!held && !locks.contains(address)) {
+      return locks;
     }
-    LongList next = new LongArrayList(addresses);
-    next.rem(event.address());
-    if (takes) {
-      next.add(event.address());
+    LongList next = new LongArrayList(locks);
+    next.rem(address);
+    if (held) {
+      next.add(address);
     }
     if (next.size() > MAX_DEPTH) {
       next.removeLong(0);
     }
-    return new HeldLocks(next);
+    return next;
   }
 
-  boolean excludes(HeldLocks other) {
-    for (int i = 0; i < addresses.size(); i++) {
-      if (other.addresses.contains(addresses.getLong(i))) {
+  private static boolean meet(LongList some, LongList others) {
+    for (int i = 0; i < some.size(); i++) {
+      if (others.contains(some.getLong(i))) {
         return true;
       }
     }

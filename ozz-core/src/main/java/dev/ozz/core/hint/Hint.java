@@ -5,21 +5,37 @@ import dev.ozz.core.model.Plan;
 import it.unimi.dsi.fastutil.HashCommon;
 import java.util.HashSet;
 import java.util.List;
+import java.util.stream.LongStream;
 
 /**
  * One hypothetical missing barrier, and the test that shows what would happen without it.
  *
  * @param pivot the access that the barrier would precede; for load-load, the load it would follow
  * @param reordered the accesses that cross the barrier, in program order
- * @param doubtful whether the profile suggests that the test will have no effect
  */
 public record Hint(
-    ReorderKind kind, Event pivot, List<Reordered> reordered, Plan plan, boolean doubtful) {
+    ReorderKind kind, Event pivot, List<Reordered> reordered, Plan plan, Prospect prospect) {
   /** An access that is delayed or old, and the other call's site that it conflicts with, or 0. */
   public record Reordered(Event access, long partnerSite) {}
 
   public Hint {
     reordered = List.copyOf(reordered);
+  }
+
+  /** A hint of which nothing is known but whether its test is likely to have an effect. */
+  public Hint(
+      ReorderKind kind, Event pivot, List<Reordered> reordered, Plan plan, boolean doubtful) {
+    this(
+        kind,
+        pivot,
+        reordered,
+        plan,
+        new Prospect(doubtful ? Outlook.DOUBTFUL : Outlook.LIKELY, false, false));
+  }
+
+  /** Whether the profiles suggest that the test will have no effect. */
+  public boolean doubtful() {
+    return prospect.outlook().compareTo(Outlook.DOUBTFUL) >= 0;
   }
 
   /** The thread whose accesses are reordered. */
@@ -39,5 +55,9 @@ public record Hint(
   /** Names one of this hint's reorderings by its sites, the same way in every program. */
   public long keyOf(Reordered one) {
     return HashCommon.mix(HashCommon.mix(pivot.site()) + one.access().site()) + one.partnerSite();
+  }
+
+  public LongStream keys() {
+    return reordered.stream().mapToLong(this::keyOf);
   }
 }

@@ -2,6 +2,7 @@ package dev.ozz.core.hint;
 
 import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Plan;
+import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -9,6 +10,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Algorithm 1 of the OZZ paper: from the profiles of a pair to its ranked hints. */
@@ -18,10 +21,15 @@ public final class Hints {
   /** How many passes through a loop get hints of their own. */
   private static final int MAX_PASSES = 8;
 
-  private static final Comparator<Candidate> RANK =
-      Comparator.comparing(Candidate::shape)
-          .thenComparing(Comparator.comparingInt(Candidate::weight).reversed())
-          .thenComparing(Candidate::kind);
+  private static final Comparator<Rated> PROMISE =
+      Comparator.comparing(Rated::prospect).thenComparing(one -> one.candidate().shape());
+
+  private static final Comparator<Rated> RANK =
+      PROMISE
+          .thenComparingInt(one -> -one.candidate().weight())
+          .thenComparing(one -> one.candidate().kind());
+
+  private record Rated(Candidate candidate, Prospect prospect) {}
 
   /** What stays the same from one pass through a loop to the next. */
   private record Code(ReorderKind kind, Candidate.Shape shape, int thread, long at, long pivot) {
@@ -42,43 +50,76 @@ public final class Hints {
   private Hints() {}
 
   /**
-   * The hints for either call, best first: those that reorder most accesses lead.
+   * The hints for either call, best first: by their {@link Prospect}, then by how many accesses
+   * they reorder.
    *
    * @param profiles the pair with each call first, since a call's path depends on what it finds
    */
   public static List<Hint> rank(List<PairProfile> profiles) {
-    List<Candidate> all = new ArrayList<>();
+    return rank(profiles, trace -> candidate -> true);
+  }
+
+  /**
+   * The hints that dropping the barriers at {@code sites} would make possible: those that move an
+   * access across one of them. The profiles are those of the kernel that still has them.
+   */
+  public static List<Hint> across(List<PairProfile> profiles, LongSet sites) {
+    List<PairProfile> weakened =
+        profiles.stream()
+            .map(
+                one ->
+                    new PairProfile(
+                        one.firstThread(), one.of(0).dropping(sites), one.of(1).dropping(sites)))
+            .toList();
+    return rank(weakened, trace -> new Crossing(trace, sites));
+  }
+
+  private static List<Hint> rank(
+      List<PairProfile> profiles, Function<Trace, Predicate<Candidate>> filter) {
+    List<Rated> all = new ArrayList<>();
     for (PairProfile profile : profiles) {
       for (int thread = 0; thread < 2; thread++) {
         List<Step> steps = profile.of(thread).against(profile.of(1 - thread));
-        Prospects prospects = new Prospects(profile, thread);
-        Stream.concat(StoreHints.of(thread, steps).stream(), LoadHints.of(thread, steps).stream())
-            .forEach(one -> all.add(prospects.isDoubtful(one) ? one.doubted() : one));
+        List<Candidate> found = new ArrayList<>(StoreHints.of(thread, steps));
+        found.addAll(LoadHints.of(thread, steps));
+        found.removeIf(filter.apply(profile.of(thread)).negate());
+        if (!found.isEmpty()) {
+          Forecast forecast = new Forecast(profile, thread, alone(profiles, thread), steps);
+          found.forEach(one -> all.add(new Rated(one, forecast.of(one))));
+        }
       }
     }
     all.sort(RANK);
     return firstPassesFirst(all)
         .limit(MAX_PER_PAIR)
-        .map(Candidate::toHint)
+        .map(one -> one.candidate().toHint(one.prospect()))
         .filter(hint -> !hint.reordered().isEmpty())
         .toList();
   }
 
+  /** What the thread does when it runs first, or failing that, when it runs at all. */
+  private static Trace alone(List<PairProfile> profiles, int thread) {
+    return profiles.stream()
+        .filter(profile -> profile.firstThread() == thread)
+        .findFirst()
+        .orElse(profiles.get(0))
+        .of(thread);
+  }
+
   /** Drops repeated plans, and keeps one long loop from crowding out the rest of the call. */
-  private static Stream<Candidate> firstPassesFirst(List<Candidate> ranked) {
+  private static Stream<Rated> firstPassesFirst(List<Rated> ranked) {
     Set<Outline> outlines = new HashSet<>();
     Map<Code, Integer> passes = new HashMap<>();
-    List<Candidate> first = new ArrayList<>();
-    List<Candidate> later = new ArrayList<>();
-    for (Candidate candidate : ranked) {
-      if (outlines.add(Outline.of(candidate))) {
-        int pass = passes.merge(Code.of(candidate), 1, Integer::sum);
+    List<Rated> first = new ArrayList<>();
+    List<Rated> later = new ArrayList<>();
+    for (Rated rated : ranked) {
+      if (outlines.add(Outline.of(rated.candidate()))) {
+        int pass = passes.merge(Code.of(rated.candidate()), 1, Integer::sum);
         if (pass <= MAX_PASSES) {
-          (pass == 1 ? first : later).add(candidate);
+          (pass == 1 ? first : later).add(rated);
         }
       }
     }
-    return Stream.concat(first.stream(), later.stream())
-        .sorted(Comparator.comparing(Candidate::shape));
+    return Stream.concat(first.stream(), later.stream()).sorted(PROMISE);
   }
 }

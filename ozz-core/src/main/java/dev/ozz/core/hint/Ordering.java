@@ -72,4 +72,10 @@ final class Ordering {
   private static boolean isMovable(Event event) {
     return !event.has(Event.Flag.PINNED) && !event.has(Event.Flag.LOCK);
   }
+
+  static boolean loadsPointer(Event event) {
+    return event.kind() == Event.Kind.LOAD
+        && event.has(Event.Flag.HEAD)
+        && event.size() >= Long.BYTES;
+  }
 }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param partner an access of the other call that it conflicts with, if any
  * @param fence whether it acts as a full barrier here
  */
-record Step(Event event, @Nullable Event partner, boolean fence) {
+record Step(Event event, int position, @Nullable Event partner, boolean fence) {
   boolean isShared() {
     return partner != null;
   }

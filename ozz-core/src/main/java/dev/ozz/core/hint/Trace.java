@@ -2,11 +2,13 @@ package dev.ozz.core.hint;
 
 import dev.ozz.core.model.Event;
 import it.unimi.dsi.fastutil.HashCommon;
+import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** One call's profile. Two traces can be compared only if one job made both. */
@@ -14,6 +16,8 @@ public final class Trace {
   private final List<Event> events;
   private final List<HeldLocks> locks;
   private final Footprint footprint = new Footprint();
+  private final Long2IntOpenHashMap positions = new Long2IntOpenHashMap(0);
+  private @Nullable Touches changes;
 
   public Trace(List<Event> events) {
     this.events = events;
@@ -37,9 +41,14 @@ public final class Trace {
    * reading site) of which at least one could be reordered.
    */
   public LongSet communicationWith(Trace other) {
+    return communicationWith(other, site -> false);
+  }
+
+  /** The same, less those between two ignored sites. */
+  LongSet communicationWith(Trace other, LongPredicate ignored) {
     LongSet found = new LongOpenHashSet();
-    addReadsFrom(other, found);
-    other.addReadsFrom(this, found);
+    addReadsFrom(other, ignored, found);
+    other.addReadsFrom(this, ignored, found);
     return found;
   }
 
@@ -51,29 +60,60 @@ public final class Trace {
         .toList();
   }
 
-  /** This call's store to what {@code load} of another call reads, if that may be a pointer. */
-  @Nullable Event storeOfPointer(Event load) {
-    boolean pointer =
-        load.kind() == Event.Kind.LOAD && load.has(Event.Flag.HEAD) && load.size() == Long.BYTES;
-    Event store = pointer ? footprint.conflictWith(load, HeldLocks.NONE) : null;
-    return store != null && store.writes() ? store : null;
+  /** The same call on a kernel in which the barriers at {@code sites} are dropped. */
+  Trace dropping(LongSet sites) {
+    return new Trace(
+        events.stream()
+            .map(event -> sites.contains(event.site()) ? event.weakened() : event)
+            .toList());
+  }
+
+  /** Where in the trace a site has its given run, or -1. */
+  int positionOf(long site, int occurrence) {
+    if (positions.isEmpty()) {
+      positions.ensureCapacity(events.size());
+      for (int i = 0; i < events.size(); i++) {
+        positions.put(HashCommon.mix(events.get(i).site()) + events.get(i).occurrence(), i);
+      }
+    }
+    return positions.getOrDefault(HashCommon.mix(site) + occurrence, -1);
+  }
+
+  int positionOf(Event event) {
+    return positionOf(event.site(), event.occurrence());
+  }
+
+  HeldLocks locksAt(int position) {
+    return locks.get(position);
+  }
+
+  /** The writes that another call could notice. */
+  Touches changes() {
+    if (changes == null) {
+      changes =
+          new Touches(
+              events,
+              one -> one.writes() && Ordering.isData(one) && !one.has(Event.Flag.UNCHANGED));
+    }
+    return changes;
   }
 
   List<Step> against(Trace other) {
     BitSet fences = Ordering.fences(events);
     List<Step> steps = new ArrayList<>(events.size());
     for (int i = 0; i < events.size(); i++) {
-      steps.add(new Step(events.get(i), partnerOf(i, other), fences.get(i)));
+      steps.add(new Step(events.get(i), i, partnerOf(i, other), fences.get(i)));
     }
     return steps;
   }
 
-  private void addReadsFrom(Trace writer, LongSet found) {
+  private void addReadsFrom(Trace writer, LongPredicate ignored, LongSet found) {
     for (int i = 0; i < events.size(); i++) {
       Event read = events.get(i);
       Event write = read.reads() ? partnerOf(i, writer) : null;
       if (write != null
           && write.writes()
+          && !(ignored.test(read.site()) && ignored.test(write.site()))
           && (Ordering.mayBeOld(read) || Ordering.mayDelay(write))) {
         found.add(HashCommon.mix(write.site()) + read.site());
       }

@@ -72,7 +72,7 @@ final class BuildTree implements AutoCloseable {
     return Hash.of(
         version,
         preset,
-        NativeTools.passKey(shop),
+        shop.instrumentation(),
         shop.kernel().under("overlay").names().toString(),
         shop.kernel().text(Kbuild.WRAPPER));
   }

@@ -39,9 +39,9 @@ record Kbuild(Workshop shop, Path tree, String subject, boolean usersInput) {
   void compile(List<String> arguments, IntConsumer onObjects) {
     List<String> all = new ArrayList<>(List.of("CC=" + tree.resolve(WRAPPER)));
     all.addAll(arguments);
+    Command make = shop.baseline() ? make(all).env("OZZ_BASELINE", "yes") : make(all);
     run(
-        make(all)
-            .env("OZZ_CLANG", shop.toolchain().require("clang"))
+        make.env("OZZ_CLANG", shop.toolchain().require("clang"))
             .env("OZZ_PASS", NativeTools.pass(shop).toString())
             .env("OZZ_TREE", tree.toString()),
         onObjects);

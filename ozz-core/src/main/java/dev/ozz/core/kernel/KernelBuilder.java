@@ -17,7 +17,8 @@ public final class KernelBuilder {
             toolchain,
             toolchain.identity(),
             NativeSources.load("kernel"),
-            NativeSources.load("pass"));
+            NativeSources.load("pass"),
+            false);
   }
 
   /** Checks the source, patches, configs and modules, and builds nothing. */
@@ -27,5 +28,10 @@ public final class KernelBuilder {
 
   public Kernel build(KernelSpec spec) {
     return plan(spec).build();
+  }
+
+  /** The same kernel with KASAN and KCOV but no OEMU. It runs programs in order, and no more. */
+  public Kernel buildBaseline(KernelSpec spec) {
+    return new KernelPlan(shop.forBaseline(), spec).build();
   }
 }

@@ -48,7 +48,7 @@ record KernelImage(String key, Path dir) {
         new Hash()
             .add(source.identity(file -> true))
             .addFile(config)
-            .add(NativeTools.passKey(shop))
+            .add(shop.instrumentation())
             .add(shop.kernel().filter(name -> !name.startsWith("presets/")).hash())
             .hex();
     return new KernelImage(
@@ -132,7 +132,7 @@ record KernelImage(String key, Path dir) {
     objects.addAll(ModuleFiles.publish(tree.dir(), entry));
     SiteFiles.concatenate(objects, entry.resolve(SITES));
     SiteTable sites = SiteFiles.load(List.of(entry.resolve(SITES)));
-    if (sites.size() == 0) {
+    if (sites.size() == 0 && !shop.baseline()) {
       throw OzzException.environment(
           "the compiler left out ozz's instrumentation: the kernel has no sites. Check that %s can"
                   .formatted(shop.toolchain().name("clang"))

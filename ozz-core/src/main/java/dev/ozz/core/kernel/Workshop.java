@@ -10,6 +10,7 @@ import java.nio.file.Path;
  *
  * @param compiler the toolchain's identity
  * @param kernel the runtime, overlay, compiler wrapper and presets
+ * @param baseline whether to leave OEMU out of the kernel, and keep all else
  */
 record Workshop(
     Cache cache,
@@ -17,7 +18,17 @@ record Workshop(
     Toolchain toolchain,
     String compiler,
     NativeSources kernel,
-    NativeSources pass) {
+    NativeSources pass,
+    boolean baseline) {
+  Workshop forBaseline() {
+    return new Workshop(cache, progress, toolchain, compiler, kernel, pass, true);
+  }
+
+  /** Names the pass and its mode. Objects that differ in this have nothing in common. */
+  String instrumentation() {
+    return NativeTools.passKey(this) + (baseline ? " baseline" : "");
+  }
+
   /** A cache entry. {@code what} names it for someone who has to wait. */
   Path entry(String kind, String key, String what, Cache.Builder builder) {
     makeRoom(kind, key);

@@ -17,6 +17,8 @@ public record Event(long word, int occurrence, long address, int size) {
   static final int PINNED = 0x100;
   static final int LOCK = 0x200;
   static final int EXCLUSIVE = 0x400;
+  static final int UNCHANGED = 0x2000;
+  static final int MOVABLE = 0x4000;
 
   private static final Kind[] KINDS = Kind.values();
   private static final Order[] ORDERS = Order.values();
@@ -55,7 +57,11 @@ public record Event(long word, int occurrence, long address, int size) {
     /** Part of a lock's implementation. */
     LOCK(Event.LOCK),
     /** With {@link #LOCK}: the lock has one holder at a time. */
-    EXCLUSIVE(Event.EXCLUSIVE);
+    EXCLUSIVE(Event.EXCLUSIVE),
+    /** Only in the profile of a pair: the write left its bytes as they were. */
+    UNCHANGED(Event.UNCHANGED),
+    /** Only in the profile of a pair: the thread could be moved to another CPU here. */
+    MOVABLE(Event.MOVABLE);
 
     private final int bit;
 
@@ -121,5 +127,11 @@ public record Event(long word, int occurrence, long address, int size) {
 
   public boolean writes() {
     return kind() == Kind.STORE || kind() == Kind.RMW;
+  }
+
+  /** The access as it is once its barrier is dropped. */
+  public Event weakened() {
+    long unordered = word & ~((long) ORDER_MASK << ORDER_SHIFT) | word(0, Kind.LOAD, Order.ONCE);
+    return new Event(unordered, occurrence, address, size);
   }
 }

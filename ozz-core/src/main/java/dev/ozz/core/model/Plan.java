@@ -25,11 +25,21 @@ public record Plan(int firstThread, List<Point> points, List<Request> requests) 
   /**
    * An interleaving point. Occurrences count from 1.
    *
-   * @param cpu where the thread goes on afterwards; thread n runs on CPU n
+   * @param cpu where the thread goes on afterwards. Thread n starts on CPU n. If this is the other
+   *     one, the point is a move: its thread starts the test, the two trade CPUs there, and the
+   *     plan's first thread goes on.
    */
   public record Point(int thread, long site, int occurrence, When when, int cpu) {
     public static Point before(int thread, Event event) {
       return new Point(thread, event.site(), event.occurrence(), When.BEFORE, thread);
+    }
+
+    public static Point moveBefore(int thread, Event event) {
+      return new Point(thread, event.site(), event.occurrence(), When.BEFORE, 1 - thread);
+    }
+
+    public boolean moves() {
+      return cpu != thread;
     }
 
     public static Point after(int thread, Event event) {

@@ -3,6 +3,7 @@ package dev.ozz.core.triage;
 import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.PairProfile;
 import dev.ozz.core.hint.ReorderKind;
+import dev.ozz.core.model.BarrierOverride;
 import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Plan;
 import java.util.ArrayList;
@@ -61,9 +62,24 @@ final class GapFinder {
         .first(pivots, moved.andThen(Scenario::job))
         .map(
             pivot -> {
-              ReorderKind kind = pivot.writes() ? ReorderKind.STORE_STORE : ReorderKind.STORE_LOAD;
-              return new Located(moved.apply(pivot), List.of(new Gap(kind, pivot, pivot.site())));
+              Scenario closest = moved.apply(pivot);
+              Event before =
+                  droppedRelease(closest, pivots.subList(0, pivots.indexOf(pivot))).orElse(pivot);
+              ReorderKind kind = before.writes() ? ReorderKind.STORE_STORE : ReorderKind.STORE_LOAD;
+              return new Located(closest, List.of(new Gap(kind, before, before.site())));
             });
+  }
+
+  /** A release that was dropped inside the gap is the barrier to name, if it stops the crash. */
+  private Optional<Event> droppedRelease(Scenario crashing, List<Event> crossed) {
+    return crossed.stream()
+        .filter(probe.bench()::isDroppedRelease)
+        .filter(
+            store ->
+                !probe
+                    .inserting(new BarrierOverride(store.site(), BarrierOverride.Change.INSERT_WMB))
+                    .crashes(crashing.job()))
+        .findFirst();
   }
 
   private Optional<Located> beforeOldLoads(PairProfile profile) {

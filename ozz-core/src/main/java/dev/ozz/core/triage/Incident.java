@@ -49,7 +49,8 @@ public record Incident(
     int shift = earlier.size();
     CallPair old = scenario.pair();
     CallPair pair =
-        CallPair.of(Lowering.lower(joined), old.first() + shift, old.second() + shift, bench);
+        CallPair.of(Lowering.lower(joined), old.first() + shift, old.second() + shift, bench)
+            .moving(old.move());
     return new Incident(
         crash, joined, new Scenario(joined, pair, scenario.plan()), hint, null, tests);
   }

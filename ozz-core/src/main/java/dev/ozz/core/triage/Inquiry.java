@@ -127,7 +127,8 @@ final class Inquiry {
   }
 
   private Scenario fewerCalls(Scenario scenario) {
-    return minimises() ? reducer.fewerCalls(scenario) : scenario;
+    Scenario simpler = reducer.withoutNeedlessMove(scenario);
+    return minimises() ? reducer.fewerCalls(simpler) : simpler;
   }
 
   /**

@@ -29,9 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Tries the hints of one program in rank order, until one shows a missing barrier. */
 public final class ProgramSearch {
-  /** Every pair's best hints run before any pair's others. */
-  private static final int BEST_HINTS = 4;
-
   private static final int MAX_INTERLEAVINGS = 128;
 
   private final Program program;
@@ -46,6 +43,7 @@ public final class ProgramSearch {
   private @Nullable Finding best;
   private long tests;
   private long testsInPair;
+  private int hintRank;
   private boolean reached;
 
   public ProgramSearch(
@@ -65,12 +63,12 @@ public final class ProgramSearch {
 
   public Reproduction run() {
     Executable executable = Lowering.lower(program);
-    JobResult inOrder = bench.run(Job.sequential(executable));
+    JobResult inOrder = bench.run(Job.sequential(executable, Job.Option.PROFILE));
     if (!inOrder.survived()) {
-      judge(Incident.inOrder(bench.crashOf(inOrder), program, 0), 0);
+      judge(Incident.inOrder(bench.crashOf(inOrder), program, 0), 0, 0);
     }
     if (best == null) {
-      tryHints(PairHints.ofProgram(executable, inOrder.slots(), bench, this::crashedInOrder));
+      tryHints(executable, inOrder);
     }
     for (CallPair pair : CallPair.all(executable, inOrder.slots())) {
       if (best == null && !pair.passesResources()) {
@@ -91,7 +89,8 @@ public final class ProgramSearch {
         tests,
         testsInPair,
         findings,
-        List.of());
+        List.of(),
+        hintRank);
   }
 
   /** Code with all its barriers has no hints, and may still hold a plain race. */
@@ -107,25 +106,34 @@ public final class ProgramSearch {
   }
 
   private void crashedInOrder(CallPair pair, Plan plan, Crash crash) {
-    judge(Incident.interleaved(crash, new Scenario(program, pair, plan), tests), 0);
+    judge(Incident.interleaved(crash, new Scenario(program, pair, plan), tests), 0, 0);
   }
 
-  private void tryHints(List<PairHints> pairs) {
-    int total = pairs.stream().mapToInt(pair -> pair.hints().size()).sum();
-    for (boolean firstRound : List.of(true, false)) {
-      for (PairHints pair : pairs) {
-        progress.step("Trying hints", tests, total);
-        int split = Math.min(BEST_HINTS, pair.hints().size());
-        int end = firstRound ? split : pair.hints().size();
-        tryHints(pair.pair(), pair.hints().subList(firstRound ? 0 : split, end));
+  private void tryHints(Executable executable, JobResult inOrder) {
+    List<PairHints> pairs =
+        PairHints.ofProgram(executable, inOrder.slots(), bench, this::crashedInOrder);
+    tryHints(pairs, Agenda.Stage.PROMISING, Agenda.Stage.DEPENDENT, Agenda.Stage.DOUBTFUL);
+    if (!foundReordering()) {
+      List<PairHints> moved = PairHints.withMoves(executable, inOrder, bench, this::crashedInOrder);
+      tryHints(moved, Agenda.Stage.PROMISING, Agenda.Stage.DOUBTFUL);
+    }
+    tryHints(pairs, Agenda.Stage.FUTILE);
+  }
+
+  private void tryHints(List<PairHints> pairs, Agenda.Stage... stages) {
+    for (Agenda.Stage stage : stages) {
+      for (Agenda.Item item : Agenda.of(pairs, stage)) {
+        if (foundReordering()) {
+          return;
+        }
+        progress.status("Trying hints: " + tests);
+        tryHints(item.all(), item.hints());
       }
     }
   }
 
-  private void tryHints(CallPair pair, List<Hint> hints) {
-    if (foundReordering()) {
-      return;
-    }
+  private void tryHints(PairHints all, List<Hint> hints) {
+    CallPair pair = all.pair();
     List<Integer> calls = List.of(pair.first(), pair.second());
     HintRun.Listener listener =
         new HintRun.Listener() {
@@ -138,14 +146,17 @@ public final class ProgramSearch {
 
           @Override
           public boolean failed(Incident incident) {
-            judge(incident, testsByPair.getOrDefault(calls, 0));
+            judge(
+                incident,
+                testsByPair.getOrDefault(calls, 0),
+                all.hints().indexOf(incident.hint()) + 1);
             return !foundReordering();
           }
         };
     new HintRun(program, pair, bench, silentBugs).run(hints, listener);
   }
 
-  private void judge(Incident incident, int inPair) {
+  private void judge(Incident incident, int inPair, int rank) {
     if (!judged.add(incident.cause() + incident.silent())) {
       return;
     }
@@ -160,6 +171,7 @@ public final class ProgramSearch {
         || (best == null && finding.verdict() != Verdict.FLAKY)) {
       best = finding;
       testsInPair = inPair;
+      hintRank = rank;
     }
   }
 

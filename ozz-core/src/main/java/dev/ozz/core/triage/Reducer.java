@@ -43,11 +43,17 @@ final class Reducer {
         List.of(scenario.pair().first(), scenario.pair().second()),
         Minimizer.Effort.CALLS,
         smaller -> {
-          Optional<Scenario> crashing = retry(smaller, requireNonNull(best.get()).plan());
+          Optional<Scenario> crashing = retry(smaller, requireNonNull(best.get()));
           crashing.ifPresent(best::set);
           return crashing.isPresent();
         });
     return requireNonNull(best.get());
+  }
+
+  Scenario withoutNeedlessMove(Scenario scenario) {
+    Scenario still =
+        new Scenario(scenario.program(), scenario.pair().moving(null), scenario.plan());
+    return scenario.pair().move() != null && probe.crashesByItself(still.job()) ? still : scenario;
   }
 
   /** One request is usually enough. Otherwise ever smaller runs of them are left out. */
@@ -83,11 +89,16 @@ final class Reducer {
   }
 
   /** Without a call, loops may run fewer times, so a plan that fails is worked out again. */
-  private Optional<Scenario> retry(Minimizer.Candidate smaller, Plan plan) {
+  private Optional<Scenario> retry(Minimizer.Candidate smaller, Scenario best) {
+    Plan plan = best.plan();
     Program program = smaller.program();
     CallPair pair =
         CallPair.of(
-            Lowering.lower(program), smaller.kept().get(0), smaller.kept().get(1), probe.bench());
+                Lowering.lower(program),
+                smaller.kept().get(0),
+                smaller.kept().get(1),
+                probe.bench())
+            .moving(best.pair().move());
     Scenario same = new Scenario(program, pair, plan);
     if (probe.crashesByItself(same.job())) {
       return Optional.of(same);

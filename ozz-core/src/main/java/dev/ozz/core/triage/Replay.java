@@ -6,6 +6,7 @@ import dev.ozz.core.hint.PairProfile;
 import dev.ozz.core.hint.Schedules;
 import dev.ozz.core.kernel.SiteTable;
 import dev.ozz.core.model.Event;
+import dev.ozz.core.model.Plan;
 import dev.ozz.core.model.Site;
 import dev.ozz.core.report.Dossier;
 import dev.ozz.core.report.Finding;
@@ -61,6 +62,8 @@ public final class Replay {
     }
     CallPair pair = new CallPair(program, test.calls().get(0), test.calls().get(1), test.assumed());
     int hits = hits(pair.job(test.plan()), runs);
+    pair =
+        pair.moving(test.plan().points().stream().filter(Plan.Point::moves).findAny().orElse(null));
     if (hits > 0) {
       return answer(runs, hits, () -> true);
     }

@@ -29,6 +29,11 @@ final class Storyboard {
     Storyboard story = new Storyboard(subject);
     Scenario scenario = judgement.scenario();
     FixFinder.Fix fix = judgement.fix();
+    Plan.Point move = scenario == null ? null : scenario.pair().move();
+    if (move != null) {
+      story.at(move.thread(), "is moved off its CPU before" + pass(move.occurrence()), move.site());
+      story.say(1 - move.thread(), "gets that CPU");
+    }
     if (scenario != null && fix != null) {
       story.reordering(scenario.plan(), fix, judgement.hits().get(0).result().test().observed());
     } else if (scenario != null) {

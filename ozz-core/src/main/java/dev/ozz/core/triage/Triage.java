@@ -57,6 +57,11 @@ public final class Triage {
             .withPattern(pattern(judgement, bench)));
   }
 
+  /** Whether the incident's own test fails in the same way once more. */
+  public static boolean comesBack(Incident incident, Bench bench) {
+    return new Probe(bench, incident).crashes(incident.job());
+  }
+
   private @Nullable String pattern(Judgement judgement, Bench bench) {
     FixFinder.Fix fix = judgement.fix();
     Scenario scenario = judgement.scenario();
@@ -105,7 +110,10 @@ public final class Triage {
   private SavedTest savedTest(Scenario scenario) {
     CallPair pair = scenario.pair();
     return SavedTest.of(
-        List.of(pair.first(), pair.second()), pair.assumed(), scenario.plan(), subject.sites());
+        List.of(pair.first(), pair.second()),
+        pair.assumed(),
+        pair.withMove(scenario.plan()),
+        subject.sites());
   }
 
   /** A missing barrier is one finding, however many ways it crashes. */

@@ -4,16 +4,20 @@ import dev.ozz.core.base.OzzException;
 import dev.ozz.core.crash.Crash;
 import dev.ozz.core.crash.CrashParser;
 import dev.ozz.core.kernel.SiteTable;
+import dev.ozz.core.model.BarrierOverride;
+import dev.ozz.core.model.Event;
 import dev.ozz.core.vm.CallResult;
 import dev.ozz.core.vm.Guest;
 import dev.ozz.core.vm.Job;
 import dev.ozz.core.vm.JobResult;
 import dev.ozz.syzlang.exec.Executable;
+import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,8 +29,10 @@ public final class Bench implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Bench.class);
 
   private final Guest guest;
+  private final SiteTable sites;
   private final CrashParser parser;
   private final BooleanSupplier cancelled;
+  private List<BarrierOverride> dropped = List.of();
   private boolean used;
   private boolean overflowed;
 
@@ -35,6 +41,7 @@ public final class Bench implements AutoCloseable {
 
   public Bench(Guest guest, SiteTable sites, BooleanSupplier cancelled) {
     this.guest = guest;
+    this.sites = sites;
     this.parser = new CrashParser(sites::find);
     this.cancelled = cancelled;
   }
@@ -47,7 +54,7 @@ public final class Bench implements AutoCloseable {
     if (cancelled.getAsBoolean()) {
       throw new Cancelled();
     }
-    List<JobResult> results = guest.run(jobs.subList(0, Math.min(jobs.size(), BATCH)));
+    List<JobResult> results = guest.run(jobs.stream().limit(BATCH).map(this::withDropped).toList());
     used = results.get(results.size() - 1).survived();
     if (!overflowed
         && results.stream()
@@ -59,6 +66,35 @@ public final class Bench implements AutoCloseable {
     return results;
   }
 
+  /** Does {@code work} as if the kernel lacked the barriers at these sites as well. */
+  public void dropping(LongSet barriers, Runnable work) {
+    dropped =
+        barriers
+            .longStream()
+            .mapToObj(site -> new BarrierOverride(site, BarrierOverride.Change.DROP))
+            .toList();
+    try {
+      work.run();
+    } finally {
+      dropped = List.of();
+    }
+  }
+
+  private Job withDropped(Job job) {
+    return dropped.isEmpty()
+        ? job
+        : job.overriding(Stream.concat(dropped.stream(), job.overrides().stream()).toList());
+  }
+
+  /** A result for each job, whether or not some crash. */
+  public List<JobResult> runAll(List<Job> jobs) {
+    List<JobResult> results = new ArrayList<>();
+    while (results.size() < jobs.size()) {
+      results.addAll(runSome(jobs.subList(results.size(), jobs.size())));
+    }
+    return results;
+  }
+
   /** Waits until the guest is up, so that its boot is not timed as part of other work. */
   public void boot() {
     run(Job.sequential(new Executable(List.of(), 0)));
@@ -66,6 +102,15 @@ public final class Bench implements AutoCloseable {
 
   public JobResult run(Job job) {
     return runSome(List.of(job)).get(0);
+  }
+
+  /** Whether this is a release that has been dropped. */
+  public boolean isDroppedRelease(Event event) {
+    return event.order() == Event.Order.ONCE
+        && sites
+            .find(event.site())
+            .filter(site -> Event.orderOf(site.word()) == Event.Order.RELEASE)
+            .isPresent();
   }
 
   public Crash crashOf(JobResult result) {

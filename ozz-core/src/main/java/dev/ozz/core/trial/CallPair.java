@@ -12,13 +12,25 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Two calls of a program that run as threads 0 and 1.
  *
  * @param assumed the results that {@code first} has not yet made when later calls need them
+ * @param move where the threads trade CPUs in every job of this pair, if anywhere
  */
-public record CallPair(Executable program, int first, int second, Map<Integer, Long> assumed) {
+public record CallPair(
+    Executable program,
+    int first,
+    int second,
+    Map<Integer, Long> assumed,
+    Plan.@Nullable Point move) {
+  public CallPair(Executable program, int first, int second, Map<Integer, Long> assumed) {
+    this(program, first, second, assumed, null);
+  }
+
   /** The pair, given the result slots that a sequential run of the program filled. */
   public static CallPair of(Executable program, int first, int second, Map<Integer, Long> slots) {
     Map<Integer, Long> assumed = new HashMap<>(slots);
@@ -53,8 +65,21 @@ public record CallPair(Executable program, int first, int second, Map<Integer, L
     return thread == 0 ? first : second;
   }
 
+  public CallPair moving(Plan.@Nullable Point where) {
+    return new CallPair(program, first, second, assumed, where);
+  }
+
+  /** The plan as a guest gets it. */
+  public Plan withMove(Plan plan) {
+    if (move == null) {
+      return plan;
+    }
+    List<Plan.Point> points = Stream.concat(plan.points().stream(), Stream.of(move)).toList();
+    return new Plan(plan.firstThread(), points, plan.requests());
+  }
+
   public Job job(Plan plan, Job.Option... options) {
-    return Job.test(program, first, second, plan, options).assuming(assumed);
+    return Job.test(program, first, second, withMove(plan), options).assuming(assumed);
   }
 
   public List<Job> jobs(List<Plan> plans) {
@@ -62,10 +87,15 @@ public record CallPair(Executable program, int first, int second, Map<Integer, L
   }
 
   /** Profiles the pair with each call first. An order that crashes gives no profile. */
-  public List<PairProfile> profile(Bench bench, BiConsumer<Plan, Crash> onCrash) {
+  public List<PairProfile> profile(
+      Bench bench, BiConsumer<Plan, Crash> onCrash, Job.Option... more) {
+    Job.Option[] options =
+        Stream.concat(Stream.of(Job.Option.PROFILE), Stream.of(more)).toArray(Job.Option[]::new);
     List<PairProfile> profiles = new ArrayList<>();
-    for (Plan plan : List.of(Plan.inTurn(0), Plan.inTurn(1))) {
-      JobResult result = bench.run(job(plan, Job.Option.PROFILE));
+    List<Plan> plans = List.of(Plan.inTurn(0), Plan.inTurn(1));
+    List<JobResult> results = bench.runAll(plans.stream().map(plan -> job(plan, options)).toList());
+    for (Plan plan : plans) {
+      JobResult result = results.get(plan.firstThread());
       if (result.survived()) {
         profiles.add(
             new PairProfile(plan.firstThread(), trace(result, first), trace(result, second)));

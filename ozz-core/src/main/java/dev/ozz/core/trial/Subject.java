@@ -7,6 +7,7 @@ import dev.ozz.core.kernel.SourceFiles;
 import dev.ozz.core.report.KernelRecipe;
 import dev.ozz.core.vm.Guests;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The kernel under test: its guests, and what is needed to describe it in a finding. */
 public record Subject(
@@ -22,5 +23,22 @@ public record Subject(
         kernel,
         new Symbolizer(kernel),
         KernelRecipe.of(kernel, droppedBarriers, guests.scheduler()));
+  }
+
+  /** The same, described as lacking one more barrier, named as for {@code --drop-barrier}. */
+  public Subject lacking(String barrier) {
+    KernelRecipe weakened =
+        new KernelRecipe(
+            recipe.version(),
+            recipe.identity(),
+            recipe.source(),
+            recipe.preset(),
+            recipe.config(),
+            recipe.apply(),
+            recipe.revert(),
+            recipe.module(),
+            Stream.concat(recipe.dropBarrier().stream(), Stream.of(barrier)).toList(),
+            recipe.scheduler());
+    return new Subject(guests, sites, sources, symbolizer, weakened);
   }
 }

@@ -86,6 +86,7 @@ final class Batch {
     boolean sameSetUp =
         pair != null
             && sameScript != null
+            && !job.options().contains(Job.Option.OWN_SET_UP)
             && sameScript.job().patience().equals(job.patience())
             && sameScript.job().options().equals(job.options());
     int at = Protocol.JOBS_OFFSET + entries.size() * Protocol.SIZEOF_JOB;
@@ -122,6 +123,7 @@ final class Batch {
             case PROFILE -> Protocol.JOB_PROFILE;
             case STACKS -> Protocol.JOB_STACKS;
             case KEEP_PROCESS -> Protocol.JOB_KEEP_PROCESS;
+            case OWN_SET_UP -> 0;
           };
     }
     return flags;

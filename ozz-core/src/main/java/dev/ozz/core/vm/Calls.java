@@ -8,25 +8,49 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
 /** The calls that the executor offers besides the kernel's system calls. */
 public final class Calls {
+  /** What the executor can time: the kinds of operation that LMBench has. */
+  public enum Operation {
+    NULL_CALL,
+    STAT,
+    OPEN_CLOSE,
+    CREATE_DELETE,
+    PIPE,
+    CONTEXT_SWITCH,
+    FORK,
+    MMAP
+  }
+
   private Calls() {}
 
   /** The {@code syz_*} calls that it implements. */
   public static Set<String> pseudoCalls() {
-    return Set.copyOf(Protocol.PSEUDO_CALLS.subList(1, Protocol.PSEUDO_CALLS.size()));
+    return Protocol.PSEUDO_CALLS.stream()
+        .filter(name -> name.startsWith("syz_"))
+        .collect(Collectors.toUnmodifiableSet());
   }
 
   /** A call of a kernel function that was given to {@code ozz_register_routine()}. */
   public static ExecutableCall routine(String name, long a, long b, long c) {
     byte[] padded = Arrays.copyOf(name.getBytes(StandardCharsets.US_ASCII), Long.BYTES);
     long id = ByteBuffer.wrap(padded).order(ByteOrder.LITTLE_ENDIAN).getLong();
+    return pseudo("ozz_routine", id, a, b, c);
+  }
+
+  /** A call that repeats an operation, and returns how many nanoseconds that took. */
+  public static ExecutableCall timing(Operation operation, long rounds) {
+    return pseudo("ozz_time", Protocol.code(operation), rounds);
+  }
+
+  private static ExecutableCall pseudo(String name, long... values) {
     List<Operand> arguments =
-        LongStream.of(id, a, b, c).<Operand>mapToObj(Operand.Constant::new).toList();
+        LongStream.of(values).<Operand>mapToObj(Operand.Constant::new).toList();
     return new ExecutableCall(
-        Protocol.PSEUDO_CALLS.get(0),
+        name,
         ExecutableCall.PSEUDO,
         List.of(),
         arguments,

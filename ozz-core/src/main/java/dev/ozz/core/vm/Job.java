@@ -37,7 +37,9 @@ public record Job(
     /** Let KASAN record where objects are allocated and freed, for its report. Slower. */
     STACKS,
     /** Leave the process as it is for the next job; for programs that reset their own state. */
-    KEEP_PROCESS
+    KEEP_PROCESS,
+    /** Run the calls before the pair again, although the last job has done the same. */
+    OWN_SET_UP
   }
 
   /** {@code order.get(position)} is thread 0, and the call after it is thread 1. */

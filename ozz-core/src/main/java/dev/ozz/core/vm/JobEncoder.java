@@ -11,6 +11,7 @@ import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.TreeMap;
 
@@ -36,10 +37,13 @@ final class JobEncoder {
   static long[] plan(Plan plan) {
     JobEncoder out = new JobEncoder();
     out.add(plan.firstThread(), plan.points().size(), plan.requests().size());
-    for (Plan.Point point : plan.points()) {
-      if (point.cpu() != point.thread()) {
-        throw OzzException.badInput("this version of ozz cannot move a thread to another CPU");
-      }
+    List<Plan.Point> moves = plan.points().stream().filter(Plan.Point::moves).toList();
+    if (moves.size() > 1 || moves.stream().anyMatch(move -> move.cpu() != 1 - move.thread())) {
+      throw OzzException.badInput("a test can make one move, between CPUs 0 and 1");
+    }
+    // Of two points at one place QEMU reports the first, and the runtime finds a move by itself.
+    for (Plan.Point point :
+        plan.points().stream().sorted(Comparator.comparing(Plan.Point::moves)).toList()) {
       out.add(point.thread(), point.site(), point.occurrence());
       out.add(Protocol.code(point.when()), point.cpu());
     }

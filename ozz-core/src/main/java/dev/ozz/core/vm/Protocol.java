@@ -109,7 +109,8 @@ final class Protocol {
           "syz_mount_image",
           "syz_read_part_table",
           "syz_fuse_handle_req",
-          "syz_btf_id_by_name");
+          "syz_btf_id_by_name",
+          "ozz_time");
 
   private Protocol() {}
 

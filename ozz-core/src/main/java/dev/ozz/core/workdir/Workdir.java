@@ -3,14 +3,18 @@ package dev.ozz.core.workdir;
 import static java.util.Objects.requireNonNull;
 
 import dev.ozz.core.base.AtomicFiles;
+import dev.ozz.core.base.FileTrees;
 import dev.ozz.core.base.Hash;
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.UserFiles;
 import dev.ozz.core.report.Dossier;
 import dev.ozz.core.report.KernelRecipe;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -78,6 +82,26 @@ public final class Workdir {
   public ContentFolder exercised(KernelRecipe kernel) {
     String key = Hash.of(kernel.identity(), String.join("\n", kernel.dropBarrier()));
     return new ContentFolder(root.resolve("exercised").resolve(key), ".keys");
+  }
+
+  /**
+   * Moves a damaged file or folder to {@code corrupt/}, where nothing reads it, and returns its new
+   * path. Another process may have done so already.
+   */
+  public Path setAside(Path damaged) {
+    Path wanted = root.resolve("corrupt").resolve(root.relativize(damaged));
+    Path target = wanted;
+    for (int copy = 2; Files.exists(target) && Files.exists(damaged); copy++) {
+      target = wanted.resolveSibling(wanted.getFileName() + "." + copy);
+    }
+    try {
+      FileTrees.createParent(target);
+      return Files.move(damaged, target, StandardCopyOption.ATOMIC_MOVE);
+    } catch (NoSuchFileException e) {
+      return target;
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot move " + damaged + " to " + target, e);
+    }
   }
 
   public synchronized FindingFolder save(Dossier dossier) {

@@ -81,7 +81,8 @@ final class TinyLinux {
           Toolchain.standard(),
           "clang",
           NativeSources.inFolder(home.resolve("ozz")),
-          NativeSources.inFolder(home.resolve("pass")));
+          NativeSources.inFolder(home.resolve("pass")),
+          false);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

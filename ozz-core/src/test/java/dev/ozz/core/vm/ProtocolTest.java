@@ -39,6 +39,7 @@ class ProtocolTest {
     }
     claimEnum("OZZ_CALL_", CallResult.Status.values());
     claimEnum("OZZ_CHANGE_", BarrierOverride.Change.values());
+    claimEnum("OZZ_OPERATION_", Calls.Operation.values());
     claimEnum("OZZ_WHEN_", Plan.When.values());
     claimEnum("OZZ_ACTION_", Plan.Action.values());
     claimEnum("OZZ_WRITE_", MemoryWrite.Format.values());

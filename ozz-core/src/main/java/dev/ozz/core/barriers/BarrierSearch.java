@@ -1,0 +1,173 @@
+package dev.ozz.core.barriers;
+
+import dev.ozz.core.base.Progress;
+import dev.ozz.core.hint.PairProfile;
+import dev.ozz.core.hint.Trace;
+import dev.ozz.core.trial.Bench;
+import dev.ozz.core.trial.CallPair;
+import dev.ozz.core.trial.Crew;
+import dev.ozz.core.trial.Subject;
+import dev.ozz.core.vm.Job;
+import dev.ozz.core.vm.JobResult;
+import dev.ozz.core.workdir.FindingFolder;
+import dev.ozz.core.workdir.Workdir;
+import dev.ozz.syzlang.exec.Executable;
+import dev.ozz.syzlang.generate.Generator;
+import dev.ozz.syzlang.generate.Mutator;
+import dev.ozz.syzlang.program.Lowering;
+import dev.ozz.syzlang.program.Program;
+import dev.ozz.syzlang.select.CallSelection;
+import it.unimi.dsi.fastutil.longs.LongSet;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.random.RandomGenerator;
+
+/** Mutation testing for barriers: drops each that a corpus reaches, and aims hints across it. */
+public final class BarrierSearch {
+  private static final int MAX_ADDED_CALLS = 4;
+
+  private final Setup setup;
+  private final Census census;
+  private final Queue<Program> unseen;
+  private final Leads leads = new Leads();
+  private final List<Program> parents = Collections.synchronizedList(new ArrayList<>());
+  private final Set<String> heard = ConcurrentHashMap.newKeySet();
+  private final Set<FindingFolder> findings = Collections.synchronizedSet(new LinkedHashSet<>());
+  private final AtomicLong programs = new AtomicLong();
+  private final long start = System.nanoTime();
+
+  /**
+   * What to search.
+   *
+   * @param calls what may be added to the corpus's programs
+   * @param time how long; what the corpus leaves of it goes to variants of its programs. Without
+   *     it, the search ends with the corpus.
+   */
+  public record Setup(
+      Subject subject,
+      Workdir workdir,
+      List<Program> corpus,
+      CallSelection calls,
+      Optional<Duration> time,
+      boolean silentBugs,
+      long randomSeed) {}
+
+  public BarrierSearch(Setup setup, Census census) {
+    this.setup = setup;
+    this.census = census;
+    this.unseen = new ConcurrentLinkedQueue<>(setup.corpus());
+  }
+
+  public void run(Progress progress) {
+    Crew.run(
+        setup.subject().guests().limit(),
+        setup.randomSeed(),
+        this::work,
+        () -> {
+          long needed =
+              census.all().stream().filter(one -> one.status() == Barrier.Status.NEEDED).count();
+          progress.status(
+              "programs %d  pairs waiting %d  barriers needed %d"
+                  .formatted(programs.get(), leads.size(), needed));
+          return true;
+        });
+  }
+
+  /** The programs of the corpus that there was no time to run. */
+  public int programsLeft() {
+    return unseen.size();
+  }
+
+  /** The pairs of calls that there was no time to test. */
+  public int pairsLeft() {
+    return leads.size();
+  }
+
+  public long programs() {
+    return programs.get();
+  }
+
+  /** Those that show a barrier to be needed, and any others that turned up. */
+  public List<FindingFolder> findings() {
+    return List.copyOf(findings);
+  }
+
+  private void work(RandomGenerator random) {
+    Mutator mutator = new Mutator(new Generator(setup.calls()));
+    Subject subject = setup.subject();
+    try (Bench bench = new Bench(subject.guests().start(), subject.sites(), () -> false)) {
+      while (!timeIsUp()) {
+        Program next = unseen.poll();
+        Optional<Leads.Lead> lead = next == null ? leads.next() : Optional.empty();
+        if (next != null) {
+          survey(next, true, bench);
+        } else if (lead.isPresent()) {
+          follow(lead.get(), bench);
+        } else if (setup.time().isPresent() && !parents.isEmpty()) {
+          Program parent = parents.get(random.nextInt(parents.size()));
+          int added = random.nextInt(1, MAX_ADDED_CALLS + 1);
+          survey(mutator.extend(parent, added, random), false, bench);
+        } else {
+          return;
+        }
+      }
+    }
+  }
+
+  private boolean timeIsUp() {
+    return setup.time().filter(time -> System.nanoTime() - start >= time.toNanos()).isPresent();
+  }
+
+  /** Notes which barriers a program runs, and queues its pairs that talk across one. */
+  private void survey(Program program, boolean ofCorpus, Bench bench) {
+    Executable executable = Lowering.lower(program);
+    JobResult result = bench.run(Job.sequential(executable, Job.Option.PROFILE));
+    programs.incrementAndGet();
+    Set<Barrier> reached = new HashSet<>();
+    result.calls().forEach(call -> reached.addAll(census.in(call.events())));
+    reached.forEach(Barrier::noteProgram);
+    if (reached.isEmpty() || !result.survived()) {
+      return;
+    }
+    if (ofCorpus) {
+      parents.add(program);
+    }
+    List<Trace> traces = result.calls().stream().map(call -> new Trace(call.events())).toList();
+    for (int second = 1; second < traces.size(); second++) {
+      for (int first = 0; first < second; first++) {
+        Trace one = traces.get(first);
+        Trace other = traces.get(second);
+        LongSet communication = one.communicationWith(other);
+        if (!communication.isEmpty()) {
+          CallPair pair = CallPair.of(executable, first, second, result.slots());
+          leads.offer(program, pair, between(one, other), communication);
+        }
+      }
+    }
+  }
+
+  private void follow(Leads.Lead lead, Bench bench) {
+    List<PairProfile> profiles = lead.pair().profile(bench);
+    Set<Barrier> barriers = new LinkedHashSet<>();
+    profiles.forEach(profile -> barriers.addAll(between(profile.of(0), profile.of(1))));
+    for (Barrier barrier : barriers) {
+      findings.addAll(new Mutant(setup, barrier, bench, heard).test(lead, profiles));
+    }
+  }
+
+  private Set<Barrier> between(Trace one, Trace other) {
+    Set<Barrier> barriers = new LinkedHashSet<>(census.between(one, other));
+    barriers.addAll(census.between(other, one));
+    return barriers;
+  }
+}

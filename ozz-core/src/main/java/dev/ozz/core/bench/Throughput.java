@@ -1,0 +1,85 @@
+package dev.ozz.core.bench;
+
+import dev.ozz.core.trial.Bench;
+import dev.ozz.core.trial.Crew;
+import dev.ozz.core.vm.Job;
+import dev.ozz.syzlang.program.Lowering;
+import dev.ozz.syzlang.program.Program;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * Reorder tests against an ordinary fuzzer's runs, on one corpus. Rates are a second, for one
+ * guest.
+ *
+ * @param reorderTests with the profiles and hints that they need
+ * @param ratio of {@code reorderTests} to {@code baselinePrograms}
+ * @param ratioWithoutReuse the same, if each test ran the calls before its pair again
+ * @param twoGuests how many times the tests of one guest two get through
+ * @param testsPerPass how many distinct tests the corpus gave
+ */
+public record Throughput(
+    GuestCosts.Spread reorderTests,
+    GuestCosts.Spread baselinePrograms,
+    GuestCosts.Spread ratio,
+    GuestCosts.Spread ratioWithoutReuse,
+    GuestCosts.Spread effectiveShare,
+    GuestCosts.Spread twoGuests,
+    int testsPerPass) {
+  private record Sample(double baseline, Pass one, Pass withoutReuse, double ofTwo) {}
+
+  /** The variants take turns, so that a change in the host's load falls on all. */
+  public static Throughput measure(
+      List<Program> corpus, Bench baseline, Bench first, Bench second, int samples) {
+    Supplier<Sample> sample =
+        () ->
+            new Sample(
+                inOrder(corpus, baseline),
+                Pass.over(corpus, first),
+                Pass.over(corpus, first, Job.Option.OWN_SET_UP),
+                together(corpus, List.of(first, second)));
+    // The first runs pay for translating the kernel's code.
+    inOrder(corpus, baseline);
+    together(corpus, List.of(first, second));
+    List<Sample> taken = Stream.generate(sample).limit(samples).toList();
+    return new Throughput(
+        GuestCosts.Spread.of(taken, it -> it.one().rate()),
+        GuestCosts.Spread.of(taken, Sample::baseline),
+        GuestCosts.Spread.of(taken, it -> it.one().rate() / it.baseline()),
+        GuestCosts.Spread.of(taken, it -> it.withoutReuse().rate() / it.baseline()),
+        GuestCosts.Spread.of(
+            taken, it -> (double) it.one().effective() / Math.max(1, it.one().tests())),
+        GuestCosts.Spread.of(taken, it -> it.ofTwo() / it.one().rate()),
+        taken.get(0).one().tests());
+  }
+
+  private static double inOrder(List<Program> corpus, Bench bench) {
+    double millis =
+        GuestCosts.millis(
+            () ->
+                bench.runAll(
+                    corpus.stream()
+                        .map(
+                            program -> Job.sequential(Lowering.lower(program), Job.Option.COVERAGE))
+                        .toList()));
+    return corpus.size() / millis * 1000;
+  }
+
+  private static double together(List<Program> corpus, List<Bench> benches) {
+    Queue<Bench> free = new ConcurrentLinkedQueue<>(benches);
+    AtomicLong tests = new AtomicLong();
+    double millis =
+        GuestCosts.millis(
+            () ->
+                Crew.run(
+                    benches.size(),
+                    0,
+                    random -> tests.addAndGet(Pass.over(corpus, free.remove()).tests()),
+                    () -> true));
+    return tests.get() / millis * 1000;
+  }
+}

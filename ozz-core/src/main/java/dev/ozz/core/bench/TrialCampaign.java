@@ -1,0 +1,78 @@
+package dev.ozz.core.bench;
+
+import dev.ozz.core.base.Progress;
+import dev.ozz.core.fuzz.Campaign;
+import dev.ozz.core.fuzz.Figures;
+import dev.ozz.core.fuzz.Focus;
+import dev.ozz.core.fuzz.Seed;
+import dev.ozz.core.fuzz.SeedLoader;
+import dev.ozz.core.fuzz.Settings;
+import dev.ozz.core.trial.Subject;
+import dev.ozz.core.workdir.Workdir;
+import dev.ozz.syzlang.program.Program;
+import dev.ozz.syzlang.select.CallSelection;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * A short campaign from an empty corpus, which gives the benchmark its programs.
+ *
+ * @param timeShares where the guests' time went, by kind of work
+ * @param hostCpuShare the CPU time of ozz itself, over that of ozz and its guests, in the second
+ *     half; in the first, the JVM is still compiling
+ */
+public record TrialCampaign(
+    List<Program> corpus, Figures figures, Map<String, Double> timeShares, double hostCpuShare) {
+  private record CpuTimes(Duration host, Duration guests) {
+    static CpuTimes now() {
+      ProcessHandle self = ProcessHandle.current();
+      return new CpuTimes(
+          of(self), self.descendants().map(CpuTimes::of).reduce(Duration.ZERO, Duration::plus));
+    }
+
+    private static Duration of(ProcessHandle process) {
+      return process.info().totalCpuDuration().orElse(Duration.ZERO);
+    }
+  }
+
+  /** Leaves its programs and findings in {@code workdir}. */
+  public static TrialCampaign run(
+      Subject subject, CallSelection calls, Duration time, long seed, Workdir workdir) {
+    Settings settings =
+        new Settings(
+            calls,
+            List.of(),
+            Set.of(),
+            Focus.on(List.of(), subject.sites()),
+            crash -> true,
+            seed,
+            Optional.of(time),
+            Optional.empty(),
+            Set.of(Settings.Flag.GUIDED));
+    Campaign campaign = new Campaign(subject, settings, workdir, Progress.SILENT);
+    List<CpuTimes> marks = new ArrayList<>();
+    // Guests that have ended have no CPU time to ask for.
+    List<Duration> moments = List.of(time.dividedBy(2), time.minusSeconds(1));
+    campaign.run(
+        figures -> {
+          if (marks.size() < moments.size()
+              && figures.elapsed().compareTo(moments.get(marks.size())) >= 0) {
+            marks.add(CpuTimes.now());
+          }
+        });
+    CpuTimes first = marks.get(0);
+    CpuTimes last = marks.get(marks.size() - 1);
+    double host = last.host().minus(first.host()).toNanos();
+    double guests = last.guests().minus(first.guests()).toNanos();
+    List<Seed> corpus = SeedLoader.load("Corpus", workdir.corpus().files(), calls, Progress.SILENT);
+    return new TrialCampaign(
+        corpus.stream().map(Seed::program).toList(),
+        campaign.figures(),
+        campaign.timeShares(),
+        host / (host + guests));
+  }
+}

@@ -1,0 +1,203 @@
+package dev.ozz.core.hint;
+
+import dev.ozz.core.model.Event;
+import dev.ozz.core.model.Plan;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/**
+ * Foresees the tests of one thread from a profile. A test starts as the profile does in which that
+ * thread runs first, so all is known up to the switch. After it, a call keeps to the profile for as
+ * long as it reads the same values.
+ */
+final class Forecast {
+  /**
+   * Only the accesses nearest to the barrier are looked at, so that a forecast has a fixed cost.
+   */
+  private static final int NEAREST = 24;
+
+  private final Trace own;
+  private final Trace alone;
+  private final Trace other;
+  private final boolean ranFirst;
+  private final Touches ownWrites;
+  private final Touches otherWrites;
+  private final Touches otherAccesses;
+  private final Rival rival;
+
+  /** The steps that bear on how old a later load may be. */
+  private final List<Step> window;
+
+  private final int firstChangedRead;
+  private final int firstChangedPointer;
+
+  /** {@code alone} is the thread's trace when it runs first. */
+  Forecast(PairProfile profile, int thread, Trace alone, List<Step> steps) {
+    this.own = profile.of(thread);
+    this.alone = alone;
+    this.other = profile.of(1 - thread);
+    this.ranFirst = thread == profile.firstThread();
+    this.ownWrites = own.changes();
+    this.otherWrites = other.changes();
+    this.otherAccesses = new Touches(other.events(), Ordering::isData);
+    this.rival = new Rival(other.events(), ownWrites, ranFirst);
+    this.window = steps.stream().filter(one -> one.isSharedRead() || Ordering.raises(one)).toList();
+    this.firstChangedRead = firstChanged(Event::reads);
+    this.firstChangedPointer = firstChanged(Ordering::loadsPointer);
+  }
+
+  Prospect of(Candidate candidate) {
+    Plan.Point point = candidate.point();
+    if (alone.positionOf(point.site(), point.occurrence()) < 0) {
+      return Prospect.FUTILE;
+    }
+    int switchAt = own.positionOf(point.site(), point.occurrence());
+    if (candidate.shape() == Candidate.Shape.BLIND) {
+      return blind(candidate, switchAt);
+    }
+    List<Step> requested = candidate.requested();
+    Prospect best = Prospect.FUTILE;
+    if (candidate.kind() == ReorderKind.LOAD_LOAD) {
+      List<Step> before = windowBetween(switchAt, own.positionOf(candidate.pivot()));
+      for (Step load : requested.subList(0, Math.min(NEAREST, requested.size()))) {
+        best = best.equals(Prospect.BEST) ? best : best.or(old(load, candidate, before, switchAt));
+      }
+      return best;
+    }
+    for (Step store :
+        requested.subList(Math.max(0, requested.size() - NEAREST), requested.size())) {
+      best = best.equals(Prospect.BEST) ? best : best.or(delayed(store, candidate, switchAt));
+    }
+    return best;
+  }
+
+  /** The other call must at least get to the store that overtakes the rest. */
+  private Prospect blind(Candidate candidate, int switchAt) {
+    int seenAt = otherAccesses.first(candidate.pivot());
+    boolean stopped =
+        seenAt != Touches.NEVER
+            && rival.reaches(seenAt, switchAt, own.locksAt(switchAt)) == Outlook.FUTILE;
+    return stopped || !changes(candidate.pivot()) ? Prospect.FUTILE : Prospect.DOUBTFUL;
+  }
+
+  private Prospect delayed(Step store, Candidate candidate, int switchAt) {
+    Event partner = store.partner();
+    if (partner == null) {
+      return Prospect.FUTILE;
+    }
+    int missedAt = otherAccesses.first(store.event());
+    if (missedAt == Touches.NEVER) {
+      // The other call frees these bytes, or has them far inside a long copy.
+      Outlook reached = rival.reaches(other.positionOf(partner), switchAt, own.locksAt(switchAt));
+      boolean frees = partner.frees();
+      return new Prospect(reached.and(Outlook.LIKELY), frees, frees);
+    }
+    int overwrittenAt = ownWrites.last(store.event());
+    if (!changes(store.event())
+        || (overwrittenAt >= own.positionOf(candidate.pivot()) && overwrittenAt <= switchAt)) {
+      return Prospect.FUTILE;
+    }
+    int overtakenAt =
+        Math.min(conflictOf(candidate.pivot()), conflictOf(own.events().get(switchAt)));
+    return new Prospect(
+        rival.reaches(missedAt, switchAt, own.locksAt(switchAt)),
+        overtakenAt < otherAccesses.last(store.event()),
+        Ordering.loadsPointer(partner));
+  }
+
+  /** Where the other call first notices {@code access}, or writes what it reads. */
+  private int conflictOf(Event access) {
+    if (!access.writes()) {
+      return otherWrites.first(access);
+    }
+    return changes(access) ? otherAccesses.first(access) : Touches.NEVER;
+  }
+
+  private boolean changes(Event write) {
+    int position = alone.positionOf(write);
+    return position >= 0 && !alone.events().get(position).has(Event.Flag.UNCHANGED);
+  }
+
+  private Prospect old(Step step, Candidate candidate, List<Step> before, int switchAt) {
+    Event load = step.event();
+    int storedAt = otherWrites.first(load);
+    int rewrittenAt = ownWrites.first(load);
+    if (storedAt == Touches.NEVER
+        || otherWrites.last(load) <= floorAfter(before)
+        || (rewrittenAt >= switchAt && rewrittenAt < step.position())
+        || before.stream().anyMatch(earlier -> earlier.event().address() == load.address())) {
+      return Prospect.FUTILE;
+    }
+    Outlook stored = rival.reaches(storedAt, switchAt - 1, own.locksAt(switchAt));
+    return new Prospect(
+        stored.and(arrives(before, switchAt)),
+        storedAt < otherWrites.last(candidate.pivot()),
+        Ordering.loadsPointer(load));
+  }
+
+  /** Whether this call gets from the switch to its old loads as it did in the profile. */
+  private Outlook arrives(List<Step> before, int switchAt) {
+    if (!ranFirst) {
+      if (firstChangedPointer < switchAt) {
+        return Outlook.DOUBTFUL;
+      }
+      return firstChangedRead >= switchAt ? Outlook.SURE : Outlook.LIKELY;
+    }
+    Outlook outlook = Outlook.SURE;
+    for (Step step : before) {
+      if (step.isSharedRead() && otherWrites.last(step.event()) >= 0) {
+        outlook =
+            outlook.and(Ordering.loadsPointer(step.event()) ? Outlook.DOUBTFUL : Outlook.LIKELY);
+      }
+    }
+    return outlook;
+  }
+
+  /** Where this call first reads, in the given way, what the other call writes. */
+  private int firstChanged(Predicate<Event> reads) {
+    return IntStream.range(0, own.events().size())
+        .filter(i -> reads.test(own.events().get(i)) && otherWrites.last(own.events().get(i)) >= 0)
+        .findFirst()
+        .orElse(Touches.NEVER);
+  }
+
+  /** The position in the other call before which nothing can be undone after these steps. */
+  private int floorAfter(List<Step> steps) {
+    int seen = rival.lastOpaque();
+    int floor = -1;
+    for (Step step : steps) {
+      Event event = step.event();
+      int storedAt = event.reads() ? otherWrites.last(event) : -1;
+      seen = Math.max(seen, storedAt);
+      if (step.fence()) {
+        return Touches.NEVER;
+      } else if (Ordering.raises(step)) {
+        floor = seen;
+      } else if (event.has(Event.Flag.HEAD)) {
+        floor = Math.max(floor, storedAt);
+      }
+    }
+    return floor;
+  }
+
+  /** The last few steps of the window from one position up to and including another. */
+  private List<Step> windowBetween(int from, int to) {
+    int end = windowIndex(to + 1);
+    return window.subList(Math.max(windowIndex(from), end - 2 * NEAREST), end);
+  }
+
+  private int windowIndex(int position) {
+    int low = 0;
+    int high = window.size();
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (window.get(middle).position() < position) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+}

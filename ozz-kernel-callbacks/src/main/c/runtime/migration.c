@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A point that names the other CPU is a move. The thread that it belongs to
+ * starts the test. At the point the two trade CPUs, so the second finds the
+ * per-CPU data that the first has just picked. baton.c does the hand-over.
+ */
+#include <linux/cpumask.h>
+
+#include "migration.h"
+
+/* The tasks that have left their own CPU, by thread. */
+static struct task_struct *away[OZZ_THREADS];
+
+/* @plan must be the host's own copy: QEMU keeps the occurrences to itself. */
+void ozz_plan_move(const struct ozz_plan *plan)
+{
+	const struct ozz_point *points = (const void *)(plan + 1);
+	unsigned int i;
+
+	memset(away, 0, sizeof(away));
+	ozz_test.move = NULL;
+	ozz_test.moved = false;
+	for (i = 0; i < plan->points; i++) {
+		if (points[i].cpu != points[i].thread)
+			ozz_test.move = &points[i];
+	}
+}
+
+bool ozz_move_is_due(const struct ozz_thread *thread, const struct ozz_access *access,
+		     enum ozz_when when)
+{
+	const struct ozz_point *move = ozz_test.move;
+
+	return move && move->thread == thread->index && move->site == ozz_site_of(access->word) &&
+	       move->occurrence == access->occurrence && move->when == when &&
+	       ozz_may_move(thread, access);
+}
+
+/* Context: Paused, and may sleep. */
+void ozz_change_cpu(struct ozz_thread *thread)
+{
+	away[thread->index] = current;
+	set_cpus_allowed_ptr(current, cpumask_of(!thread->index));
+	thread->cpu = raw_smp_processor_id();
+	smp_store_release(&thread->moving, false);
+}
+
+/* The executor counts on its threads' CPUs for the calls that follow. */
+void ozz_go_home(void)
+{
+	int i;
+
+	for (i = 0; i < OZZ_THREADS; i++) {
+		if (away[i] == current) {
+			away[i] = NULL;
+			set_cpus_allowed_ptr(current, cpumask_of(i));
+		}
+	}
+}
