@@ -12,12 +12,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Everything that ozz builds, in folders named {@code kind/key}. Any number of processes may share
  * it, and any of them may be killed at any time.
  */
 public final class Cache {
+  private static final Logger LOG = LoggerFactory.getLogger(Cache.class);
   private static final String LOCKS = "locks";
   private static final String LOGS = "logs";
   private static final String SCRATCH = "tmp";
@@ -57,11 +60,12 @@ public final class Cache {
     this.root = root.toAbsolutePath().normalize();
   }
 
-  /** {@code $XDG_CACHE_HOME/ozz}, or {@code ~/.cache/ozz}. */
+  /** {@code $XDG_CACHE_HOME/ozz}, or {@code ~/.cache/ozz}, if Linux can be built there. */
   public static Cache standard() {
     String base = System.getenv().getOrDefault("XDG_CACHE_HOME", "");
     String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home", "/"));
-    return new Cache((base.isEmpty() ? Path.of(home, ".cache") : Path.of(base)).resolve("ozz"));
+    Path wanted = (base.isEmpty() ? Path.of(home, ".cache") : Path.of(base)).resolve("ozz");
+    return new Cache(CacheLocation.choose(wanted, Path.of("/var/tmp")));
   }
 
   public Path root() {
@@ -86,9 +90,14 @@ public final class Cache {
     Path dir = root.resolve(kind).resolve(key);
     LockFile.shareUntilExit(lock(kind, key, "use"));
     try {
-      if (!Files.isDirectory(dir)) {
+      if (!Files.isDirectory(dir) || Seal.damage(dir).isPresent()) {
         LockFile building = LockFile.exclusive(lock(kind, key, "build"), onWait);
         try (building) {
+          Optional<Path> damaged = Seal.damage(dir);
+          if (damaged.isPresent()) {
+            LOG.warn("{} is damaged, so its cache entry is built again", damaged.get());
+            delete(dir);
+          }
           if (!Files.isDirectory(dir)) {
             publish(dir, builder);
           }
@@ -104,6 +113,7 @@ public final class Cache {
   private void publish(Path dir, Builder builder) throws IOException {
     try (Workspace scratch = scratch()) {
       builder.build(scratch.dir());
+      Seal.write(scratch.dir());
       FileTrees.createParent(dir);
       Files.move(scratch.dir(), dir, StandardCopyOption.ATOMIC_MOVE);
     }
@@ -163,15 +173,24 @@ public final class Cache {
       return false;
     }
     LockFile lock = free.get();
-    // Renamed first, so that a kill cannot leave half an entry under its own name.
-    try (lock;
-        Workspace bin = scratch()) {
-      if (Files.exists(item.dir())) {
-        Files.move(item.dir(), bin.dir().resolve("pruned"), StandardCopyOption.ATOMIC_MOVE);
-      }
+    try (lock) {
+      delete(item.dir());
       return true;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  /**
+   * Renames first, so that a kill cannot leave half an entry under its own name. That makes no new
+   * folder, which a full disk would refuse.
+   */
+  private void delete(Path dir) throws IOException {
+    if (Files.exists(dir)) {
+      Path bin = root.resolve(SCRATCH).resolve(UUID.randomUUID().toString());
+      FileTrees.createParent(bin);
+      Files.move(dir, bin, StandardCopyOption.ATOMIC_MOVE);
+      sweep();
     }
   }
 

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** A lock among threads and processes, which the kernel releases when its holder dies. */
-final class LockFile implements AutoCloseable {
+public final class LockFile implements AutoCloseable {
   private static final long POLL_MILLIS = 50;
 
   /** Closing any descriptor of a file drops the process's lock on it, so each has only one. */
@@ -35,7 +35,7 @@ final class LockFile implements AutoCloseable {
   }
 
   /** Calls {@code onWait} once if it has to wait. */
-  static LockFile exclusive(Path file, Runnable onWait) {
+  public static LockFile exclusive(Path file, Runnable onWait) {
     return poll(() -> attempt(file, false), onWait);
   }
 
@@ -77,7 +77,7 @@ final class LockFile implements AutoCloseable {
         return Optional.of(lock);
       } catch (IOException e) {
         throw new UncheckedIOException(
-            "cannot use the cache (XDG_CACHE_HOME chooses where it is)", e);
+            "cannot lock " + file + " (XDG_CACHE_HOME moves the cache)", e);
       }
     }
   }

@@ -19,9 +19,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
@@ -31,6 +34,8 @@ final class JournalFiles {
   static final String RUNS = "runs";
   static final String LINES = "lines";
 
+  private static final String SOURCES = "sources";
+  private static final String PACKED = ".gz";
   private static final String SUFFIX = ".json";
   private static final int MAX_BYTES = 64 << 20;
   private static final ObjectMapper MAPPER =
@@ -111,8 +116,31 @@ final class JournalFiles {
     }
   }
 
+  /** Leaves out files that a newer ozz wrote, or that only another user may read. */
+  Stream<Path> damaged() {
+    Stream<Path> sources =
+        FileTrees.children(workdir.root().resolve(SOURCES)).stream()
+            .filter(file -> file.toString().endsWith(PACKED));
+    return Stream.of(
+            list(RUNS).stream().filter(file -> isDamaged(() -> read(file, RunLog.class))),
+            list(LINES).stream().filter(file -> isDamaged(() -> read(file, LineLog.class))),
+            sources.filter(
+                file ->
+                    isDamaged(() -> readSource(file.getFileName().toString().replace(PACKED, "")))))
+        .flatMap(Function.identity());
+  }
+
+  private static boolean isDamaged(Runnable read) {
+    try {
+      read.run();
+      return false;
+    } catch (OzzException e) {
+      return e.getCause() instanceof IOException && !(e.getCause() instanceof FileSystemException);
+    }
+  }
+
   private Path sourceFile(String hash) {
-    return workdir.root().resolve("sources").resolve(hash + ".gz");
+    return workdir.root().resolve(SOURCES).resolve(hash + PACKED);
   }
 
   private byte[] bytes(Path file) {

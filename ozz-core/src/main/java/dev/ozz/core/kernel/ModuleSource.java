@@ -23,6 +23,9 @@ final class ModuleSource implements SourceFiles {
   private static final String EXPORTS = "Module.symvers";
   private static final String SOURCE = "source";
 
+  /** Or a warning would name its file in the copy, which is gone by then. */
+  private static final String RELATIVE_NAMES = "KCPPFLAGS=-fmacro-prefix-map=$(M)/=";
+
   private final Path folder;
   private final SortedMap<String, byte[]> files = new TreeMap<>();
 
@@ -89,7 +92,7 @@ final class ModuleSource implements SourceFiles {
             .map(entry -> entry.resolve(EXPORTS))
             .filter(file -> file.toFile().length() > 0)
             .toList();
-    Hash key = new Hash().add(kernel.key());
+    Hash key = new Hash().add(kernel.key()).add(RELATIVE_NAMES);
     exports.forEach(key::addFile);
     files.forEach((name, content) -> key.add(name).add(content));
     return shop.entry(
@@ -108,7 +111,7 @@ final class ModuleSource implements SourceFiles {
       String symbols = exports.stream().map(Path::toString).collect(Collectors.joining(" "));
       new Kbuild(shop, kernel.headers(), "the module in " + folder, true)
           .compile(
-              List.of("M=" + copy, "KBUILD_EXTRA_SYMBOLS=" + symbols, "modules"),
+              List.of("M=" + copy, "KBUILD_EXTRA_SYMBOLS=" + symbols, RELATIVE_NAMES, "modules"),
               objects -> shop.progress().status("Building the module: " + objects + " objects"));
       List<Path> objects = ModuleFiles.publish(copy, entry);
       if (objects.isEmpty()) {

@@ -1,5 +1,6 @@
 package dev.ozz.core.kernel;
 
+import dev.ozz.core.base.CacheLocation;
 import dev.ozz.core.base.Command;
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.Tools;
@@ -31,9 +32,8 @@ public record Toolchain(String llvm) {
     return new Toolchain(chosen);
   }
 
-  /** The kernel's makefiles pass paths to the shell unquoted. */
   public static boolean canBuildIn(Path folder) {
-    return folder.toString().matches("[^\\s:#$%&'\"();<>|*?\\\\]+");
+    return CacheLocation.isPlain(folder);
   }
 
   /** The command for an LLVM tool such as {@code clang}. */

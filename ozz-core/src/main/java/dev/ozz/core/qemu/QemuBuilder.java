@@ -7,6 +7,7 @@ import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.Progress;
 import dev.ozz.core.base.SystemPackage;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -16,6 +17,12 @@ public final class QemuBuilder {
   private static final String KIND = "qemu";
   private static final String TREE_KIND = "qemu-tree";
   private static final String PACKAGE_USE = "qemu";
+  private static final int BUILDS_KEPT = 20;
+  private static final int TREES_KEPT = 4;
+
+  /** Names a copy of a cache's {@code qemu} folder, which is only read. */
+  private static final String PREBUILT_VARIABLE = "OZZ_QEMU_PREBUILT";
+
   private static final Set<String> PROTOCOL = Set.of("ozz_hypercall.h", "ozz_plan.h");
 
   private final Cache cache;
@@ -47,14 +54,21 @@ public final class QemuBuilder {
    */
   public PatchedQemu build() {
     String treeKey = treeKey();
+    String key = key(treeKey);
+    String prebuilt = System.getenv().getOrDefault(PREBUILT_VARIABLE, "");
+    if (!prebuilt.isEmpty() && Files.isDirectory(Path.of(prebuilt, key))) {
+      return PatchedQemu.in(Path.of(prebuilt, key).toAbsolutePath());
+    }
     return PatchedQemu.in(
-        cache.entry(KIND, key(treeKey), this::noteWait, folder -> buildInto(folder, treeKey)));
+        cache.entry(KIND, key, this::noteWait, folder -> buildInto(folder, treeKey)));
   }
 
   private void buildInto(Path folder, String treeKey) throws IOException {
     requirePackages();
     Path log = cache.log("qemu");
     try (Cache.Workspace workspace = cache.workspace(TREE_KIND, treeKey, this::noteWait)) {
+      cache.trim(KIND, BUILDS_KEPT - 1);
+      cache.trim(TREE_KIND, TREES_KEPT);
       progress.note("Building the QEMU scheduler. This is done once.");
       BuildTree tree = new BuildTree(workspace.dir(), log, progress);
       tree.prepare(source, patch);

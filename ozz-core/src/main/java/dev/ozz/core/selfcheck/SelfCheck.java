@@ -27,6 +27,8 @@ import java.util.stream.IntStream;
  * see gives false findings, and a sanitizer that is missing gives none at all.
  */
 public final class SelfCheck {
+  private static final String KIND = "self-check";
+  private static final int RESULTS_KEPT = 400;
   private static final int WORDS_PER_JOB = 200;
   private static final int TRIES = 3;
   private static final int MOST_SHOWN = 10;
@@ -45,9 +47,10 @@ public final class SelfCheck {
   public static void require(
       Kernel kernel, Supplier<Guests> guests, Cache cache, Progress progress) {
     cache.entry(
-        "self-check",
+        KIND,
         kernel.identity(),
         folder -> {
+          cache.trim(KIND, RESULTS_KEPT - 1);
           progress.status("checking the new kernel's primitives");
           try (Guest guest = guests.get().start()) {
             Files.write(folder.resolve("passed"), new SelfCheck(guest).run(kernel));

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.ozz.core.base.AtomicFiles;
 import dev.ozz.core.base.FileTrees;
 import dev.ozz.core.base.Hash;
+import dev.ozz.core.base.LockFile;
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.UserFiles;
 import dev.ozz.core.report.Dossier;
@@ -15,6 +16,7 @@ import dev.ozz.core.report.TextReport;
 import dev.ozz.syzlang.exec.Executable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -32,6 +34,7 @@ public record FindingFolder(Path dir) {
   private static final String PATTERN = "pattern.litmus";
   private static final String REPORT = "report.txt";
   private static final String KERNEL_FILES = "kernel/";
+  private static final String LOCK = ".findings.lock";
   private static final int MAX_TEXT_BYTES = 64 << 20;
 
   public boolean exists() {
@@ -62,6 +65,24 @@ public record FindingFolder(Path dir) {
         .withPattern(Files.exists(dir.resolve(PATTERN)) ? text(PATTERN) : null);
   }
 
+  /** False for a draft, for a newer ozz's finding, and for one that only another user may read. */
+  public boolean isDamaged() {
+    if (!Files.isDirectory(dir)
+        || !Files.isReadable(dir)
+        || dir.toFile().getName().startsWith(".")) {
+      return false;
+    }
+    try {
+      if (exists() && formatOf(JsonFiles.read(dir.resolve(FINDING))) > Finding.FORMAT) {
+        return false;
+      }
+      read();
+      return false;
+    } catch (OzzException e) {
+      return !(e.getCause() instanceof AccessDeniedException);
+    }
+  }
+
   /**
    * Creates the folder in one step. If it exists, its evidence stays, and it gains the titles.
    *
@@ -71,7 +92,14 @@ public record FindingFolder(Path dir) {
     if (!exists()) {
       create(dossier);
     }
-    Finding found = dossier.finding();
+    // Another ozz may be adding its own titles.
+    LockFile lock = LockFile.exclusive(dir.resolveSibling("../" + LOCK).normalize(), () -> {});
+    try (lock) {
+      merge(dossier.finding(), firstOfRun);
+    }
+  }
+
+  private void merge(Finding found, boolean firstOfRun) {
     Finding saved = readAsSaved();
     Finding merged =
         saved
@@ -144,13 +172,17 @@ public record FindingFolder(Path dir) {
               .formatted(dir, FINDING));
     }
     JsonNode tree = JsonFiles.read(file);
-    int format = tree.path("format").asInt();
+    int format = formatOf(tree);
     if (format > Finding.FORMAT) {
       throw OzzException.badInput(
           "%s has format %d, and this ozz reads up to %d. Upgrade ozz."
               .formatted(file, format, Finding.FORMAT));
     }
     return JsonFiles.convert(file, tree, Finding.class);
+  }
+
+  private static int formatOf(JsonNode finding) {
+    return finding.path("format").asInt();
   }
 
   private String text(String name) {

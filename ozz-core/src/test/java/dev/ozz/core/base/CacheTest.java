@@ -110,7 +110,7 @@ class CacheTest {
                 other::destroyForcibly,
                 dir -> Files.createFile(dir.resolve("ours")));
     assertThat(other.waitFor()).isNotZero();
-    assertThat(FileTrees.files(entry)).containsExactly("ours");
+    assertThat(FileTrees.files(entry)).containsExactly(".seal", "ours");
     new Cache(root).sweep();
     assertThat(root.resolve("tmp")).isEmptyDirectory();
   }
@@ -153,6 +153,22 @@ class CacheTest {
     Cache cache = new Cache(root);
     cache.trim("a", 1);
     assertThat(cache.items()).map(Cache.Item::key).containsExactly("new", "other");
+  }
+
+  @Test
+  void buildsADamagedEntryAgain() throws IOException {
+    Cache cache = new Cache(root);
+    Cache.Builder builder = dir -> AtomicFiles.write(dir.resolve("firmware/rom"), "whole");
+    Path rom = cache.entry("kind", "key", builder).resolve("firmware/rom");
+
+    Files.writeString(rom, "wh\0\0\0");
+    cache.entry("kind", "key", builder);
+    assertThat(rom).hasContent("whole");
+
+    Files.delete(rom);
+    cache.entry("kind", "key", builder);
+    assertThat(rom).hasContent("whole");
+    assertThat(root.resolve("tmp")).isEmptyDirectory();
   }
 
   @Test

@@ -11,6 +11,7 @@ import dev.ozz.core.base.FileTrees;
 import dev.ozz.core.base.Progress;
 import dev.ozz.core.model.Site;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -83,7 +84,8 @@ class RealKernelTest {
     AtomicFiles.write(
         folder.resolve("provider.c"),
         head + "void publish(int *p) { smp_store_release(p, 1); }\nEXPORT_SYMBOL(publish);\n");
-    AtomicFiles.write(folder.resolve("a-user.c"), head + "void *user = publish;\n");
+    AtomicFiles.write(
+        folder.resolve("a-user.c"), head + "void *user = publish;\nchar *at = \"at \" __FILE__;\n");
 
     Kernel derived = kernel.withModules(List.of(folder));
 
@@ -91,6 +93,9 @@ class RealKernelTest {
     assertThat(derived.vmlinux()).isEqualTo(kernel.vmlinux());
     assertThat(derived.identity()).isNotEqualTo(kernel.identity());
     assertThat(dropped(derived, "provider.c:publish")).hasSize(1);
+    assertThat(derived.moduleObject("a_user").orElseThrow())
+        .content(StandardCharsets.ISO_8859_1)
+        .contains("at a-user.c");
     assertThat(contents(derived.initramfs()))
         .containsSubsequence(
             "dev/console", "init", "modules/000-provider.ko", "modules/001-a_user.ko");

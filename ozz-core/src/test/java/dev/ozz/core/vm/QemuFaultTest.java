@@ -7,6 +7,7 @@ import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.Progress;
 import dev.ozz.core.model.Plan;
 import dev.ozz.core.vm.GuestOptions.Accel;
+import dev.ozz.syzlang.exec.Executable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +20,8 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** QEMU's own failures are faults of the tool, and never findings. */
 @Tag("kernel")
@@ -84,6 +87,45 @@ class QemuFaultTest {
       CompletableFuture.delayedExecutor(100, TimeUnit.MILLISECONDS).execute(qemu::destroy);
       assertThat(guest.run(nap(1000)).survived()).isTrue();
       assertThat(qemu.onExit()).succeedsWithin(Duration.ofSeconds(30));
+    }
+  }
+
+  @Test
+  void aFloodedConsoleKeepsOnlyItsEndAndTheGuestGoesOn() {
+    try (Guest guest = Stage.guests(GuestOptions.Scheduler.QEMU).start()) {
+      Job megabyte = Job.sequential(new Executable(List.of(Stage.call("flood", 5000)), 0));
+
+      assertThat(guest.run(megabyte).console())
+          .contains("flooded")
+          .hasSizeBetween(500_000, 512 << 10);
+      assertThat(guest.run(nap(0)).survived()).isTrue();
+    }
+  }
+
+  @Test
+  @Tag("long")
+  void aQemuThatHangsIsReplaced() throws Exception {
+    try (QemuGuest guest = (QemuGuest) Stage.guests(GuestOptions.Scheduler.QEMU).start()) {
+      ProcessHandle qemu = ProcessHandle.of(guest.booted().pid()).orElseThrow();
+      new ProcessBuilder("sh", "-c", "kill -STOP " + qemu.pid()).start().waitFor();
+
+      assertThat(guest.run(nap(0)).ending()).isEqualTo(JobResult.Ending.HUNG);
+      assertThat(guest.run(nap(0)).survived()).isTrue();
+      assertThat(qemu.isAlive()).isFalse();
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void qemuRunsUnderSeccompWithNoNetworkOrSharedFolder(GuestOptions.Scheduler scheduler)
+      throws IOException {
+    try (QemuGuest guest = (QemuGuest) Stage.guests(scheduler).start()) {
+      Path process = Path.of("/proc", Long.toString(guest.booted().pid()));
+
+      assertThat(process.resolve("status")).content().contains("Seccomp:\t2", "NoNewPrivs:\t1");
+      assertThat(Files.readString(process.resolve("cmdline")).split("\0"))
+          .contains("-nodefaults", "-sandbox")
+          .noneMatch(word -> word.matches("-(net|nic|drive|blockdev|fsdev|virtfs).*"));
     }
   }
 

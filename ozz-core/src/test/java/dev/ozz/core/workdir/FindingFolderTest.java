@@ -14,9 +14,15 @@ import dev.ozz.syzlang.exec.Operand;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -79,6 +85,26 @@ class FindingFolderTest {
     assertThat(workdir.findings()).containsExactly(folder);
     assertThat(folder.readFinding().otherTitles()).containsExactly("other");
     assertThat(folder.dir().resolve("report.txt")).content().contains("Also:     other");
+  }
+
+  @Test
+  void runsThatSaveItAtOnceMakeOneFindingWithAllTheirTitles() throws InterruptedException {
+    Dossier sample = sample();
+    List<String> titles = IntStream.range(0, 8).mapToObj(run -> "title " + run).toList();
+    ExecutorService runs = Executors.newFixedThreadPool(titles.size());
+    List<Callable<FindingFolder>> saves = new ArrayList<>();
+    for (String title : titles) {
+      saves.add(
+          () -> Workdir.at(dir).save(sample.with(sample.finding().withTitles(List.of(title)))));
+    }
+
+    assertThat(runs.invokeAll(saves))
+        .allSatisfy(save -> assertThat(save).succeedsWithin(Duration.ZERO));
+    runs.shutdown();
+
+    assertThat(dir.resolve("findings").toFile().list()).hasSize(1);
+    assertThat(Workdir.at(dir).findings().get(0).readFinding().otherTitles())
+        .containsExactlyInAnyOrderElementsOf(titles);
   }
 
   @Test

@@ -157,6 +157,13 @@ static long clock(long a, long b, long c)
 	return rdtsc();
 }
 
+static long flood(long lines, long b, long c)
+{
+	while (lines--)
+		pr_err("%0199ld\n", lines);
+	panic("flooded");
+}
+
 #define REGISTER(routine) ozz_register_routine(#routine, routine)
 
 static int __init start(void)
@@ -164,7 +171,7 @@ static int __init start(void)
 	return REGISTER(reset) | REGISTER(count) | REGISTER(observe) | REGISTER(peek) |
 	       REGISTER(await) | REGISTER(poll) | REGISTER(post) | REGISTER(nap) |
 	       REGISTER(ask_cpu) | REGISTER(use) | REGISTER(release) | REGISTER(read_rcu) |
-	       REGISTER(grace) | REGISTER(clock);
+	       REGISTER(grace) | REGISTER(clock) | REGISTER(flood);
 }
 module_init(start);
 
