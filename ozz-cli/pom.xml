@@ -11,6 +11,10 @@
   <artifactId>ozz-cli</artifactId>
   <description>The ozz command</description>
 
+  <properties>
+    <archive.name>run</archive.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.ozz</groupId>
@@ -65,6 +69,22 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers</artifactId>
+      <version>2.0.5</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>com.fasterxml.jackson.core</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.commons</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
@@ -97,7 +117,7 @@
               <goal>single</goal>
             </goals>
             <configuration>
-              <finalName>ozz-${project.version}</finalName>
+              <finalName>${archive.name}-${project.version}</finalName>
               <appendAssemblyId>false</appendAssemblyId>
               <attach>false</attach>
               <descriptors>
@@ -109,4 +129,81 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The launcher's own builds leave out the man pages, which are slow to make. -->
+    <profile>
+      <id>release</id>
+      <activation>
+        <property>
+          <name>!ozz.launcher</name>
+        </property>
+      </activation>
+      <properties>
+        <archive.name>ozz</archive.name>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>info.picocli</groupId>
+          <artifactId>picocli-codegen</artifactId>
+          <version>4.7.7</version>
+          <scope>provided</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.asciidoctor</groupId>
+          <artifactId>asciidoctorj</artifactId>
+          <version>3.0.1</version>
+          <scope>provided</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <!-- picocli-codegen brings annotation processors, which javac would run. -->
+              <execution>
+                <id>default-compile</id>
+                <configuration>
+                  <proc>none</proc>
+                </configuration>
+              </execution>
+              <execution>
+                <id>default-testCompile</id>
+                <configuration>
+                  <proc>none</proc>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <id>man-pages</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <classpathScope>compile</classpathScope>
+                  <arguments>
+                    <argument>-XX:TieredStopAtLevel=1</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>src/assembly/ManPages.java</argument>
+                    <argument>${project.build.directory}/man</argument>
+                    <argument>${project.version}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- ozz-VERSION.tar.gz: the launcher and the jars. It needs neither a checkout nor Maven. -->
+<!-- ozz-VERSION.tar.gz: the launcher, jars and manuals. It needs neither a checkout nor Maven. -->
 <assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
   <id>release</id>
   <formats>
@@ -26,6 +26,32 @@
       <outputDirectory>lib</outputDirectory>
     </file>
   </files>
+  <fileSets>
+    <fileSet>
+      <directory>${ozz.root}</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>README.md</include>
+        <include>docs/*</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>${ozz.root}/scripts</directory>
+      <outputDirectory>scripts</outputDirectory>
+      <fileMode>0755</fileMode>
+      <includes>
+        <include>install</include>
+        <include>fuzz.sbatch</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>${project.build.directory}/man</directory>
+      <outputDirectory>man</outputDirectory>
+      <includes>
+        <include>*.1</include>
+      </includes>
+    </fileSet>
+  </fileSets>
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>

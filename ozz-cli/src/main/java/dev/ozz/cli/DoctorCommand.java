@@ -95,8 +95,7 @@ final class DoctorCommand extends OzzCommand {
     while (!Files.exists(existing) && existing.getParent() != null) {
       existing = existing.getParent();
     }
-    boolean usable =
-        Files.isDirectory(existing) && Files.isWritable(existing) && Toolchain.canBuildIn(root);
+    boolean usable = Files.isDirectory(existing) && Files.isWritable(existing);
     long free = existing.toFile().getUsableSpace();
     boolean roomy = free >= ROOM_FOR_A_KERNEL;
     return List.of(
@@ -104,7 +103,7 @@ final class DoctorCommand extends OzzCommand {
             "cache",
             usable,
             true,
-            root + (usable ? "" : ": set XDG_CACHE_HOME to a writable folder with a plain name")),
+            root + (usable ? "" : ": set XDG_CACHE_HOME to a writable folder")),
         Check.of(
             "free space",
             roomy,

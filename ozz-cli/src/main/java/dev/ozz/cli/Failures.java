@@ -44,6 +44,15 @@ final class Failures {
     if (thrown instanceof ParameterException usage) {
       return new Failure(ExitCode.BAD_INPUT, usage(usage));
     }
+    // A full disk is never the input's fault, whatever the step that met it took it for.
+    for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+      if (cause instanceof IOException io && isDiskFull(io)) {
+        return new Failure(
+            ExitCode.ENVIRONMENT,
+            "the disk is full: %s%s. All that was saved is intact. Free some space (`ozz cache prune` may help), and run the same command again."
+                .formatted(context(thrown, io), io.getMessage()));
+      }
+    }
     for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
       if (cause instanceof OzzException fault) {
         return new Failure(exitCode(fault.kind()), String.valueOf(fault.getMessage()));
@@ -96,8 +105,11 @@ final class Failures {
     if (fault instanceof NoSuchFileException) {
       return message + ": no such file or folder. Check the path.";
     }
-    return message.contains("No space left") || message.contains("quota exceeded")
-        ? message + ". Free some space, for one with `ozz cache prune`, and run again."
-        : message + ". Check the path and its file system, and run again.";
+    return message + ". Check the path and its file system, and run again.";
+  }
+
+  private static boolean isDiskFull(IOException fault) {
+    String message = String.valueOf(fault.getMessage());
+    return message.contains("No space left") || message.contains("quota exceeded");
   }
 }

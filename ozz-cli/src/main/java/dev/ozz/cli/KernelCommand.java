@@ -7,6 +7,8 @@ import dev.ozz.cli.common.Target;
 import dev.ozz.core.base.Text;
 import dev.ozz.core.kernel.Kernel;
 import dev.ozz.core.kernel.KernelModule;
+import dev.ozz.core.qemu.PatchedQemu;
+import dev.ozz.core.qemu.QemuBuilder;
 import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -17,7 +19,7 @@ import picocli.CommandLine.Mixin;
     name = "kernel",
     description = "Build kernels ahead of time.",
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = KernelCommand.Build.class)
+    subcommands = {KernelCommand.Build.class, KernelCommand.Qemu.class})
 final class KernelCommand {
   record Built(
       String version,
@@ -67,6 +69,20 @@ final class KernelCommand {
 
     private void row(String name, Object value) {
       out().printf("%-10s %s%n", name, Text.line(value.toString()));
+    }
+  }
+
+  @Command(name = "qemu", description = "Build only the patched QEMU, which serves every kernel.")
+  static final class Qemu extends OzzCommand {
+    @Override
+    public Integer call() {
+      PatchedQemu qemu = new QemuBuilder(cache(), progress()).build();
+      if (json()) {
+        printJson(qemu);
+      } else {
+        out().println(Text.line(qemu.binary().toString()));
+      }
+      return ExitCode.OK;
     }
   }
 }

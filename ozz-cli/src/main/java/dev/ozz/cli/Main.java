@@ -44,6 +44,7 @@ import picocli.CommandLine.Option;
       BenchCommand.class,
       DoctorCommand.class,
       CacheCommand.class,
+      CompletionCommand.class,
     })
 public final class Main {
   @Option(

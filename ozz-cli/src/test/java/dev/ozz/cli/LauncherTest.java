@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Runs the real launcher in a small checkout, where Java, Maven, apt and sudo are scripts. */
 class LauncherTest {
   private static final String REAL_TOOLS =
-      "bash cut dirname env find flock gzip mkdir mv readlink rm sha256sum sort tar touch true";
+      "bash cat cut dirname env find flock gzip mkdir mktemp mv readlink rm sha256sum sort tar touch true";
 
   @TempDir private Path dir;
   private Path checkout;
@@ -41,7 +41,7 @@ class LauncherTest {
     tool(
         "mvn",
         "echo Maven ran; mkdir -p ozz-cli/target && cd ozz-cli/target && mkdir -p a/lib"
-            + " && touch a/lib/ozz.jar && tar -czf ozz-1.tar.gz a");
+            + " && touch a/lib/ozz.jar && tar -czf run-1.tar.gz a");
     for (String real : REAL_TOOLS.split(" ")) {
       Files.createSymbolicLink(dir.resolve("bin").resolve(real), Tools.require(real));
     }
@@ -110,6 +110,24 @@ class LauncherTest {
     FileTrees.delete(dir.resolve("bin/java"));
     assertThat(said(launcher("doctor"), 3)).contains("apt-get install flex-pkg jre");
     assertThat(said(launcher("--help"), 0)).contains("Usage");
+  }
+
+  @Test
+  void borrowsTheSecuritySuiteWhereDebianLacksIt() {
+    FileTrees.delete(dir.resolve("bin/flex"));
+    tool(
+        "apt-get",
+        """
+        case $* in
+        indextargets*) echo 'bookworm file:/mirror/debian/' ;;
+        *SourceList=*install*) for word; do [ -f "${word#*=}" ] && cat "${word#*=}"; done; true ;;
+        *install*) exit 100 ;;
+        esac""");
+
+    assertThat(said(launcher("--install-packages"), 0))
+        .contains("deb file:/mirror/debian-security bookworm-security main")
+        .doesNotContain("Maven ran");
+    said(launcher("--install-packages").env("OZZ_NO_INSTALL", "1"), 3);
   }
 
   @Test

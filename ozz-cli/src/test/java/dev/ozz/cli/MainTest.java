@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.ozz.core.base.AtomicFiles;
+import dev.ozz.core.base.Command;
 import dev.ozz.core.base.FileTrees;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -80,6 +81,18 @@ class MainTest {
   void helpGoesToStandardOutput() {
     assertThat(run("kernel", "build", "--help")).isZero();
     assertThat(out.toString()).contains("--drop-barrier", "--seed").doesNotContain("\033");
+  }
+
+  @Test
+  void bashCompletesAFlag() throws IOException {
+    assertThat(run("completion")).isZero();
+    Path script = Files.writeString(dir.resolve("completion"), out.toString());
+    String tab =
+        "source $0; COMP_LINE='ozz fuzz --focus-p' COMP_WORDS=(ozz fuzz --focus-p) COMP_CWORD=2;"
+            + " _complete_ozz; echo ${COMPREPLY[*]}";
+
+    assertThat(Command.of("bash", "-c", tab, script.toString()).output())
+        .isEqualTo("--focus-patch\n");
   }
 
   @Test

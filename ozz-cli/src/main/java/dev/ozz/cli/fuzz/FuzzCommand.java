@@ -7,6 +7,11 @@ import dev.ozz.cli.common.OzzCommand;
 import dev.ozz.cli.common.Target;
 import dev.ozz.cli.common.Units;
 import dev.ozz.cli.common.WorkdirOption;
+import dev.ozz.cli.gate.Baseline;
+import dev.ozz.cli.gate.Gate;
+import dev.ozz.cli.gate.Scope;
+import dev.ozz.cli.report.ReportFiles;
+import dev.ozz.cli.report.RunOutcome;
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.fuzz.Campaign;
 import dev.ozz.core.fuzz.Figures;
@@ -14,15 +19,17 @@ import dev.ozz.core.fuzz.Focus;
 import dev.ozz.core.fuzz.Seed;
 import dev.ozz.core.fuzz.SeedLoader;
 import dev.ozz.core.fuzz.Settings;
-import dev.ozz.core.kernel.ChangedLines;
+import dev.ozz.core.journal.Salvage;
 import dev.ozz.core.kernel.DroppedBarriers;
 import dev.ozz.core.kernel.KernelPlan;
 import dev.ozz.core.kernel.SiteTable;
 import dev.ozz.core.syzconfig.SyzConfig;
 import dev.ozz.core.vm.Guests;
+import dev.ozz.core.workdir.FindingFolder;
 import dev.ozz.core.workdir.Workdir;
 import dev.ozz.syzlang.select.CallSelection;
 import dev.ozz.syzlang.type.Syscall;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -46,6 +53,8 @@ public final class FuzzCommand extends OzzCommand {
   @Mixin private WorkdirOption workdirOption = new WorkdirOption();
   @Mixin private ProgramOptions programs = new ProgramOptions();
   @Mixin private SilentBugsOption silentBugs = new SilentBugsOption();
+  @Mixin private FocusOptions focus = new FocusOptions();
+  @Mixin private GateOptions gating = new GateOptions();
 
   @Option(names = "--demo", description = "Take out one known barrier, and find it again.")
   private boolean demo;
@@ -78,18 +87,6 @@ public final class FuzzCommand extends OzzCommand {
   private List<String> disable = new ArrayList<>();
 
   @Option(
-      names = "--focus",
-      paramLabel = "PATH",
-      description = "Reorder only in this kernel file or folder. Repeatable.")
-  private List<String> focus = new ArrayList<>();
-
-  @Option(
-      names = "--focus-patch",
-      paramLabel = "PATCH",
-      description = "Focus on the C files that a patch changes. The tree must hold it. Repeatable.")
-  private List<String> focusPatches = new ArrayList<>();
-
-  @Option(
       names = "--syz-config",
       paramLabel = "FILE",
       description = "A syz-manager config, for whatever the flags leave open.")
@@ -106,14 +103,10 @@ public final class FuzzCommand extends OzzCommand {
   @Option(names = "--stop-on-finding", description = "Stop at the first reordering finding.")
   private boolean stopOnFinding;
 
-  @Option(
-      names = "--fail-on-finding",
-      description = "Exit 1 on a reordering finding, or if nothing in the focus was reordered.")
-  private boolean failOnFinding;
-
   private record Summary(
       double seconds,
       long programs,
+      long importedPrograms,
       long reorderTests,
       long effectiveTests,
       int edges,
@@ -122,25 +115,57 @@ public final class FuzzCommand extends OzzCommand {
       String accel,
       long seed,
       List<FindingView> findings,
-      List<FunctionView> focus) {}
+      List<FunctionView> focus,
+      @Nullable Gate gate) {}
+
+  /** All that a campaign needs, checked and built. */
+  private record Ready(Target target, Settings settings, Workdir workdir, List<Scope> patches) {}
 
   private record FunctionView(String file, String function, String status) {}
 
   @Override
   public Integer call() {
     Deadline limit = new Deadline(deadline);
+    gating.reports().ifPresent(ReportFiles::begin);
+    Baseline baseline;
+    Ready ready;
+    try {
+      baseline = gating.readBaseline(stopOnFinding || demo);
+      ready = prepare(limit);
+    } catch (OzzException e) {
+      gating.reports().ifPresent(files -> files.fail("Nothing was tested: " + e.getMessage()));
+      throw e;
+    }
+    Campaign campaign = fuzz(ready);
+    Gate gate = gating.gated() ? judge(campaign, baseline, ready.patches()) : null;
+    report(
+        campaign,
+        gate == null
+            ? RunOutcome.NOTHING_TO_ADD
+            : new RunOutcome(gate.untested(), gate.baselined()));
+    print(campaign, ready.target().guests(), gate);
+    if (gate == null) {
+      return ExitCode.OK;
+    }
+    gate.explain().forEach(progress()::note);
+    return gate.passed() ? ExitCode.OK : ExitCode.NO;
+  }
+
+  private Ready prepare(Deadline limit) {
     SyzConfig config = readSyzConfig();
     DroppedBarriers barriers = demo ? startDemo() : kernel.barriers();
     Workdir workdir = workdirOption.open();
     CallSelection calls = programs.select(enable, disable, config.calls(), kernel.spec());
     Set<Syscall> frozen = ProgramOptions.matching(config.calls().noMutate(), calls.descriptions());
     List<Seed> loaded = SeedLoader.load("Seeds", seeds, calls, progress());
-    KernelPlan plan = kernel.plan(cache(), progress());
-    List<String> paths = focusPaths(plan);
-    KernelPlan focused = paths.isEmpty() ? plan : plan.focusOn(paths);
+    KernelPlan plan = limit.build(() -> kernel.plan(cache(), progress()));
+    FocusOptions.Aim aim = limit.build(() -> focus.aimAt(plan));
+    KernelPlan focused = limit.build(() -> plan.focusOn(aim.paths()));
     barriers.checkAgainst(focused.source());
     workdir.create();
+    Salvage.setAsideDamaged(workdir, progress());
     Target target = limit.build(() -> kernel.open(focused, barriers, cache(), progress()));
+    List<String> paths = new ArrayList<>(aim.paths());
     target.kernel().modules().forEach(module -> paths.addAll(module.files()));
     SiteTable sites = target.kernel().sites();
     Focus narrowed =
@@ -165,7 +190,7 @@ public final class FuzzCommand extends OzzCommand {
             Optional.ofNullable(time),
             limit.left(),
             flags());
-    return exitCode(fuzz(target, settings, workdir), settings.focus());
+    return new Ready(target, settings, workdir, aim.scopes(target.kernel()));
   }
 
   private SyzConfig readSyzConfig() {
@@ -181,6 +206,8 @@ public final class FuzzCommand extends OzzCommand {
         Map.of(
             Settings.Flag.RESUME,
             !fresh && !demo,
+            Settings.Flag.RETEST,
+            gating.gated(),
             Settings.Flag.GUIDED,
             !unguided,
             Settings.Flag.SILENT_BUGS,
@@ -208,53 +235,53 @@ public final class FuzzCommand extends OzzCommand {
     return "--preset smoke --drop-barrier " + DEMO_BARRIER + " --fresh --stop-on-finding";
   }
 
-  private List<String> focusPaths(KernelPlan plan) {
-    List<String> paths = new ArrayList<>(focus);
-    for (String patch : focusPatches) {
-      List<String> changed =
-          plan.changesOf(patch).stream()
-              .map(ChangedLines::file)
-              .filter(file -> file.endsWith(".c") || file.endsWith(".h"))
-              .distinct()
-              .toList();
-      if (changed.isEmpty()) {
-        throw OzzException.badInput(
-            patch + " changes no C file, so there is nothing to focus on. Use --focus instead.");
-      }
-      paths.addAll(changed);
-    }
-    return paths;
-  }
-
   /** Sums up after Ctrl-C or a fault too, since what was found by then still counts. */
-  private Figures fuzz(Target target, Settings settings, Workdir workdir) {
+  private Campaign fuzz(Ready ready) {
+    Target target = ready.target();
     Guests guests = target.guests();
     progress()
         .note(
             "Fuzzing Linux %s with %d calls on %d guest(s): %s scheduler, %s, seed %d"
                 .formatted(
                     target.kernel().version(),
-                    settings.calls().calls().size(),
+                    ready.settings().calls().calls().size(),
                     guests.limit(),
                     guests.scheduler(),
                     guests.accel(),
                     seed()));
-    Campaign campaign = new Campaign(Sessions.subjectOf(target), settings, workdir, progress());
+    Campaign campaign =
+        new Campaign(Sessions.subjectOf(target), ready.settings(), ready.workdir(), progress());
     try {
       campaign.run(figures -> progress().status(statusLine(figures)));
-    } catch (OzzException e) {
+      return campaign;
+    } catch (OzzException | UncheckedIOException e) {
+      boolean interrupted =
+          e instanceof OzzException fault && fault.kind() == OzzException.Kind.INTERRUPTED;
+      Thread.interrupted();
       // With --json, any other fault is itself the one object on standard output.
-      if (e.kind() == OzzException.Kind.INTERRUPTED || !json()) {
-        Thread.interrupted();
-        print(campaign, guests);
+      if (interrupted || !json()) {
+        print(campaign, guests, null);
       }
+      report(
+          campaign, new RunOutcome(List.of("The run was cut short: " + e.getMessage()), List.of()));
       throw e;
     }
-    print(campaign, guests);
-    return campaign.figures();
   }
 
-  private void print(Campaign campaign, Guests guests) {
+  private Gate judge(Campaign campaign, Baseline baseline, List<Scope> patches) {
+    return Gate.judge(
+        campaign.figures().findings().stream().map(FindingFolder::readFinding).toList(),
+        baseline,
+        patches,
+        campaign.focusFunctions(),
+        campaign.unjudged());
+  }
+
+  private void report(Campaign campaign, RunOutcome outcome) {
+    gating.reports().ifPresent(files -> files.write(campaign.figures().findings(), outcome));
+  }
+
+  private void print(Campaign campaign, Guests guests, @Nullable Gate gate) {
     Figures figures = campaign.figures();
     List<FunctionView> functions =
         campaign.focusFunctions().stream()
@@ -271,6 +298,7 @@ public final class FuzzCommand extends OzzCommand {
         new Summary(
             Sessions.seconds(figures.elapsed()),
             figures.programs(),
+            figures.imported(),
             figures.reorderTests(),
             figures.effectiveTests(),
             figures.edges(),
@@ -279,24 +307,8 @@ public final class FuzzCommand extends OzzCommand {
             guests.accel(),
             seed(),
             FindingView.of(figures.findings()),
-            functions));
-  }
-
-  private int exitCode(Figures figures, Focus narrowed) {
-    if (!failOnFinding) {
-      return ExitCode.OK;
-    }
-    if (figures.findings().stream().anyMatch(one -> one.readFinding().reordering() != null)) {
-      return ExitCode.NO;
-    }
-    if (narrowed.isNarrow() && figures.effectiveTests() == 0) {
-      progress()
-          .note(
-              "Nothing in the focus was reordered, so it was not tested."
-                  + " Allow more --time, or give --seeds that reach it.");
-      return ExitCode.NO;
-    }
-    return ExitCode.OK;
+            functions,
+            gate));
   }
 
   private static String statusLine(Figures figures) {

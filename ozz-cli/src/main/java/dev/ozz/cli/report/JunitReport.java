@@ -5,7 +5,6 @@ import dev.ozz.core.base.Text;
 import dev.ozz.core.report.Finding;
 import dev.ozz.core.report.MissingBarrier;
 import dev.ozz.core.report.TextReport;
-import dev.ozz.core.report.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.text.StringEscapeUtils;
@@ -30,14 +29,18 @@ final class JunitReport {
 
   private JunitReport() {}
 
-  static String render(Findings findings) {
+  static String render(Findings findings, RunOutcome run) {
     List<Case> cases = new ArrayList<>();
-    // Some CI systems take a report without tests for a broken job.
-    if (findings.count(Verdict.REORDERING) == 0 && findings.problems().isEmpty()) {
-      cases.add(new Case("reordering", "no missing barrier was found", "", "", ""));
+    for (Findings.Entry entry : findings.readable()) {
+      cases.add(caseOf(entry, run.baselined().contains(entry.finding().id())));
     }
-    findings.readable().forEach(entry -> cases.add(caseOf(entry)));
     findings.problems().forEach(why -> cases.add(new Case("unreadable", why, ERROR, why, why)));
+    run.untested().forEach(why -> cases.add(new Case("untested", why, FAILURE, why, why)));
+    // Some CI systems take a report without tests for a broken job.
+    if (count(cases, FAILURE) == 0 && findings.problems().isEmpty()) {
+      String which = run.baselined().isEmpty() ? "no" : "no new";
+      cases.add(0, new Case("reordering", which + " missing barrier was found", "", "", ""));
+    }
     String counts =
         "name=\"ozz\" tests=\"%s\" failures=\"%s\" errors=\"%s\""
             .formatted(cases.size(), count(cases, FAILURE), count(cases, ERROR));
@@ -48,7 +51,7 @@ final class JunitReport {
     return xml.append("  </testsuite>\n</testsuites>\n").toString();
   }
 
-  private static Case caseOf(Findings.Entry entry) {
+  private static Case caseOf(Findings.Entry entry, boolean baselined) {
     Finding finding = entry.finding();
     MissingBarrier missing = finding.reordering();
     String outcome =
@@ -60,7 +63,7 @@ final class JunitReport {
     return new Case(
         finding.verdict().toString(),
         finding.title() + " [" + finding.id() + "]",
-        outcome,
+        baselined ? SKIPPED : outcome,
         missing == null ? TextReport.explanation(finding).strip() : "Missing " + missing.describe(),
         TextReport.full(entry.dossier(), entry.folder().dir()));
   }

@@ -55,8 +55,8 @@ public final class ReportCommand extends OzzCommand {
     switch (format) {
       case TEXT -> printPlain(findings.readable());
       case HTML -> out().print(HtmlReport.render(findings));
-      case SARIF -> printJson(SarifReport.of(findings));
-      case JUNIT -> out().print(JunitReport.render(findings));
+      case SARIF -> printJson(SarifReport.of(findings, RunOutcome.NOTHING_TO_ADD));
+      case JUNIT -> out().print(JunitReport.render(findings, RunOutcome.NOTHING_TO_ADD));
     }
     out().flush();
     return ExitCode.OK;

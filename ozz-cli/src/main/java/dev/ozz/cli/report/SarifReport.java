@@ -15,6 +15,7 @@ import dev.ozz.core.report.TextReport;
 import dev.ozz.core.report.Verdict;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Findings as a SARIF 2.1.0 log, for code-scanning services and editors. */
 final class SarifReport {
@@ -24,7 +25,7 @@ final class SarifReport {
 
   private SarifReport() {}
 
-  static ObjectNode of(Findings findings) {
+  static ObjectNode of(Findings findings, RunOutcome outcome) {
     ObjectNode log = object().put("$schema", SCHEMA).put("version", "2.1.0");
     ObjectNode run = log.putArray("runs").addObject();
     ObjectNode driver = run.putObject("tool").putObject("driver").put("name", "ozz");
@@ -37,12 +38,21 @@ final class SarifReport {
         .putObject(ROOT)
         .set("description", message("The kernel's source tree, or the module's folder."));
     ObjectNode invocation = run.putArray("invocations").addObject();
-    invocation.put("executionSuccessful", findings.problems().isEmpty());
-    for (String problem : findings.problems()) {
+    List<String> problems =
+        Stream.concat(findings.problems().stream(), outcome.untested().stream()).toList();
+    invocation.put("executionSuccessful", problems.isEmpty());
+    for (String problem : problems) {
       ObjectNode notice = invocation.withArrayProperty("toolExecutionNotifications").addObject();
       notice.put("level", "error").set("message", message(problem));
     }
-    run.putArray("results").addAll(findings.readable().stream().map(SarifReport::result).toList());
+    ArrayNode results = run.putArray("results");
+    for (Findings.Entry entry : findings.readable()) {
+      ObjectNode result = result(entry);
+      if (outcome.baselined().contains(entry.finding().id())) {
+        result.putArray("suppressions").addObject().put("kind", "external");
+      }
+      results.add(result);
+    }
     return log;
   }
 

@@ -46,6 +46,41 @@ class BadInputTest {
   }
 
   @Test
+  void callsThatLackTheirResource() {
+    assertRefused(
+        Ozz.run("fuzz", "--workdir", dir, "--enable", "read$watch_queue"), "pipe2$watch_queue");
+  }
+
+  @Test
+  void aCallWhoseConstantIsNotDefined() throws IOException {
+    Files.writeString(
+        dir.resolve("box.txt"),
+        "resource fd[int32]\nioctl$BOX(fd fd, cmd const[BOX_GET])\ndup(fd fd) fd\n");
+    Files.writeString(
+        dir.resolve("box.txt.const"), "arches = amd64\n__NR_ioctl = 16\n__NR_dup = 32\n");
+    assertRefused(
+        Ozz.run("fuzz", "--workdir", dir, "--descriptions", dir, "--enable", "ioctl$BOX"),
+        "box.txt:2",
+        "BOX_GET",
+        dir.toString());
+  }
+
+  @Test
+  void aFragmentThatTurnsOffKcov() throws IOException {
+    Path fragment = Files.writeString(dir.resolve("mine.config"), "# CONFIG_KCOV is not set\n");
+    assertRefused(
+        Ozz.run("fuzz", "--workdir", dir, "--config", fragment), "CONFIG_KCOV", "mine.config");
+  }
+
+  @Test
+  void aBaselineThatCannotWork() {
+    String baseline = "--baseline=" + dir.resolve("gone");
+    assertRefused(Ozz.run("fuzz", baseline), "Add --fail-on-finding");
+    assertRefused(Ozz.run("fuzz", baseline, "--fail-on-finding", "--demo"), "stop this run early");
+    assertRefused(Ozz.run("fuzz", baseline, "--fail-on-finding"), "gone: no such file");
+  }
+
+  @Test
   void aDemoOnAnotherKernel() {
     assertRefused(Ozz.run("fuzz", "--demo", "--preset", "full"), "long form");
   }
