@@ -1,21 +1,27 @@
 package dev.ozz.core.bench;
 
+import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.Hints;
 import dev.ozz.core.hint.LocalSites;
 import dev.ozz.core.hint.Moves;
 import dev.ozz.core.hint.PairProfile;
-import dev.ozz.core.hint.Shortlist;
 import dev.ozz.core.hint.Trace;
 import dev.ozz.core.trial.Bench;
 import dev.ozz.core.trial.CallPair;
+import dev.ozz.core.trial.Shortlist;
 import dev.ozz.core.vm.Job;
 import dev.ozz.core.vm.JobResult;
+import dev.ozz.core.vm.TestReport;
 import dev.ozz.syzlang.exec.Executable;
 import dev.ozz.syzlang.program.Lowering;
 import dev.ozz.syzlang.program.Program;
+import java.util.ArrayList;
 import java.util.List;
 
-/** One pass over a corpus: each program is profiled, and its hints are worked out and run once. */
+/**
+ * One pass over a corpus: each program is profiled, and the hints of its promising pairs are worked
+ * out and run as a campaign would, were they all new.
+ */
 record Pass(int tests, int effective, double seconds) {
   static Pass over(List<Program> corpus, Bench bench, Job.Option... options) {
     long began = System.nanoTime();
@@ -25,7 +31,6 @@ record Pass(int tests, int effective, double seconds) {
         bench.runAll(
             programs.stream().map(one -> Job.sequential(one, Job.Option.PROFILE)).toList());
     LocalSites local = new LocalSites();
-    Shortlist shortlist = new Shortlist();
     int tests = 0;
     int effective = 0;
     for (int i = 0; i < programs.size(); i++) {
@@ -34,21 +39,37 @@ record Pass(int tests, int effective, double seconds) {
       for (CallPair pair : CallPair.all(programs.get(i), inOrder.get(i).slots())) {
         Trace first = traces.get(pair.first());
         Trace second = traces.get(pair.second());
-        if (local.communication(first, second).isEmpty()) {
+        if (local.communication(first, second).isEmpty() || !Hints.arePromising(first, second)) {
           continue;
         }
         List<PairProfile> profiles = pair.profile(bench, (plan, crash) -> {}, options);
         local.learn(Moves.sharedOnOneCpu(first, second), profiles);
-        List<Job> jobs =
-            shortlist.of(Hints.rank(profiles).stream(), profiles).stream()
-                .map(hint -> pair.job(hint.plan(), options))
-                .toList();
-        tests += jobs.size();
-        effective +=
-            (int) bench.runAll(jobs).stream().filter(one -> one.test().effective()).count();
+        for (TestReport report : test(pair, profiles, bench, options)) {
+          tests++;
+          effective += report.effective() ? 1 : 0;
+        }
       }
     }
     return new Pass(tests, effective, (System.nanoTime() - began) / 1e9);
+  }
+
+  private static List<TestReport> test(
+      CallPair pair, List<PairProfile> profiles, Bench bench, Job.Option... options) {
+    Shortlist shortlist =
+        new Shortlist(
+            Hints.rank(profiles).stream().filter(hint -> !hint.doubtful()).toList(), profiles);
+    List<TestReport> reports = new ArrayList<>();
+    for (List<Hint> round = shortlist.nextRound();
+        !round.isEmpty();
+        round = shortlist.nextRound()) {
+      List<JobResult> results =
+          bench.runAll(round.stream().map(hint -> pair.job(hint.plan(), options)).toList());
+      for (int i = 0; i < round.size(); i++) {
+        shortlist.record(round.get(i), results.get(i).test());
+        reports.add(results.get(i).test());
+      }
+    }
+    return reports;
   }
 
   double rate() {

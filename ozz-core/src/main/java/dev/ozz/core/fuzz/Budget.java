@@ -11,8 +11,8 @@ final class Budget {
     UNJUDGED(1),
     REORDER(0.25),
     SEED(1),
-    /** Pairs in which one call makes what the other uses. Few of their tests have any effect. */
-    REORDER_DEPENDENT(0.05),
+    /** Pairs that talk in a new way, but show no hint until they are profiled in both orders. */
+    REORDER_UNPROMISING(0.06),
     REORDER_DOUBTFUL(0.03),
     REORDER_MOVED(0.02),
     RETEST(0.03),

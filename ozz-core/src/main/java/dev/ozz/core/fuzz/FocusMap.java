@@ -33,6 +33,9 @@ final class FocusMap {
 
   /** Takes note of a call's profile, and says whether it reached a narrow focus. */
   boolean profiled(Syscall call, Trace trace) {
+    if (!focus.isNarrow()) {
+      return false;
+    }
     boolean reached = false;
     for (Event event : trace.events()) {
       reached |= raise(event.site(), Reach.REACHED);

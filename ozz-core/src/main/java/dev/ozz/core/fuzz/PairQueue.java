@@ -1,5 +1,6 @@
 package dev.ozz.core.fuzz;
 
+import dev.ozz.core.hint.Hints;
 import dev.ozz.core.hint.LocalSites;
 import dev.ozz.core.hint.Moves;
 import dev.ozz.core.hint.PairProfile;
@@ -23,6 +24,8 @@ final class PairQueue {
   /** How many pairs may queue for one communication before it is given up. */
   private static final int MAX_OFFERS = 3;
 
+  private static final int MAX_WAITING = 20_000;
+
   private static final Comparator<Entry> RANK =
       Comparator.comparingInt((Entry entry) -> -entry.novelty())
           .thenComparingInt(entry -> entry.program().size());
@@ -30,8 +33,8 @@ final class PairQueue {
   private final Ledger communications = new Ledger(MAX_OFFERS);
   private final LocalSites local = new LocalSites();
   private final Ledger movedAt = new Ledger(1);
-  private final Queue<Entry> independent = new PriorityQueue<>(RANK);
-  private final Queue<Entry> dependent = new PriorityQueue<>(RANK);
+  private final Queue<Entry> promising = new PriorityQueue<>(RANK);
+  private final Queue<Entry> others = new PriorityQueue<>(RANK);
 
   /**
    * A waiting pair.
@@ -48,11 +51,15 @@ final class PairQueue {
 
   /** The traces are those of the pair's calls in a sequential run. */
   void offer(Program program, Supplier<CallPair> pair, Trace first, Trace second) {
-    LongSet news = communications.open(local.communication(first, second));
-    if (!news.isEmpty()) {
-      communications.attempt(news);
-      add(new Entry(program, pair.get(), news, news.size(), Moves.sharedOnOneCpu(first, second)));
+    LongSet communication = local.communication(first, second);
+    LongSet news = communications.open(communication);
+    if (news.isEmpty()) {
+      return;
     }
+    communications.attempt(news);
+    Entry entry =
+        new Entry(program, pair.get(), news, news.size(), Moves.sharedOnOneCpu(first, second));
+    add(Hints.arePromising(first, second) ? promising : others, entry);
   }
 
   /** Whether no pair has had a move at this site yet. From now on, one has. */
@@ -60,8 +67,9 @@ final class PairQueue {
     return !movedAt.finish(LongSet.of(move.site())).isEmpty();
   }
 
-  synchronized Optional<Entry> next(boolean passingResources) {
-    Queue<Entry> queue = passingResources ? dependent : independent;
+  /** A promising pair is one whose sequential run already shows a hint that may have an effect. */
+  synchronized Optional<Entry> next(boolean ofPromising) {
+    Queue<Entry> queue = ofPromising ? promising : others;
     while (!queue.isEmpty()) {
       Entry entry = queue.remove();
       int novelty = communications.countNotDone(entry.news());
@@ -69,7 +77,7 @@ final class PairQueue {
         return Optional.of(entry);
       }
       if (novelty > 0) {
-        add(
+        queue.add(
             new Entry(
                 entry.program(), entry.pair(), entry.news(), novelty, entry.sharedOnOneCpu()));
       }
@@ -86,7 +94,9 @@ final class PairQueue {
     profiles.forEach(one -> communications.finish(one.thread0().communicationWith(one.thread1())));
   }
 
-  private synchronized void add(Entry entry) {
-    (entry.pair().passesResources() ? dependent : independent).add(entry);
+  private synchronized void add(Queue<Entry> queue, Entry entry) {
+    if (queue.size() < MAX_WAITING) {
+      queue.add(entry);
+    }
   }
 }

@@ -10,6 +10,7 @@ import dev.ozz.core.triage.HintRun;
 import dev.ozz.core.triage.Incident;
 import dev.ozz.core.triage.Scenario;
 import dev.ozz.core.trial.CallPair;
+import dev.ozz.core.trial.Shortlist;
 import dev.ozz.core.vm.JobResult;
 import dev.ozz.syzlang.program.Lowering;
 import dev.ozz.syzlang.program.Program;
@@ -21,10 +22,8 @@ import java.util.stream.Stream;
 
 /** Runs the reorder tests of pairs on one guest. */
 final class PairTester {
-  private static final int MAX_HINTS = 48;
-  private static final int MAX_DOUBTFUL_HINTS = 12;
+  private static final int MAX_LEFT_OVERS = 12;
   private static final int MAX_HINTS_OF_RETEST = 8;
-  private static final int MAX_EVENTS = 400_000;
 
   /** After this many crashes, a pair has shown what it can. */
   private static final int MAX_CRASHES = 3;
@@ -41,32 +40,38 @@ final class PairTester {
    * How the tests of a pair went.
    *
    * @param progressed whether a new reordering took effect
-   * @param hasDoubtful whether new hints were left out as doubtful
+   * @param hasDoubtful whether new hints were left out
    * @param moves places, new to the campaign, at which to try the pair again with a move
    */
   record Result(boolean progressed, boolean hasDoubtful, List<Plan.Point> moves) {}
 
-  /** Runs the hints that hold a new reordering: either the doubtful ones, or the others. */
+  /**
+   * Runs the hints that hold a new reordering: the likely ones, or else the best few of any kind.
+   */
   Result testNew(PairQueue.Entry entry, boolean doubtful) {
     Program program = entry.program();
     CallPair pair = entry.pair();
     List<PairProfile> profiles = profile(program, pair);
     shared.pairs().profiled(entry, profiles);
     List<Hint> fresh = hints(profiles).filter(shared.exercised()::isNew).toList();
-    int most = affordable(doubtful ? MAX_DOUBTFUL_HINTS : MAX_HINTS, profiles);
-    List<Hint> hints =
-        fresh.stream().filter(hint -> hint.doubtful() == doubtful).limit(most).toList();
-    shared.exercised().attempt(hints);
-    boolean progressed = test(program, pair, hints);
+    Stream<Hint> chosen =
+        doubtful
+            ? fresh.stream().limit(MAX_LEFT_OVERS)
+            : fresh.stream().filter(hint -> !hint.doubtful());
+    Shortlist shortlist = new Shortlist(chosen.toList(), profiles);
+    Tally tally = new Tally(program, pair, shortlist);
+    tally.run();
+    shared.exercised().attempt(tally.tests);
+    shared.counters().doubtfulTests.addAndGet(doubtful ? tally.tests.size() : 0);
     // With hints left over, a later pair that talks the same way may pick them up.
-    if (hints.size() < MAX_HINTS) {
+    if (!shortlist.ranOut()) {
       shared.pairs().tested(profiles);
     }
     List<Plan.Point> moves =
         pair.passesResources() ? List.of() : Moves.of(profiles, entry.sharedOnOneCpu());
     return new Result(
-        progressed,
-        !doubtful && fresh.stream().anyMatch(Hint::doubtful),
+        tally.progressed,
+        !doubtful && tally.tests.size() < fresh.size(),
         moves.stream().filter(shared.pairs()::claim).toList());
   }
 
@@ -74,7 +79,7 @@ final class PairTester {
   void testAll(InOrderRuns.Run run) {
     for (CallPair pair : CallPair.all(run.executable(), run.result().slots())) {
       List<PairProfile> profiles = profile(run.program(), pair);
-      test(run.program(), pair, hints(profiles).limit(affordable(MAX_HINTS, profiles)).toList());
+      new Tally(run.program(), pair, new Shortlist(hints(profiles).toList(), profiles)).run();
     }
   }
 
@@ -84,18 +89,12 @@ final class PairTester {
     CallPair pair =
         CallPair.of(Lowering.lower(program), random.nextInt(second), second, station.bench());
     List<PairProfile> profiles = profile(program, pair);
-    int most = affordable(MAX_HINTS_OF_RETEST, profiles);
-    test(program, pair, hints(profiles).filter(hint -> !hint.doubtful()).limit(most).toList());
-  }
-
-  /** Each test runs both calls again, so a pair of long calls gets fewer. */
-  private static int affordable(int most, List<PairProfile> profiles) {
-    int events =
-        profiles.stream()
-            .mapToInt(profile -> profile.of(0).events().size() + profile.of(1).events().size())
-            .max()
-            .orElse(0);
-    return Math.max(1, Math.min(most, MAX_EVENTS / Math.max(1, events)));
+    List<Hint> sure =
+        hints(profiles)
+            .filter(hint -> hint.prospect().outlook() == Outlook.SURE)
+            .limit(MAX_HINTS_OF_RETEST)
+            .toList();
+    new Tally(program, pair, new Shortlist(sure, profiles)).run();
   }
 
   private Stream<Hint> hints(List<PairProfile> profiles) {
@@ -122,41 +121,36 @@ final class PairTester {
     return profiles;
   }
 
-  private boolean test(Program program, CallPair pair, List<Hint> hints) {
-    Tally tally = new Tally();
-    boolean silentBugs = shared.settings().has(Settings.Flag.SILENT_BUGS);
-    HintRun run = new HintRun(program, pair, station.bench(), silentBugs);
-    // The widest hint at each switch goes first. Where it has no effect, the others cannot have
-    // any.
-    List<Hint> widest = new ArrayList<>();
-    List<Hint> others = new ArrayList<>();
-    for (Hint hint : hints) {
-      (widest.stream().anyMatch(wider -> wider.subsumes(hint)) ? others : widest).add(hint);
-    }
-    run.run(widest, tally);
-    others.removeIf(hint -> tally.futile.stream().anyMatch(wider -> wider.subsumes(hint)));
-    if (tally.crashes < MAX_CRASHES) {
-      run.run(others, tally);
-    }
-    return tally.progressed;
-  }
-
-  /** Books the tests of one pair. */
+  /** Runs and books the tests of one pair. */
   private final class Tally implements HintRun.Listener {
-    private final List<Hint> futile = new ArrayList<>();
+    private final HintRun run;
+    private final Shortlist shortlist;
+    private final List<Hint> tests = new ArrayList<>();
     private boolean progressed;
     private int crashes;
 
+    Tally(Program program, CallPair pair, Shortlist shortlist) {
+      boolean silentBugs = shared.settings().has(Settings.Flag.SILENT_BUGS);
+      this.run = new HintRun(program, pair, station.bench(), silentBugs);
+      this.shortlist = shortlist;
+    }
+
+    void run() {
+      for (List<Hint> round = shortlist.nextRound();
+          !round.isEmpty() && crashes < MAX_CRASHES;
+          round = shortlist.nextRound()) {
+        run.run(round, this);
+      }
+    }
+
     @Override
     public long tested(Hint hint, JobResult result) {
+      tests.add(hint);
+      shortlist.record(hint, result.test());
       if (result.test().effective()) {
         shared.counters().effectiveTests.incrementAndGet();
-      } else if (result.survived() && !result.test().disturbed()) {
-        futile.add(hint);
       }
-      shared.counters().doubtfulTests.addAndGet(hint.doubtful() ? 1 : 0);
       shared.focusMap().tested(hint, result.test());
-
       shared.marks().add(result.test());
       if (result.survived()) {
         progressed |= shared.exercised().record(hint, result.test());

@@ -66,8 +66,8 @@ final class Worker {
   /** False if there was no such work. */
   private boolean perform(Budget.Work work) {
     return switch (work) {
-      case REORDER -> reorder(shared.pairs().next(false), false);
-      case REORDER_DEPENDENT -> reorder(shared.pairs().next(true), false);
+      case REORDER -> reorder(shared.pairs().next(true), false);
+      case REORDER_UNPROMISING -> reorder(shared.pairs().next(false), false);
       case REORDER_DOUBTFUL ->
           shared.counters().doubtfulTests.get() * TESTS_PER_DOUBTFUL <= station.tests()
               && reorder(Optional.ofNullable(waitingWithDoubtful.poll()), true);

@@ -18,7 +18,14 @@ final class Footprint {
   /** Keeps a look-up's cost constant however many sites touch one line. */
   private static final int MAX_USES_PER_LINE = 256;
 
-  private final Long2ObjectMap<List<Use>> lines = new Long2ObjectOpenHashMap<>();
+  private final Long2ObjectMap<Line> lines = new Long2ObjectOpenHashMap<>();
+
+  /** Most look-ups find nothing, which the masks show without a search. */
+  private static final class Line {
+    private final List<Use> uses = new ArrayList<>(2);
+    private long touched;
+    private long changed;
+  }
 
   /** The bytes of one line, a bit each, that one site touches under one set of locks. */
   private static final class Use {
@@ -35,8 +42,11 @@ final class Footprint {
 
   void add(Event event, HeldLocks locks) {
     for (int i = 0; i < lineCount(event); i++) {
-      List<Use> uses = lines.computeIfAbsent(firstLine(event) + i, line -> new ArrayList<>(2));
-      merge(uses, event, locks, bytesInLine(event, i));
+      Line line = lines.computeIfAbsent(firstLine(event) + i, number -> new Line());
+      long bytes = bytesInLine(event, i);
+      line.touched |= bytes;
+      line.changed |= event.kind() == Event.Kind.LOAD ? 0 : bytes;
+      merge(line.uses, event, locks, bytes);
     }
   }
 
@@ -49,7 +59,11 @@ final class Footprint {
     Event overwriter = null;
     for (int i = 0; i < lineCount(event); i++) {
       long bytes = bytesInLine(event, i);
-      for (Use use : lines.getOrDefault(firstLine(event) + i, List.of())) {
+      Line line = lines.get(firstLine(event) + i);
+      if (line == null || (bytes & (event.writes() ? line.touched : line.changed)) == 0) {
+        continue;
+      }
+      for (Use use : line.uses) {
         if ((use.bytes & bytes) == 0 || use.locks.excludes(locks)) {
           continue;
         }

@@ -25,9 +25,11 @@ record HeldLocks(LongList exclusive, LongList shared) {
       return this;
     }
     boolean alone = event.has(Event.Flag.EXCLUSIVE);
-    return new HeldLocks(
-        with(exclusive, event.address(), takes && alone),
-        with(shared, event.address(), takes && !alone));
+    HeldLocks next =
+        new HeldLocks(
+            with(exclusive, event.address(), takes && alone),
+            with(shared, event.address(), takes && !alone));
+    return next.exclusive.isEmpty() && next.shared.isEmpty() ? NONE : next;
   }
 
   /** Whether two threads cannot hold these and {@code other} at once. */

@@ -59,6 +59,13 @@ public final class Hints {
     return rank(profiles, trace -> candidate -> true);
   }
 
+  /** Whether two calls of a sequential run look as if they would have a hint with an effect. */
+  public static boolean arePromising(Trace first, Trace second) {
+    PairProfile profile = new PairProfile(0, first, second);
+    return rate(List.of(profile), trace -> one -> one.shape() != Candidate.Shape.BLIND).stream()
+        .anyMatch(one -> one.prospect().outlook().compareTo(Outlook.LIKELY) <= 0);
+  }
+
   /**
    * The hints that dropping the barriers at {@code sites} would make possible: those that move an
    * access across one of them. The profiles are those of the kernel that still has them.
@@ -74,7 +81,7 @@ public final class Hints {
     return rank(weakened, trace -> new Crossing(trace, sites));
   }
 
-  private static List<Hint> rank(
+  private static List<Rated> rate(
       List<PairProfile> profiles, Function<Trace, Predicate<Candidate>> filter) {
     List<Rated> all = new ArrayList<>();
     for (PairProfile profile : profiles) {
@@ -89,6 +96,12 @@ public final class Hints {
         }
       }
     }
+    return all;
+  }
+
+  private static List<Hint> rank(
+      List<PairProfile> profiles, Function<Trace, Predicate<Candidate>> filter) {
+    List<Rated> all = rate(profiles, filter);
     all.sort(RANK);
     return firstPassesFirst(all)
         .limit(MAX_PER_PAIR)

@@ -15,8 +15,12 @@ public final class LocalSites {
   private final LongSet shared = new LongOpenHashSet();
 
   /** How two calls of a sequential run talk, less what is known to need one CPU. */
-  public synchronized LongSet communication(Trace one, Trace other) {
-    return one.communicationWith(other, site -> local.contains(site) && !shared.contains(site));
+  public LongSet communication(Trace one, Trace other) {
+    return one.communicationWith(other, this::isLocal);
+  }
+
+  private synchronized boolean isLocal(long site) {
+    return local.contains(site) && !shared.contains(site);
   }
 
   /** Compares the sites that a pair shared when it ran in order with its own profiles. */
