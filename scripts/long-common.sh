@@ -1,13 +1,16 @@
 # shellcheck shell=bash
 # What the campaign parts of scripts/long share. They run from the project's root.
+# OZZ_KEEP_SCRATCH=1 keeps their files in $TMPDIR, for a look after a failure.
 set -euo pipefail
 
 scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+[[ -n ${OZZ_KEEP_SCRATCH:-} ]] || trap 'rm -rf "$scratch"' EXIT
+touch "$scratch/saved"
 
 readonly figure1=kernel/watch_queue.c:post_one_notification
 readonly program=ozz-cli/src/test/resources/programs/key-notification.syz
-export figure1 program
+readonly patches=ozz-cli/src/test/resources/patches
+export figure1 program patches
 
 # Prints a Python expression over `r`, the JSON in a file, and `found`, its reorderings.
 show() {
@@ -30,5 +33,71 @@ expect_figure1() {
 # Sets `descriptions` to syzkaller's, or skips the part.
 need_syzkaller() {
 	descriptions=${OZZ_SYZKALLER:-../shared/syzkaller}/sys/linux
-	[[ -d $descriptions ]] || { echo "SKIPPED: set OZZ_SYZKALLER to a syzkaller checkout" && exit 0; }
+	[[ -d $descriptions ]] || skip "set OZZ_SYZKALLER to a syzkaller checkout"
+}
+
+fail() {
+	echo "FAILED: $*"
+	exit 1
+}
+
+skip() {
+	echo "SKIPPED: $*"
+	exit 0
+}
+
+# Runs a command until it succeeds, for ten minutes at most.
+await() {
+	local limit=$((SECONDS + 600))
+	until "$@"; do
+		((SECONDS < limit)) || fail "still waiting for: $*"
+		sleep 1
+	done
+}
+
+# Skips the part unless it runs as root, and installs these Debian packages.
+need_root_and() {
+	((EUID == 0)) || skip "this part needs root"
+	if ! dpkg -s "$@" &>/dev/null; then
+		apt-get -q update || true
+		DEBIAN_FRONTEND=noninteractive apt-get -q install -y --no-install-recommends "$@"
+	fi
+}
+
+# Makes a bare Debian 12 in a folder. It gets this machine's mirror and its own certificates.
+bootstrap() {
+	local mirror
+	# shellcheck disable=SC2016 # apt expands it.
+	mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Codename: bookworm' | sed -n 1p)
+	debootstrap bookworm "$1" "$mirror" >/dev/null
+	[[ ! -d /usr/local/share/ca-certificates ]] ||
+		cp -R /usr/local/share/ca-certificates "$1/usr/local/share"
+}
+
+programs_saved() { find "$1/corpus" -name '*.syz' | wc -l; }
+saved_more_than() { (($(programs_saved "$2") > $1)); }
+
+# Adds the programs and the findings' evidence in a work directory to those that must stay.
+note_saved() {
+	{ find "$1"/corpus/*.syz "$1"/findings/*/{program.*,console.log} -print0 2>/dev/null || true; } |
+		xargs -0r sha256sum | sort -u - "$scratch/saved" -o "$scratch/saved"
+}
+
+expect_saved() {
+	[[ ! -s $scratch/saved ]] || sha256sum --check --quiet "$scratch/saved" || fail "files were lost"
+}
+
+# Given a work directory and its `ozz fuzz` command: that loads every program, and runs on.
+expect_resumes() {
+	local work=$1 saved
+	shift
+	saved=$(programs_saved "$work")
+	"$@" --time 20s --json >"$scratch/last" 2>"$scratch/log"
+	grep "Saved corpus: $saved loaded, .*; 0 skipped" "$scratch/log" || fail "$(<"$scratch/log")"
+	expect "$scratch/last" 'r["programs"] > 0'
+	expect_saved
+	[[ ! -e $work/corrupt ]] || fail "files were damaged: $(ls "$work/corrupt")"
+	./ozz report --workdir "$work" --json >"$scratch/report"
+	expect_figure1 "$scratch/report"
+	expect "$scratch/report" 'len(found) == len(r["findings"])'
 }

@@ -92,7 +92,8 @@ final class BenchReport {
   }
 
   private void print(PrintWriter out, String key, Object value) {
-    out.printf(Locale.ROOT, value instanceof Double ? "%-42s %9.2f" : "%-42s %9s", key, value);
+    Object shown = value instanceof Double real ? String.format(Locale.ROOT, "%.2f", real) : value;
+    out.printf("%-42s %9s", key, shown);
     GuestCosts.Spread spread = spreads.get(key);
     if (spread != null) {
       out.printf(Locale.ROOT, "  (%.2f to %.2f)", spread.least(), spread.most());

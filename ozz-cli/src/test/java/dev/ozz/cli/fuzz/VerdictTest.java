@@ -75,6 +75,21 @@ class VerdictTest {
   }
 
   @Test
+  void aFindingThatNeedsAMoveSaysSoAndReplays() throws IOException {
+    Path folder =
+        Path.of(
+            Planted.reproduce(dir, "post_here collect_here")
+                .json(0)
+                .at("/findings/0/dir")
+                .asText());
+
+    JsonNode replayed = Ozz.run("reproduce", folder, "--json").json(0);
+
+    assertThat(Ozz.run("report", folder).out()).contains("is moved off its CPU");
+    assertThat(replayed.get("hits")).isEqualTo(replayed.get("runs"));
+  }
+
+  @Test
   void aFindingIsMinimalAndNamesAMissingPartner() throws IOException {
     JsonNode finding =
         Planted.reproduce(dir, "enter_second publish fill consume").json(0).at("/findings/0");

@@ -34,9 +34,9 @@ public record BugCase(
 
   /** As the flags of the same names. */
   public record Changes(
-      @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> dropBarrier,
-      @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> revert,
-      @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> apply) {
+      @JsonSetter(nulls = Nulls.AS_EMPTY, contentNulls = Nulls.FAIL) List<String> dropBarrier,
+      @JsonSetter(nulls = Nulls.AS_EMPTY, contentNulls = Nulls.FAIL) List<String> revert,
+      @JsonSetter(nulls = Nulls.AS_EMPTY, contentNulls = Nulls.FAIL) List<String> apply) {
     public static final Changes NONE = new Changes(List.of(), List.of(), List.of());
   }
 

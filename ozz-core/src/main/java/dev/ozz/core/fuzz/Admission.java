@@ -37,6 +37,10 @@ final class Admission {
       edges = edgesOfLastCall(program);
     }
     IntSet stable = shared.coverage().confirm(discovery.edges(), edges);
+    shared.yields().found(program.calls().get(discovery.call()).syscall(), stable.size());
+    if (discovery.way() != null) {
+      shared.yields().found(discovery.way(), stable.size());
+    }
     if (stable.isEmpty()) {
       return Optional.empty();
     }
@@ -68,7 +72,7 @@ final class Admission {
       return SeedQueue.Fate.CRASHED;
     }
     boolean inFocus = scout.offerPairs(first.get());
-    List<Discoveries.Discovery> claims = scout.claimEdges(first.get());
+    List<Discoveries.Discovery> claims = scout.claimEdges(first.get(), null);
     Optional<InOrderRuns.Run> second =
         claims.isEmpty() ? Optional.empty() : runs.run(program, Job.Option.COVERAGE);
     int stable = 0;

@@ -13,12 +13,19 @@ import java.util.stream.Stream;
 /** Comes up with the next programs to run. */
 final class Breeder {
   private static final int MAX_ADDED_CALLS = 8;
+  private static final int PROGRAMS_PER_STEERING = 300;
+
+  /** Some stay unsteered, or the calls that are known to pay would hide the rest. */
+  private static final double UNSTEERED = 0.15;
+
+  private static final double UNSTEERED_WITH_FOCUS = 0.5;
 
   private final Shared shared;
   private final RandomGenerator random;
   private final Generator even;
   private Generator steered;
   private int steeredBy;
+  private int sinceSteering;
 
   Breeder(Shared shared, RandomGenerator random) {
     this.shared = shared;
@@ -34,13 +41,14 @@ final class Breeder {
   }
 
   List<Program> next(Yields.Way way, int count) {
+    sinceSteering += count;
     steer();
     return Stream.generate(() -> next(way)).limit(count).toList();
   }
 
   private Program next(Yields.Way way) {
-    // Half stay unsteered, or the calls that are known to reach the focus would hide the rest.
-    Generator generator = random.nextBoolean() ? even : steered;
+    double unsteered = steeredBy > 0 ? UNSTEERED_WITH_FOCUS : UNSTEERED;
+    Generator generator = random.nextDouble() < unsteered ? even : steered;
     Mutator mutator = new Mutator(generator, shared.settings().frozen());
     Corpus corpus = shared.corpus();
     return switch (way) {
@@ -51,14 +59,22 @@ final class Breeder {
     };
   }
 
-  /** Gives the calls that reach the focus as much weight as all the others together. */
+  /**
+   * Gives the calls that reach the focus as much weight as all the others together. Without such
+   * calls, each weighs what it has yielded.
+   */
   private void steer() {
+    CallSelection calls = shared.settings().calls();
     if (shared.focusMap().calls().size() > steeredBy) {
       Set<Syscall> leading = Set.copyOf(shared.focusMap().calls());
-      CallSelection calls = shared.settings().calls();
       double weight = (double) calls.calls().size() / leading.size();
       steered = new Generator(calls, call -> leading.contains(call) ? weight : 1);
       steeredBy = leading.size();
+    } else if (steeredBy == 0
+        && sinceSteering >= PROGRAMS_PER_STEERING
+        && shared.settings().has(Settings.Flag.GUIDED)) {
+      steered = new Generator(calls, shared.yields().callWeights());
+      sinceSteering = 0;
     }
   }
 }

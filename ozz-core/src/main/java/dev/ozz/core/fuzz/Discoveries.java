@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Calls that gave new edges and wait to be checked, those near the focus and with most edges first.
@@ -20,8 +21,13 @@ final class Discoveries {
           Comparator.comparing((Discovery one) -> !one.nearFocus())
               .thenComparingInt(one -> -one.edges().size()));
 
-  /** A call of a program, and the edges that it claims. */
-  record Discovery(Program program, int call, IntSet edges, boolean nearFocus) {}
+  /**
+   * A call of a program, and the edges that it claims.
+   *
+   * @param way null if the program was not bred
+   */
+  record Discovery(
+      Program program, int call, IntSet edges, boolean nearFocus, Yields.@Nullable Way way) {}
 
   synchronized void addAll(List<Discovery> found) {
     queue.addAll(found);

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Looks through a run for what is new: edges, and calls that talk to each other. */
 final class Scout {
@@ -16,13 +17,14 @@ final class Scout {
     this.shared = shared;
   }
 
-  List<Discoveries.Discovery> claimEdges(InOrderRuns.Run run) {
+  List<Discoveries.Discovery> claimEdges(InOrderRuns.Run run, Yields.@Nullable Way way) {
+    shared.yields().ran(run.program());
     List<Discoveries.Discovery> found = new ArrayList<>();
     for (int call = 0; call < run.program().size(); call++) {
       IntSet fresh = shared.coverage().claim(run.edges(call));
       if (!fresh.isEmpty()) {
         boolean nearFocus = shared.focusMap().calls().contains(run.syscall(call));
-        found.add(new Discoveries.Discovery(run.program(), call, fresh, nearFocus));
+        found.add(new Discoveries.Discovery(run.program(), call, fresh, nearFocus, way));
       }
     }
     return found;

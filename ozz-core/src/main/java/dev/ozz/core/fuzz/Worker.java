@@ -10,6 +10,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** One guest's share of a campaign. */
 final class Worker {
@@ -66,7 +67,7 @@ final class Worker {
   /** False if there was no such work. */
   private boolean perform(Budget.Work work) {
     return switch (work) {
-      case REORDER -> reorder(shared.pairs().next(true), false);
+      case REORDER -> reorder(shared.pairs().next(true), false) || pressFocus();
       case REORDER_UNPROMISING -> reorder(shared.pairs().next(false), false);
       case REORDER_DOUBTFUL ->
           shared.counters().doubtfulTests.get() * TESTS_PER_DOUBTFUL <= station.tests()
@@ -98,6 +99,13 @@ final class Worker {
     return true;
   }
 
+  /** A narrow focus soon runs out of promising pairs, and is worth the long shots. */
+  private boolean pressFocus() {
+    return shared.settings().focus().isNarrow()
+        && (reorder(shared.pairs().next(false), false)
+            || reorder(Optional.ofNullable(waitingWithDoubtful.poll()), true));
+  }
+
   private void searchAgain(Program program) {
     runs.run(program, Job.Option.PROFILE).ifPresent(tester::testAll);
   }
@@ -124,8 +132,10 @@ final class Worker {
   }
 
   private boolean admit() {
+    long began = System.nanoTime();
     Optional<Discoveries.Discovery> next = shared.discoveries().next();
     next.flatMap(admission::forEdges).ifPresent(program -> defer(waitingForOperands, program));
+    next.map(Discoveries.Discovery::way).ifPresent(way -> charge(way, began));
     return next.isPresent();
   }
 
@@ -141,7 +151,7 @@ final class Worker {
             .flatMap(run -> run.result().calls().get(call).comparisons().stream())
             .map(one -> new Comparison(one.first(), one.second(), one.size(), one.constant()))
             .toList();
-    explore(OperandSubstitution.candidates(program, call, seen, MAX_SUBSTITUTIONS, random));
+    explore(OperandSubstitution.candidates(program, call, seen, MAX_SUBSTITUTIONS, random), null);
     return true;
   }
 
@@ -149,7 +159,7 @@ final class Worker {
   private boolean exploreWithProfiles() {
     List<Program> programs = breeder.next(breeder.chooseWay(), PROFILE_BATCH);
     for (InOrderRuns.Run run : runs.runAll(programs, Job.Option.COVERAGE, Job.Option.PROFILE)) {
-      shared.discoveries().addAll(scout.claimEdges(run));
+      shared.discoveries().addAll(scout.claimEdges(run, null));
       scout.offerPairs(run);
     }
     return true;
@@ -164,19 +174,18 @@ final class Worker {
   private boolean explore() {
     long began = System.nanoTime();
     Yields.Way way = breeder.chooseWay();
-    int edges = explore(breeder.next(way, EXPLORE_BATCH));
-    shared.yields().record(way, edges, Duration.ofNanos(System.nanoTime() - began));
+    explore(breeder.next(way, EXPLORE_BATCH), way);
+    charge(way, began);
     return true;
   }
 
-  /** Returns how many new edges the programs claim. */
-  private int explore(List<Program> programs) {
-    int edges = 0;
+  private void explore(List<Program> programs, Yields.@Nullable Way way) {
     for (InOrderRuns.Run run : runs.runAll(programs, Job.Option.COVERAGE)) {
-      List<Discoveries.Discovery> found = scout.claimEdges(run);
-      shared.discoveries().addAll(found);
-      edges += found.stream().mapToInt(one -> one.edges().size()).sum();
+      shared.discoveries().addAll(scout.claimEdges(run, way));
     }
-    return edges;
+  }
+
+  private void charge(Yields.Way way, long began) {
+    shared.yields().spent(way, Duration.ofNanos(System.nanoTime() - began));
   }
 }

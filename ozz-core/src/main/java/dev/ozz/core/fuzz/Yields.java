@@ -1,18 +1,28 @@
 package dev.ozz.core.fuzz;
 
+import dev.ozz.syzlang.program.Program;
+import dev.ozz.syzlang.type.Syscall;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
 import java.util.random.RandomGenerator;
 
-/** Shares exploring out among the ways to make a program, by the new edges that each has given. */
+/**
+ * Shares exploring out by what it has given of late: among the ways to make a program, and among
+ * the calls. Only edges that a rerun confirmed count, or noise would draw all the attention.
+ */
 final class Yields {
   /** The past counts for half once a way has been tried for this long. */
-  private static final double HALF_LIFE_SECONDS = 8;
+  private static final double HALF_LIFE_SECONDS = 15;
 
-  /** One lucky program must not decide everything. */
-  private static final int MOST_EDGES_CREDITED = 200;
+  /** The same for a call, in programs that held it. */
+  private static final double HALF_LIFE_USES = 200;
+
+  /** A call starts as if it had given one discovery in this many uses. */
+  private static final double ASSUMED_USES = 4;
 
   /** Every way goes on being measured. */
   private static final double LEAST_SHARE = 0.06;
@@ -25,18 +35,43 @@ final class Yields {
   }
 
   private static final class Tally {
-    private double edges = 1;
-    private double seconds = 0.01;
+    private double gain;
+    private double cost;
+
+    void charge(double more, double halfLife) {
+      double kept = Math.pow(0.5, more / halfLife);
+      gain *= kept;
+      cost = cost * kept + more;
+    }
   }
 
   private final Map<Way, Tally> tallies = new EnumMap<>(Way.class);
+  private final Map<Syscall, Tally> calls = new HashMap<>();
 
-  synchronized void record(Way way, int newEdges, Duration took) {
-    Tally tally = tallyOf(way);
-    double seconds = took.toNanos() / 1e9;
-    double kept = Math.pow(0.5, seconds / HALF_LIFE_SECONDS);
-    tally.edges = tally.edges * kept + Math.min(newEdges, MOST_EDGES_CREDITED);
-    tally.seconds = tally.seconds * kept + seconds;
+  /** Time that went into running the way's programs, or into admitting them. */
+  synchronized void spent(Way way, Duration took) {
+    tallyOf(way).charge(took.toNanos() / 1e9, HALF_LIFE_SECONDS);
+  }
+
+  synchronized void found(Way way, int edges) {
+    tallyOf(way).gain += edges;
+  }
+
+  synchronized void ran(Program program) {
+    program.calls().forEach(call -> tallyOf(call.syscall()).charge(1, HALF_LIFE_USES));
+  }
+
+  /** A call's first run gives hundreds of edges, and says little about its second. */
+  synchronized void found(Syscall call, int edges) {
+    tallyOf(call).gain += Math.log1p(edges);
+  }
+
+  /** How much each call deserves to be generated now. */
+  synchronized ToDoubleFunction<Syscall> callWeights() {
+    Map<Syscall, Double> weights = new HashMap<>();
+    calls.forEach(
+        (call, tally) -> weights.put(call, (tally.gain + 1) / (tally.cost + ASSUMED_USES)));
+    return call -> weights.getOrDefault(call, 1.0);
   }
 
   synchronized Way choose(RandomGenerator random) {
@@ -55,10 +90,14 @@ final class Yields {
   /** The cube, so that a clear leader gets nearly all. */
   private double weight(Way way) {
     Tally tally = tallyOf(way);
-    return Math.pow((tally.edges + 1) / tally.seconds, 3);
+    return Math.pow((tally.gain + 1) / (tally.cost + 0.01), 3);
   }
 
   private Tally tallyOf(Way way) {
     return tallies.computeIfAbsent(way, unused -> new Tally());
+  }
+
+  private Tally tallyOf(Syscall call) {
+    return calls.computeIfAbsent(call, unused -> new Tally());
   }
 }

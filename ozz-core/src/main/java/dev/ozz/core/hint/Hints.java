@@ -21,6 +21,9 @@ public final class Hints {
   /** How many passes through a loop get hints of their own. */
   private static final int MAX_PASSES = 8;
 
+  /** They are the best of this many at each end of the loop. */
+  private static final int RATED_PASSES = 16;
+
   private static final Comparator<Rated> PROMISE =
       Comparator.comparing(Rated::prospect).thenComparing(one -> one.candidate().shape());
 
@@ -92,7 +95,7 @@ public final class Hints {
         found.removeIf(filter.apply(profile.of(thread)).negate());
         if (!found.isEmpty()) {
           Forecast forecast = new Forecast(profile, thread, alone(profiles, thread), steps);
-          found.forEach(one -> all.add(new Rated(one, forecast.of(one))));
+          endsOfLoops(found).forEach(one -> all.add(new Rated(one, forecast.of(one))));
         }
       }
     }
@@ -108,6 +111,25 @@ public final class Hints {
         .map(one -> one.candidate().toHint(one.prospect()))
         .filter(hint -> !hint.reordered().isEmpty())
         .toList();
+  }
+
+  /** A forecast is dear, and the middle of a long loop is like its first and last passes. */
+  private static List<Candidate> endsOfLoops(List<Candidate> found) {
+    if (found.size() <= 2 * RATED_PASSES) {
+      return found;
+    }
+    Map<Code, Integer> totals = new HashMap<>();
+    found.forEach(one -> totals.merge(Code.of(one), 1, Integer::sum));
+    Map<Code, Integer> passes = new HashMap<>();
+    List<Candidate> kept = new ArrayList<>();
+    for (Candidate one : found) {
+      Code code = Code.of(one);
+      int pass = passes.merge(code, 1, Integer::sum);
+      if (pass <= RATED_PASSES || totals.getOrDefault(code, 0) - pass < RATED_PASSES) {
+        kept.add(one);
+      }
+    }
+    return kept;
   }
 
   /** What the thread does when it runs first, or failing that, when it runs at all. */

@@ -131,7 +131,7 @@ public record Event(long word, int occurrence, long address, int size) {
 
   /** The access as it is once its barrier is dropped. */
   public Event weakened() {
-    long unordered = word & ~((long) ORDER_MASK << ORDER_SHIFT) | word(0, Kind.LOAD, Order.ONCE);
+    long unordered = (word & ~((long) ORDER_MASK << ORDER_SHIFT)) | word(0, Kind.LOAD, Order.ONCE);
     return new Event(unordered, occurrence, address, size);
   }
 }

@@ -18,10 +18,13 @@ import java.nio.file.StandardCopyOption;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Where a campaign keeps what it has learnt. docs/findings.md describes the layout. */
 public final class Workdir {
   static final int FORMAT = 1;
+  private static final Logger LOG = LoggerFactory.getLogger(Workdir.class);
   private static final String MARKER = "ozz-format";
 
   private final Path root;
@@ -107,6 +110,9 @@ public final class Workdir {
   public synchronized FindingFolder save(Dossier dossier) {
     create();
     FindingFolder folder = finding(dossier.finding().id());
+    if (folder.isDamaged()) {
+      LOG.warn("{} is damaged; moved to {}", folder.dir(), setAside(folder.dir()));
+    }
     folder.save(dossier, found.add(dossier.finding().id()));
     return folder;
   }

@@ -2,6 +2,7 @@ package dev.ozz.core.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.fail;
 
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.hint.Hint;
@@ -51,7 +52,7 @@ class BookkeepingTest {
 
   private Exercised loaded(KernelRecipe kernel) {
     Exercised exercised = new Exercised(Workdir.at(dir).exercised(kernel));
-    exercised.load();
+    exercised.load(file -> fail(file + " is not corrupt"));
     return exercised;
   }
 

@@ -47,6 +47,10 @@ final class Call {
         902, Event.Kind.STORE, Event.Order.RELEASE, at, 1, Event.Flag.LOCK, Event.Flag.EXCLUSIVE);
   }
 
+  Call readLock(long at) {
+    return add(903, Event.Kind.RMW, Event.Order.ACQUIRE, at, 8, Event.Flag.LOCK);
+  }
+
   Trace trace() {
     return new Trace(events);
   }

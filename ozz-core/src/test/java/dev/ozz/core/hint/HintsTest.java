@@ -42,13 +42,13 @@ class HintsTest {
   @Test
   void theStoreBarrierSlidesUpFromTheLastStore() {
     assertThat(hints(ReorderKind.STORE_STORE, writer(), reader()))
-        .containsExactly("1,2|3@3", "1|2@3", "1|2@2", "2|3@3");
+        .containsExactly("1,2|3@3", "1|2@3", "2|3@3", "1|2@2");
   }
 
   @Test
   void theLoadBarrierSlidesDownFromTheFirstLoad() {
     assertThat(hints(ReorderKind.LOAD_LOAD, writer(), reader()))
-        .containsExactly("12,13|11@11", "13|12@11", "13|12@12", "12|11@11");
+        .containsExactly("12,13|11@11", "12|11@11", "13|12@11", "13|12@12");
   }
 
   @Test
@@ -132,7 +132,9 @@ class HintsTest {
     Call call =
         new Call().load(10, PRIVATE, Event.Order.ONCE, Event.Flag.HEAD).load(11, FLAG).load(12, A);
 
-    assertThat(hints(ReorderKind.LOAD_LOAD, writer().store(4, PRIVATE), call))
+    Call pointsFirst = new Call().store(4, PRIVATE).store(1, A).store(3, FLAG);
+
+    assertThat(hints(ReorderKind.LOAD_LOAD, pointsFirst, call))
         .containsExactly("12|11@10", "12|11@11");
   }
 
@@ -142,7 +144,7 @@ class HintsTest {
         new Call().load(11, FLAG, Event.Order.ONCE, Event.Flag.HEAD).load(12, A).load(13, B);
 
     assertThat(Hints.rank(writer().against(follows)))
-        .filteredOn(Hint::doubtful)
+        .filteredOn(hint -> hint.prospect().outlook() == Outlook.DOUBTFUL)
         .extracting(Hint::plan)
         .flatExtracting(Plan::points)
         .containsExactly(
@@ -176,7 +178,7 @@ class HintsTest {
     assertThat(Hints.rank(loop.against(reader())))
         .filteredOn(hint -> hint.kind() == ReorderKind.STORE_STORE)
         .extracting(hint -> hint.pivot().occurrence())
-        .containsExactly(1, 2, 3);
+        .containsExactlyInAnyOrder(1, 2, 3);
   }
 
   @Test

@@ -1,0 +1,77 @@
+package dev.ozz.cli.fuzz;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** {@code ozz barriers}, on the correct twins of the planted bugs. */
+@Tag("kernel")
+class BarriersTest {
+  @TempDir Path dir;
+
+  private static List<JsonNode> in(String function, JsonNode result) {
+    List<JsonNode> found = new ArrayList<>();
+    result.get("barriers").forEach(found::add);
+    found.removeIf(barrier -> !barrier.get("function").asText().equals(function));
+    return found;
+  }
+
+  private static List<String> statuses(String function, JsonNode result) {
+    return in(function, result).stream().map(barrier -> barrier.get("status").asText()).toList();
+  }
+
+  @Test
+  void aBarrierIsNeededOnlyIfItsAbsenceIsToBlame() throws IOException {
+    Path seeds = Files.createDirectory(dir.resolve("seeds"));
+    Planted.program(seeds.resolve("passing"), "publish+ consume+");
+    Planted.program(seeds.resolve("silent"), "set_value+ get_value+");
+    // This crashes with or without the smp_wmb() of enter_first().
+    Planted.program(seeds.resolve("broken"), "enter_first enter_second check_exclusion");
+
+    JsonNode result =
+        Ozz.run(
+                "barriers",
+                "--json",
+                "--workdir",
+                dir,
+                "--seeds",
+                seeds,
+                "--vms",
+                1,
+                "--module",
+                Planted.MODULE,
+                "--descriptions",
+                Planted.DESCRIPTIONS)
+            .json(0);
+
+    assertThat(statuses("publish", result)).containsExactly("needed");
+    assertThat(statuses("consume", result)).containsExactly("needed");
+    assertThat(statuses("set_value", result)).containsExactly("no-effect-seen");
+    assertThat(in("set_value", result).get(0).at("/tried/effective_tests").asInt()).isPositive();
+    assertThat(statuses("enter_first", result)).containsExactly("no-effect-seen", "unreached");
+    assertThat(statuses("enter_second", result)).containsExactly("needed");
+    assertThat(statuses("fill", result)).containsOnly("unreached");
+    assertThat(result.get("barriers").findValuesAsText("file")).containsOnly("planted.c");
+
+    String finding = in("publish", result).get(0).get("finding").asText();
+    JsonNode replayed = Ozz.run("reproduce", finding, "--json").json(0);
+    assertThat(replayed.get("hits")).isEqualTo(replayed.get("runs"));
+    Ozz.run("reproduce", finding, "--json", "--expect", "fixed").json(0);
+  }
+
+  @Test
+  void anEmptyCorpusIsRefused() {
+    Ozz run = Ozz.run("barriers", "--workdir", dir);
+
+    assertThat(run.exitCode()).isEqualTo(2);
+    assertThat(run.err()).contains("no program to run", "ozz fuzz");
+  }
+}
