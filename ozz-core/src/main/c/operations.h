@@ -5,7 +5,7 @@
 
 #include "ozz_protocol.h"
 
-/* Returns the nanoseconds that @rounds of the operation took, or -1. */
+/* Returns the TSC cycles that @rounds of the operation took, or -1. */
 long time_operation(enum ozz_operation operation, ozz_word rounds);
 
 #endif

@@ -137,7 +137,7 @@ enum ozz_pseudo_call {
 	OZZ_PSEUDO_SYZ_READ_PART_TABLE,
 	OZZ_PSEUDO_SYZ_FUSE_HANDLE_REQ,
 	OZZ_PSEUDO_SYZ_BTF_ID_BY_NAME,
-	/* (enum ozz_operation, rounds) -> nanoseconds */
+	/* (enum ozz_operation, rounds) -> TSC cycles */
 	OZZ_PSEUDO_OZZ_TIME,
 };
 

@@ -100,7 +100,7 @@ long ozz_next_job(void __user *script)
  */
 void ozz_share_set_up(void)
 {
-	if (!ozz_scheduler->snapshots || !upcoming_shares_set_up() || checkpoint(SET_UP) != 1)
+	if (!ozz_scheduler->snapshots || checkpoint(SET_UP) != 1)
 		return;
 	take(upcoming());
 	ozz_job_result()->resumed = true;
@@ -111,11 +111,11 @@ void ozz_end_job(void)
 	ozz_job = NULL;
 	if (!ozz_scheduler->snapshots)
 		return;
-	if (upcoming_shares_set_up())
-		rewind(SET_UP);
-	/* With nothing to do, wait first: the next batch needs a rewind anyway. */
+	/* Wait first: the next batch needs a rewind anyway, and may share this set-up. */
 	if (!upcoming())
 		ozz_channel_wait();
+	if (upcoming_shares_set_up())
+		rewind(SET_UP);
 	rewind(BOOTED);
 	ozz_fail("the executor died before its snapshot");
 }

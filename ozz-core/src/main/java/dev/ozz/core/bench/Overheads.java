@@ -45,9 +45,9 @@ public record Overheads(Map<String, GuestCosts.Spread> idle, Map<String, GuestCo
           Stream.generate(
                   () ->
                       new Sample(
-                          nanos(baseline, alone),
-                          nanos(instrumented, alone),
-                          nanos(instrumented, paired)))
+                          cycles(baseline, alone),
+                          cycles(instrumented, alone),
+                          cycles(instrumented, paired)))
               .limit(samples)
               .toList();
       String name = operation.name().toLowerCase(Locale.ROOT);
@@ -68,7 +68,7 @@ public record Overheads(Map<String, GuestCosts.Spread> idle, Map<String, GuestCo
     };
   }
 
-  private static double nanos(Guest guest, Job job) {
+  private static double cycles(Guest guest, Job job) {
     long best = Long.MAX_VALUE;
     for (JobResult result :
         guest.run(Collections.nCopies(RUNS_PER_SAMPLE, job.waiting(PATIENCE)))) {

@@ -1,8 +1,9 @@
 package dev.ozz.core.bench;
+import it.unimi.dsi.fastutil.longs.LongSet;
+import dev.ozz.core.hint.PairSieve;
 
 import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.Hints;
-import dev.ozz.core.hint.LocalSites;
 import dev.ozz.core.hint.Moves;
 import dev.ozz.core.hint.PairProfile;
 import dev.ozz.core.hint.Trace;
@@ -26,11 +27,11 @@ record Pass(int tests, int effective, double seconds) {
   static Pass over(List<Program> corpus, Bench bench, Job.Option... options) {
     long began = System.nanoTime();
     List<Executable> programs =
-        corpus.stream().filter(program -> program.size() > 1).map(Lowering::lower).toList();
+        corpus.stream().map(Program::repeatingLast).map(Lowering::lower).toList();
     List<JobResult> inOrder =
         bench.runAll(
             programs.stream().map(one -> Job.sequential(one, Job.Option.PROFILE)).toList());
-    LocalSites local = new LocalSites();
+    PairSieve sieve = new PairSieve();
     int tests = 0;
     int effective = 0;
     for (int i = 0; i < programs.size(); i++) {
@@ -39,12 +40,16 @@ record Pass(int tests, int effective, double seconds) {
       for (CallPair pair : CallPair.all(programs.get(i), inOrder.get(i).slots())) {
         Trace first = traces.get(pair.first());
         Trace second = traces.get(pair.second());
-        if (local.communication(first, second).isEmpty() || !Hints.arePromising(first, second)) {
+        LongSet communication = sieve.communication(first, second);
+        if (!sieve.arePromising(first, second, communication)) {
           continue;
         }
         List<PairProfile> profiles = pair.profile(bench, (plan, crash) -> {}, options);
-        local.learn(Moves.sharedOnOneCpu(first, second), profiles);
-        for (TestReport report : test(pair, profiles, bench, options)) {
+        List<Hint> hints = Hints.rank(profiles);
+        sieve.learn(communication, Moves.sharedOnOneCpu(first, second), profiles, hints);
+        Shortlist shortlist =
+            new Shortlist(hints.stream().filter(hint -> !hint.doubtful()).toList(), profiles);
+        for (TestReport report : test(pair, shortlist, bench, options)) {
           tests++;
           effective += report.effective() ? 1 : 0;
         }
@@ -54,10 +59,7 @@ record Pass(int tests, int effective, double seconds) {
   }
 
   private static List<TestReport> test(
-      CallPair pair, List<PairProfile> profiles, Bench bench, Job.Option... options) {
-    Shortlist shortlist =
-        new Shortlist(
-            Hints.rank(profiles).stream().filter(hint -> !hint.doubtful()).toList(), profiles);
+      CallPair pair, Shortlist shortlist, Bench bench, Job.Option... options) {
     List<TestReport> reports = new ArrayList<>();
     for (List<Hint> round = shortlist.nextRound();
         !round.isEmpty();

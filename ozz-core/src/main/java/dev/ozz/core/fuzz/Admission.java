@@ -91,7 +91,9 @@ final class Admission {
     if (shared.corpus().contains(program)) {
       return false;
     }
-    boolean inFocus = runs.run(program, Job.Option.PROFILE).map(scout::offerPairs).orElse(false);
+    // A call may race with itself, and minimising leaves no second one.
+    boolean inFocus =
+        runs.run(program.repeatingLast(), Job.Option.PROFILE).map(scout::offerPairs).orElse(false);
     return shared.corpus().add(program, inFocus);
   }
 

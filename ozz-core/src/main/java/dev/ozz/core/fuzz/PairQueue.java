@@ -1,7 +1,8 @@
 package dev.ozz.core.fuzz;
+import dev.ozz.core.hint.Hint;
+import dev.ozz.core.hint.PairSieve;
 
 import dev.ozz.core.hint.Hints;
-import dev.ozz.core.hint.LocalSites;
 import dev.ozz.core.hint.Moves;
 import dev.ozz.core.hint.PairProfile;
 import dev.ozz.core.hint.Trace;
@@ -31,7 +32,7 @@ final class PairQueue {
           .thenComparingInt(entry -> entry.program().size());
 
   private final Ledger communications = new Ledger(MAX_OFFERS);
-  private final LocalSites local = new LocalSites();
+  private final PairSieve sieve = new PairSieve();
   private final Ledger movedAt = new Ledger(1);
   private final Queue<Entry> promising = new PriorityQueue<>(RANK);
   private final Queue<Entry> others = new PriorityQueue<>(RANK);
@@ -51,7 +52,7 @@ final class PairQueue {
 
   /** The traces are those of the pair's calls in a sequential run. */
   void offer(Program program, Supplier<CallPair> pair, Trace first, Trace second) {
-    LongSet communication = local.communication(first, second);
+    LongSet communication = sieve.communication(first, second);
     LongSet news = communications.open(communication);
     if (news.isEmpty()) {
       return;
@@ -59,7 +60,7 @@ final class PairQueue {
     communications.attempt(news);
     Entry entry =
         new Entry(program, pair.get(), news, news.size(), Moves.sharedOnOneCpu(first, second));
-    add(Hints.arePromising(first, second) ? promising : others, entry);
+    add(sieve.arePromising(first, second, news) ? promising : others, entry);
   }
 
   /** Whether no pair has had a move at this site yet. From now on, one has. */
@@ -73,10 +74,11 @@ final class PairQueue {
     while (!queue.isEmpty()) {
       Entry entry = queue.remove();
       int novelty = communications.countNotDone(entry.news());
-      if (novelty == entry.novelty()) {
+      if (ofPromising && novelty > 0 && !sieve.mayBear(entry.news())) {
+        add(others, entry);
+      } else if (novelty == entry.novelty()) {
         return Optional.of(entry);
-      }
-      if (novelty > 0) {
+      } else if (novelty > 0) {
         queue.add(
             new Entry(
                 entry.program(), entry.pair(), entry.news(), novelty, entry.sharedOnOneCpu()));
@@ -85,8 +87,8 @@ final class PairQueue {
     return Optional.empty();
   }
 
-  void profiled(Entry entry, List<PairProfile> profiles) {
-    local.learn(entry.sharedOnOneCpu(), profiles);
+  void profiled(Entry entry, List<PairProfile> profiles, List<Hint> hints) {
+    sieve.learn(entry.news(), entry.sharedOnOneCpu(), profiles, hints);
   }
 
   /** Call it once the hints of these profiles have run. */

@@ -52,8 +52,9 @@ final class PairTester {
     Program program = entry.program();
     CallPair pair = entry.pair();
     List<PairProfile> profiles = profile(program, pair);
-    shared.pairs().profiled(entry, profiles);
-    List<Hint> fresh = hints(profiles).filter(shared.exercised()::isNew).toList();
+    List<Hint> hints = hints(profiles).toList();
+    shared.pairs().profiled(entry, profiles, hints);
+    List<Hint> fresh = hints.stream().filter(shared.exercised()::isNew).toList();
     Stream<Hint> chosen =
         doubtful
             ? fresh.stream().limit(MAX_LEFT_OVERS)

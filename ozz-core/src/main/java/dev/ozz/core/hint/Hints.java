@@ -1,4 +1,5 @@
 package dev.ozz.core.hint;
+import java.util.function.LongPredicate;
 
 import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Plan;
@@ -62,10 +63,9 @@ public final class Hints {
     return rank(profiles, trace -> candidate -> true);
   }
 
-  /** Whether two calls of a sequential run look as if they would have a hint with an effect. */
-  public static boolean arePromising(Trace first, Trace second) {
-    PairProfile profile = new PairProfile(0, first, second);
-    return rate(List.of(profile), trace -> one -> one.shape() != Candidate.Shape.BLIND).stream()
+  static boolean arePromising(Trace first, Trace second, LongPredicate ignored) {
+    List<PairProfile> profiles = List.of(new PairProfile(0, first, second));
+    return rate(profiles, ignored, trace -> one -> one.shape() != Candidate.Shape.BLIND).stream()
         .anyMatch(one -> one.prospect().outlook().compareTo(Outlook.LIKELY) <= 0);
   }
 
@@ -85,11 +85,11 @@ public final class Hints {
   }
 
   private static List<Rated> rate(
-      List<PairProfile> profiles, Function<Trace, Predicate<Candidate>> filter) {
+      List<PairProfile> profiles, LongPredicate ignored, Function<Trace, Predicate<Candidate>> filter) {
     List<Rated> all = new ArrayList<>();
     for (PairProfile profile : profiles) {
       for (int thread = 0; thread < 2; thread++) {
-        List<Step> steps = profile.of(thread).against(profile.of(1 - thread));
+        List<Step> steps = profile.of(thread).against(profile.of(1 - thread), ignored);
         List<Candidate> found = new ArrayList<>(StoreHints.of(thread, steps));
         found.addAll(LoadHints.of(thread, steps));
         found.removeIf(filter.apply(profile.of(thread)).negate());
@@ -104,7 +104,7 @@ public final class Hints {
 
   private static List<Hint> rank(
       List<PairProfile> profiles, Function<Trace, Predicate<Candidate>> filter) {
-    List<Rated> all = rate(profiles, filter);
+    List<Rated> all = rate(profiles, site -> false, filter);
     all.sort(RANK);
     return firstPassesFirst(all)
         .limit(MAX_PER_PAIR)

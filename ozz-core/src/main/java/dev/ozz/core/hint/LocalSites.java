@@ -10,21 +10,16 @@ import java.util.stream.Stream;
  * The sites that have turned out to touch only what belongs to their CPU. Calls that run in order
  * seem to talk through those, and then share nothing as a pair, so profiling it would be in vain.
  */
-public final class LocalSites {
+final class LocalSites {
   private final LongSet local = new LongOpenHashSet();
   private final LongSet shared = new LongOpenHashSet();
 
-  /** How two calls of a sequential run talk, less what is known to need one CPU. */
-  public LongSet communication(Trace one, Trace other) {
-    return one.communicationWith(other, this::isLocal);
-  }
-
-  private synchronized boolean isLocal(long site) {
+  synchronized boolean contains(long site) {
     return local.contains(site) && !shared.contains(site);
   }
 
   /** Compares the sites that a pair shared when it ran in order with its own profiles. */
-  public synchronized void learn(LongSet sharedOnOneCpu, List<PairProfile> profiles) {
+  synchronized void learn(LongSet sharedOnOneCpu, List<PairProfile> profiles) {
     for (PairProfile profile : profiles) {
       shared.addAll(Moves.sharedOnOneCpu(profile.of(0), profile.of(1)));
     }

@@ -98,30 +98,38 @@ public final class Trace {
     return changes;
   }
 
-  List<Step> against(Trace other) {
+  /** Two accesses at ignored sites do not count as shared. */
+  List<Step> against(Trace other, LongPredicate ignored) {
     BitSet fences = Ordering.fences(events);
     List<Step> steps = new ArrayList<>(events.size());
     for (int i = 0; i < events.size(); i++) {
-      steps.add(new Step(events.get(i), i, partnerOf(i, other), fences.get(i)));
+      steps.add(new Step(events.get(i), i, partnerOf(i, other, ignored), fences.get(i)));
     }
     return steps;
+  }
+
+  static long communication(long writingSite, long readingSite) {
+    return HashCommon.mix(writingSite) + readingSite;
   }
 
   private void addReadsFrom(Trace writer, LongPredicate ignored, LongSet found) {
     for (int i = 0; i < events.size(); i++) {
       Event read = events.get(i);
-      Event write = read.reads() ? partnerOf(i, writer) : null;
+      Event write = read.reads() ? partnerOf(i, writer, ignored) : null;
       if (write != null
           && write.writes()
-          && !(ignored.test(read.site()) && ignored.test(write.site()))
           && (Ordering.mayBeOld(read) || Ordering.mayDelay(write))) {
-        found.add(HashCommon.mix(write.site()) + read.site());
+        found.add(communication(write.site(), read.site()));
       }
     }
   }
 
-  private @Nullable Event partnerOf(int index, Trace other) {
+  private @Nullable Event partnerOf(int index, Trace other, LongPredicate ignored) {
     Event event = events.get(index);
-    return Ordering.isData(event) ? other.footprint.conflictWith(event, locks.get(index)) : null;
+    Event partner =
+        Ordering.isData(event) ? other.footprint.conflictWith(event, locks.get(index)) : null;
+    return partner != null && ignored.test(event.site()) && ignored.test(partner.site())
+        ? null
+        : partner;
   }
 }

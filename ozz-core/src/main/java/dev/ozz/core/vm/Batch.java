@@ -12,6 +12,7 @@ final class Batch {
 
   private final Channel channel;
   private final List<BarrierOverride> everywhere;
+  private final @Nullable Last before;
   private final List<Entry> entries = new ArrayList<>();
   private int free = Protocol.JOBS_OFFSET + MOST_JOBS * Protocol.SIZEOF_JOB;
 
@@ -19,15 +20,19 @@ final class Batch {
 
   private record Entry(Job job, Span script, Span overrides, int result) {}
 
-  private Batch(Channel channel, List<BarrierOverride> everywhere) {
+  /** The last job of a batch, whose set-up the next batch may share. */
+  record Last(Job job, JobResult result) {}
+
+  private Batch(Channel channel, List<BarrierOverride> everywhere, @Nullable Last before) {
     this.channel = channel;
+    this.before = before;
     this.everywhere = everywhere;
   }
 
   /** Writes the jobs and publishes them; only the doorbell is left to ring. */
-  static Batch write(Channel channel, List<Job> jobs, List<BarrierOverride> everywhere) {
+  static Batch write(Channel channel, List<Job> jobs, List<BarrierOverride> everywhere, @Nullable Last before) {
     withdraw(channel);
-    Batch batch = new Batch(channel, everywhere);
+    Batch batch = new Batch(channel, everywhere, before);
     for (Job job : jobs) {
       if (batch.entries.size() == MOST_JOBS || !batch.add(job)) {
         break;
@@ -53,7 +58,7 @@ final class Batch {
   List<JobResult> results(JobResult.Ending last, String console) {
     List<JobResult> results = new ArrayList<>();
     int count = started();
-    JobResult previous = null;
+    JobResult previous = before == null ? null : before.result();
     for (Entry entry : entries.subList(0, count)) {
       boolean survived = results.size() < count - 1 || last == JobResult.Ending.SURVIVED;
       ResultReader reader = new ResultReader(channel, entry.job(), entry.result());
@@ -83,12 +88,8 @@ final class Batch {
     }
     ResultReader.clear(channel, job, result.offset());
 
-    boolean sameSetUp =
-        pair != null
-            && sameScript != null
-            && !job.options().contains(Job.Option.OWN_SET_UP)
-            && sameScript.job().patience().equals(job.patience())
-            && sameScript.job().options().equals(job.options());
+    Job last = previous != null ? previous.job() : before != null ? before.job() : null;
+    boolean sameSetUp = last != null && sharesSetUp(last, job);
     int at = Protocol.JOBS_OFFSET + entries.size() * Protocol.SIZEOF_JOB;
     channel.put(at + Protocol.JOB_FLAGS, flags(job) | (sameSetUp ? Protocol.JOB_SAME_SET_UP : 0));
     channel.put(at + Protocol.JOB_SCRIPT, script.offset());
@@ -99,6 +100,15 @@ final class Batch {
     channel.put(at + Protocol.JOB_RESULT, result.offset());
     channel.put(at + Protocol.JOB_PATIENCE_MS, job.patience().toMillis());
     return entries.add(new Entry(job, script, overrides, result.offset()));
+  }
+
+  /** The calls before a pair are never profiled, so that option makes no difference to them. */
+  private static boolean sharesSetUp(Job last, Job job) {
+    return job.pair() != null
+        && !job.options().contains(Job.Option.OWN_SET_UP)
+        && (flags(last) | Protocol.JOB_PROFILE) == (flags(job) | Protocol.JOB_PROFILE)
+        && last.patience().equals(job.patience())
+        && sameScript(last, job);
   }
 
   private static boolean sameScript(Job a, Job b) {

@@ -1,4 +1,5 @@
 package dev.ozz.core.vm;
+import org.jspecify.annotations.Nullable;
 
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.Text;
@@ -26,6 +27,7 @@ final class BootedMachine implements AutoCloseable {
   private final ControlSocket control;
   private final Channel channel;
   private final Duration bootTime;
+  private Batch.@Nullable Last last;
 
   private BootedMachine(
       QemuProcess qemu, ControlSocket control, Channel channel, Duration bootTime) {
@@ -105,13 +107,16 @@ final class BootedMachine implements AutoCloseable {
     }
     qemu.console().clear();
     long doorbells = qemu.doorbells();
-    Batch batch = Batch.write(channel, jobs, overrides);
+    Batch batch = Batch.write(channel, jobs, overrides, last);
     qemu.ring();
 
     JobResult.Ending ending = await(batch, doorbells);
     String console = ending == JobResult.Ending.SURVIVED ? "" : qemu.console().text();
     refuseOwnFault(console);
-    return batch.results(ending, console);
+    List<JobResult> results = batch.results(ending, console);
+    int end = results.size() - 1;
+    last = end < 0 ? null : new Batch.Last(jobs.get(end), results.get(end));
+    return results;
   }
 
   private JobResult.Ending await(Batch batch, long doorbellsBefore)

@@ -41,7 +41,7 @@ public final class Calls {
     return pseudo("ozz_routine", id, a, b, c);
   }
 
-  /** A call that repeats an operation, and returns how many nanoseconds that took. */
+  /** A call that repeats an operation, and returns how many cycles of the TSC that took. */
   public static ExecutableCall timing(Operation operation, long rounds) {
     return pseudo("ozz_time", Protocol.code(operation), rounds);
   }

@@ -115,6 +115,32 @@ abstract class SchedulerSuite {
     assertThat(results).allMatch(result -> result.calls().get(0).succeeded());
   }
 
+  @Test
+  void aLaterBatchStartsFromItsOwnSetUpWhetherOrNotItIsTheSame() {
+    for (long steps : new long[] {2, 2, 4, 4, 2}) {
+      Executable program =
+          new Executable(List.of(call("reset"), call("count", steps), OBSERVE, call("peek")), 0);
+
+      JobResult result = survive(Job.test(program, 2, 3, Plan.inTurn(0)));
+
+      assertThat(result.calls()).allMatch(CallResult::succeeded);
+      assertThat(result.calls().get(3).value()).isEqualTo(steps);
+    }
+  }
+
+  @Test
+  void aMoveTradesTheCpusUnlessPreemptionIsOff() {
+    Event store = Stage.accesses(guest, call("locate"), Event.Kind.STORE).get(0);
+    Plan moving = switching(Point.moveBefore(0, store));
+
+    assertThat(values(survive(pair(call("locate"), call("locate"), Plan.inTurn(0)))))
+        .containsExactly(0L, 11L);
+    assertThat(values(survive(pair(call("locate"), call("locate"), moving))))
+        .containsExactly(1L, 0L);
+    assertThat(values(survive(pair(call("locate", Stage.SPINLOCK), call("locate"), moving))))
+        .containsExactly(0L, 11L);
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"await", "poll"})
   void aThreadThatWaitsGivesWay(String waiter) {

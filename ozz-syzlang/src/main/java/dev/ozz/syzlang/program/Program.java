@@ -69,6 +69,20 @@ public final class Program {
     return of(changed);
   }
 
+  /** The program with its last call made twice, unless it is full or that call fills in results. */
+  public Program repeatingLast() {
+    if (calls.isEmpty() || calls.size() == MAX_CALLS) {
+      return this;
+    }
+    Call last = calls.get(calls.size() - 1);
+    if (last.defined().size() > (last.result() == null ? 0 : 1)) {
+      return this;
+    }
+    List<Call> longer = new ArrayList<>(calls);
+    longer.add(new Call(last.syscall(), last.arguments(), last.properties()));
+    return new Program(longer);
+  }
+
   /** The first {@code count} calls. */
   public Program prefix(int count) {
     return new Program(calls.subList(0, count));

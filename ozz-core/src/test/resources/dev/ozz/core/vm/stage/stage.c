@@ -117,6 +117,21 @@ static long ask_cpu(long cpu, long b, long c)
 	return answered;
 }
 
+/* The CPUs that it runs on before and after a store, as decimal digits. */
+static long locate(long guard, long b, long c)
+{
+	long digits;
+
+	enter(guard);
+	digits = 10 * raw_smp_processor_id();
+	barrier();
+	WRITE_ONCE(progress, 1);
+	barrier();
+	digits += raw_smp_processor_id();
+	leave(guard);
+	return digits;
+}
+
 static long use(long writes, long b, long c)
 {
 	long *held = READ_ONCE(object);
@@ -171,7 +186,7 @@ static int __init start(void)
 	return REGISTER(reset) | REGISTER(count) | REGISTER(observe) | REGISTER(peek) |
 	       REGISTER(await) | REGISTER(poll) | REGISTER(post) | REGISTER(nap) |
 	       REGISTER(ask_cpu) | REGISTER(use) | REGISTER(release) | REGISTER(read_rcu) |
-	       REGISTER(grace) | REGISTER(clock) | REGISTER(flood);
+	       REGISTER(grace) | REGISTER(clock) | REGISTER(flood) | REGISTER(locate);
 }
 module_init(start);
 

@@ -1,0 +1,47 @@
+package dev.ozz.core.hint;
+
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
+import it.unimi.dsi.fastutil.longs.LongSet;
+import java.util.List;
+
+/**
+ * Tells from a sequential run which pairs of calls are worth profiling. Such a run overstates what
+ * they share: one task on one CPU makes both calls, and the second reuses what the first has freed.
+ * So the sieve learns from each pair that is profiled.
+ */
+public final class PairSieve {
+  private final LocalSites local = new LocalSites();
+  private final LongSet barren = new LongOpenHashSet();
+  private final LongSet fruitful = new LongOpenHashSet();
+
+  /** How two calls of a sequential run talk, less what is known to need one CPU. */
+  public LongSet communication(Trace first, Trace second) {
+    return first.communicationWith(second, local::contains);
+  }
+
+  /** Whether two calls that talk so look as if they would have a hint with an effect. */
+  public boolean arePromising(Trace first, Trace second, LongSet communication) {
+    return mayBear(communication) && Hints.arePromising(first, second, local::contains);
+  }
+
+  /** False if every one of these ways to talk has been profiled, and never gave a likely hint. */
+  public synchronized boolean mayBear(LongSet communication) {
+    return communication.longStream().anyMatch(one -> !barren.contains(one) || fruitful.contains(one));
+  }
+
+  /** Compares what a pair seemed to share in a sequential run with its own profiles and hints. */
+  public synchronized void learn(
+      LongSet communication, LongSet sharedOnOneCpu, List<PairProfile> profiles, List<Hint> hints) {
+    local.learn(sharedOnOneCpu, profiles);
+    barren.addAll(communication);
+    hints.stream()
+        .filter(hint -> !hint.doubtful())
+        .flatMap(hint -> hint.reordered().stream())
+        .forEach(
+            one ->
+                fruitful.add(
+                    one.access().writes()
+                        ? Trace.communication(one.access().site(), one.partnerSite())
+                        : Trace.communication(one.partnerSite(), one.access().site())));
+  }
+}
