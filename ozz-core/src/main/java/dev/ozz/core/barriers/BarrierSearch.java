@@ -110,7 +110,7 @@ public final class BarrierSearch {
         Program next = unseen.poll();
         Optional<Leads.Lead> lead = next == null ? leads.next() : Optional.empty();
         if (next != null) {
-          survey(next, true, bench);
+          survey(next.repeatingLast(), true, bench);
         } else if (lead.isPresent()) {
           follow(lead.get(), bench);
         } else if (setup.time().isPresent() && !parents.isEmpty()) {

@@ -16,6 +16,9 @@ import java.util.function.Predicate;
 
 /** Checks that a program's news is real, cuts it down to what that needs, and keeps it. */
 final class Admission {
+  /** A program that reordered something new is worth as much as one with this many new edges. */
+  private static final int EDGES_OF_A_REORDERING = 16;
+
   private final Shared shared;
   private final InOrderRuns runs;
   private final Scout scout;
@@ -50,7 +53,7 @@ final class Admission {
             start,
             List.of(start.size() - 1),
             smaller -> new IntOpenHashSet(edgesOfLastCall(smaller.program())).containsAll(stable));
-    return Optional.of(minimal).filter(this::keep);
+    return Optional.of(minimal).filter(one -> keep(one, stable.size()));
   }
 
   /** Keeps a pair that reordered something new, which its edges alone might not have earned. */
@@ -62,7 +65,8 @@ final class Admission {
         minimize(
             entry.program().prefix(entry.pair().second() + 1),
             List.of(entry.pair().first(), entry.pair().second()),
-            smaller -> communication(smaller).containsAll(entry.news())));
+            smaller -> communication(smaller).containsAll(entry.news())),
+ EDGES_OF_A_REORDERING);
   }
 
   /** Keeps a program whose edges are stable as it stands, since its author chose every call. */
@@ -83,18 +87,18 @@ final class Admission {
     if (stable == 0) {
       return SeedQueue.Fate.NOTHING_NEW;
     }
-    shared.corpus().add(program, inFocus);
+    shared.corpus().add(program, inFocus, stable);
     return SeedQueue.Fate.KEPT;
   }
 
-  private boolean keep(Program program) {
+  private boolean keep(Program program, int newEdges) {
     if (shared.corpus().contains(program)) {
       return false;
     }
     // A call may race with itself, and minimising leaves no second one.
     boolean inFocus =
         runs.run(program.repeatingLast(), Job.Option.PROFILE).map(scout::offerPairs).orElse(false);
-    return shared.corpus().add(program, inFocus);
+    return shared.corpus().add(program, inFocus, newEdges);
   }
 
   private static Program minimize(

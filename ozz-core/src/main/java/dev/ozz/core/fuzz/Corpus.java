@@ -18,6 +18,7 @@ final class Corpus {
   /** Longer programs earn no more attention, since they also cost more to run. */
   private static final int MAX_DEPTH = 8;
 
+  private static final int MAX_CREDITED_EDGES = 48;
   private static final double FOCUS_SHARE = 0.8;
 
   private final ContentFolder folder;
@@ -36,16 +37,18 @@ final class Corpus {
 
   /**
    * Adds a minimised program. Each of its calls is needed, so a longer one stands for kernel state
-   * that is harder to reach, and gets more turns.
+   * that is harder to reach, and gets more turns. So does one that brought many edges, since it has
+   * opened new code and not just another way through the old.
    */
-  synchronized boolean add(Program program, boolean reachesFocus) {
+  synchronized boolean add(Program program, boolean reachesFocus, int newEdges) {
     if (!members.add(program)) {
       return false;
     }
     files.add(folder.add(program.text()));
     programs.add(program);
     int depth = Math.min(program.size(), MAX_DEPTH);
-    (reachesFocus ? inFocus : others).add(new Turn(program, depth * depth, 0));
+    int weight = depth * depth * Math.min(newEdges, MAX_CREDITED_EDGES);
+    (reachesFocus ? inFocus : others).add(new Turn(program, weight, 0));
     return true;
   }
 

@@ -36,6 +36,7 @@ final class PairQueue {
   private final Ledger movedAt = new Ledger(1);
   private final Queue<Entry> promising = new PriorityQueue<>(RANK);
   private final Queue<Entry> others = new PriorityQueue<>(RANK);
+  private final Queue<Entry> longOnes = new PriorityQueue<>(RANK);
 
   /**
    * A waiting pair.
@@ -60,7 +61,11 @@ final class PairQueue {
     communications.attempt(news);
     Entry entry =
         new Entry(program, pair.get(), news, news.size(), Moves.sharedOnOneCpu(first, second));
-    add(sieve.arePromising(first, second, news) ? promising : others, entry);
+    if (PairSieve.isLong(first, second)) {
+      add(longOnes, entry);
+    } else {
+      add(sieve.arePromising(first, second, news) ? promising : others, entry);
+    }
   }
 
   /** Whether no pair has had a move at this site yet. From now on, one has. */
@@ -70,11 +75,14 @@ final class PairQueue {
 
   /** A promising pair is one whose sequential run already shows a hint that may have an effect. */
   synchronized Optional<Entry> next(boolean ofPromising) {
-    Queue<Entry> queue = ofPromising ? promising : others;
+    return ofPromising ? next(promising) : next(others).or(() -> next(longOnes));
+  }
+
+  private Optional<Entry> next(Queue<Entry> queue) {
     while (!queue.isEmpty()) {
       Entry entry = queue.remove();
       int novelty = communications.countNotDone(entry.news());
-      if (ofPromising && novelty > 0 && !sieve.mayBear(entry.news())) {
+      if (queue == promising && novelty > 0 && !sieve.mayBear(entry.news())) {
         add(others, entry);
       } else if (novelty == entry.novelty()) {
         return Optional.of(entry);

@@ -10,6 +10,8 @@ import java.util.List;
  * So the sieve learns from each pair that is profiled.
  */
 public final class PairSieve {
+  private static final int MANY_EVENTS = 30_000;
+
   private final LocalSites local = new LocalSites();
   private final LongSet barren = new LongOpenHashSet();
   private final LongSet fruitful = new LongOpenHashSet();
@@ -21,7 +23,12 @@ public final class PairSieve {
 
   /** Whether two calls that talk so look as if they would have a hint with an effect. */
   public boolean arePromising(Trace first, Trace second, LongSet communication) {
-    return mayBear(communication) && Hints.arePromising(first, second, local::contains);
+    return !isLong(first, second) && mayBear(communication) && Hints.arePromising(first, second, local::contains);
+  }
+
+  /** A test of such calls costs as much as dozens of others, so they wait for those. */
+  public static boolean isLong(Trace first, Trace second) {
+    return first.events().size() + second.events().size() > MANY_EVENTS;
   }
 
   /** False if every one of these ways to talk has been profiled, and never gave a likely hint. */

@@ -19,6 +19,7 @@ public final class Journal {
   private static final Logger LOG = LoggerFactory.getLogger(Journal.class);
   private static final long RUN_INTERVAL_MILLIS = 3_000;
   private static final long LINES_INTERVAL_MILLIS = 15_000;
+  private static final long LONGEST_LINES_INTERVAL_MILLIS = 120_000;
   private static final DateTimeFormatter STAMP =
       DateTimeFormatter.ofPattern("yyyyMMdd'T'HHmmssSSS", Locale.ROOT).withZone(ZoneOffset.UTC);
 
@@ -63,7 +64,9 @@ public final class Journal {
       attempt(() -> saveRun(false));
     }
     if (sample.millis() >= nextLines) {
-      nextLines = sample.millis() + LINES_INTERVAL_MILLIS;
+      // Mapping every site to its line is dear, and an older run changes more slowly.
+      long interval = Math.max(LINES_INTERVAL_MILLIS, sample.millis() / 4);
+      nextLines = sample.millis() + Math.min(interval, LONGEST_LINES_INTERVAL_MILLIS);
       attempt(this::saveLines);
     }
   }

@@ -94,7 +94,7 @@ class ExchangeTest {
         seed.isPresent();
         seed = shared.seeds().next()) {
       shared.seeds().record(seed.get(), SeedQueue.Fate.KEPT);
-      shared.corpus().add(seed.get().program(), false);
+      shared.corpus().add(seed.get().program(), false, 1);
       calls.add(seed.get().program().calls().get(0).syscall().name());
     }
     return calls;
