@@ -1,4 +1,5 @@
 package dev.ozz.core.fuzz;
+import java.time.Duration;
 
 import dev.ozz.core.trial.Resources;
 import dev.ozz.core.vm.Job;
@@ -34,12 +35,12 @@ final class Admission {
     Program program = discovery.program().prefix(discovery.call() + 1);
     // Most news needs only the call and its resources. One run shows that, and is the rerun too.
     Program sliced = slice(program);
-    IntList edges = edgesOfLastCall(sliced);
-    boolean sliceSuffices = new IntOpenHashSet(edges).containsAll(discovery.edges());
+    Optional<InOrderRuns.Run> rerun = runs.run(sliced, Job.Option.COVERAGE);
+    boolean sliceSuffices = covers(rerun, discovery.edges());
     if (!sliceSuffices && sliced.size() < program.size()) {
-      edges = edgesOfLastCall(program);
+      rerun = runs.run(program, Job.Option.COVERAGE);
     }
-    IntSet stable = shared.coverage().confirm(discovery.edges(), edges);
+    IntSet stable = shared.coverage().confirm(discovery.edges(), edgesOfLastCall(rerun));
     shared.yields().found(program.calls().get(discovery.call()).syscall(), stable.size());
     if (discovery.way() != null) {
       shared.yields().found(discovery.way(), stable.size());
@@ -48,11 +49,16 @@ final class Admission {
       return Optional.empty();
     }
     Program start = sliceSuffices ? sliced : program;
+    if (rerun.filter(InOrderRuns.Run::slow).isPresent()) {
+      // Minimising it, or breeding from it, would take the time of hundreds of others.
+      keep(start, 1);
+      return Optional.empty();
+    }
     Program minimal =
         minimize(
             start,
             List.of(start.size() - 1),
-            smaller -> new IntOpenHashSet(edgesOfLastCall(smaller.program())).containsAll(stable));
+            smaller -> covers(runs.run(smaller.program(), Job.Option.COVERAGE), stable));
     return Optional.of(minimal).filter(one -> keep(one, stable.size()));
   }
 
@@ -115,10 +121,12 @@ final class Admission {
     return sliced;
   }
 
-  private IntList edgesOfLastCall(Program program) {
-    return runs.run(program, Job.Option.COVERAGE)
-        .map(run -> run.edges(program.size() - 1))
-        .orElse(IntList.of());
+  private static boolean covers(Optional<InOrderRuns.Run> run, IntSet edges) {
+    return new IntOpenHashSet(edgesOfLastCall(run)).containsAll(edges);
+  }
+
+  private static IntList edgesOfLastCall(Optional<InOrderRuns.Run> run) {
+    return run.map(one -> one.edges(one.program().size() - 1)).orElse(IntList.of());
   }
 
   private LongSet communication(Minimizer.Candidate candidate) {

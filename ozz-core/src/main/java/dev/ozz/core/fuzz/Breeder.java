@@ -16,7 +16,7 @@ final class Breeder {
   private static final int PROGRAMS_PER_STEERING = 300;
 
   /** Some stay unsteered, or the calls that are known to pay would hide the rest. */
-  private static final double UNSTEERED = 0.15;
+  private static final double UNSTEERED = 0.1;
 
   private static final double UNSTEERED_WITH_FOCUS = 0.5;
 

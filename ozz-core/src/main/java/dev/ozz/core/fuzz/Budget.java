@@ -17,7 +17,7 @@ final class Budget {
     REORDER_MOVED(0.02),
     RETEST(0.03),
     ADMIT(0.40),
-    OPERANDS(0.05),
+    OPERANDS(0.03),
     PROFILE(0.08),
     EXPLORE(1);
 

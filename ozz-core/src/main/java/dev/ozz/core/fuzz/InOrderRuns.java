@@ -1,4 +1,11 @@
 package dev.ozz.core.fuzz;
+import dev.ozz.core.vm.Sampler;
+import java.time.Duration;
+import java.util.Map;
+
+import static java.util.Objects.requireNonNull;
+import java.util.IdentityHashMap;
+import dev.ozz.syzlang.program.Call;
 
 import dev.ozz.core.hint.Trace;
 import dev.ozz.core.triage.Incident;
@@ -15,10 +22,19 @@ import java.util.Optional;
 
 /** Runs whole programs in order on one guest, counts them, and reports their crashes. */
 final class InOrderRuns {
-  private final Station station;
+  private static final Duration QUICK = Duration.ofMillis(200);
+  private static final int SLOW_OVER_MEAN = 10;
 
-  /** A program that the guest survived. */
-  record Run(Program program, Executable executable, JobResult result) {
+  private final Station station;
+  private Duration totalTime = Duration.ZERO;
+  private long timed;
+
+  /**
+   * A program that the guest survived.
+   *
+   * @param slow whether it took many times as long as most
+   */
+  record Run(Program program, Executable executable, JobResult result, boolean slow) {
     IntList edges(int call) {
       return result.calls().get(call).edges();
     }
@@ -44,14 +60,25 @@ final class InOrderRuns {
     List<Job> jobs =
         programs.stream().map(one -> Job.sequential(Lowering.lower(one), options)).toList();
     List<Run> runs = new ArrayList<>();
+    Map<Executable, Duration> times = new IdentityHashMap<>();
+    Map<Executable, Program> sources = new IdentityHashMap<>();
+    for (int i = 0; i < jobs.size(); i++) {
+      sources.put(jobs.get(i).program(), programs.get(i));
+    }
+    Sampler sampler =
+        (job, call, interval) -> {
+          times.merge(job.program(), interval, Duration::plus);
+          blame(requireNonNull(sources.get(job.program())), call, interval);
+        };
     int next = 0;
     while (next < jobs.size()) {
-      for (JobResult result : station.bench().runSome(jobs.subList(next, jobs.size()))) {
+      for (JobResult result : station.bench().runSome(jobs.subList(next, jobs.size()), sampler)) {
         station.shared().counters().programs.incrementAndGet();
         Program program = programs.get(next);
         if (result.survived()) {
           station.past().ran(program);
-          runs.add(new Run(program, jobs.get(next).program(), result));
+          Executable executable = jobs.get(next).program();
+          runs.add(new Run(program, executable, result, isSlow(times.getOrDefault(executable, Duration.ZERO))));
         } else {
           station.report(
               Incident.inOrder(station.bench().crashOf(result), program, station.tests()));
@@ -60,5 +87,21 @@ final class InOrderRuns {
       }
     }
     return runs;
+  }
+
+  private void blame(Program program, int call, Duration interval) {
+    List<Call> calls =
+        call == Sampler.NO_CALL ? program.calls() : program.calls().subList(call, call + 1);
+    for (Call one : calls) {
+      station.shared().yields().took(one.syscall(), interval.dividedBy(calls.size()));
+    }
+  }
+
+  /** Against this guest's own mean, so that a slow host does not make every program slow. */
+  private boolean isSlow(Duration time) {
+    totalTime = totalTime.plus(time);
+    timed++;
+    return time.compareTo(QUICK) > 0
+        && time.compareTo(totalTime.dividedBy(timed).multipliedBy(SLOW_OVER_MEAN)) > 0;
   }
 }

@@ -24,6 +24,8 @@ final class Yields {
   /** A call starts as if it had given one discovery in this many uses. */
   private static final double ASSUMED_USES = 4;
 
+  private static final Duration TIME_OF_A_USE = Duration.ofMillis(5);
+
   /** Every way goes on being measured. */
   private static final double LEAST_SHARE = 0.06;
 
@@ -59,6 +61,11 @@ final class Yields {
 
   synchronized void ran(Program program) {
     program.calls().forEach(call -> tallyOf(call.syscall()).charge(1, HALF_LIFE_USES));
+  }
+
+  /** A few calls take a thousand times as long as the rest, and would fill the campaign. */
+  synchronized void took(Syscall call, Duration time) {
+    tallyOf(call).cost += (double) time.toNanos() / TIME_OF_A_USE.toNanos();
   }
 
   /** A call's first run gives hundreds of edges, and says little about its second. */

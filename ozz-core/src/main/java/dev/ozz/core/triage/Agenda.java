@@ -1,4 +1,5 @@
 package dev.ozz.core.triage;
+import dev.ozz.core.hint.Hints;
 
 import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.Prospect;
@@ -16,6 +17,8 @@ import java.util.stream.Stream;
 final class Agenda {
   /** Every pair's best few hints run before any pair's others. */
   private static final int BEST_HINTS = 3;
+
+  private static final int MAX_FUTILE_HINTS = 48;
 
   /** The stages of a search, each of which takes hints of its own. */
   enum Stage {
@@ -39,6 +42,7 @@ final class Agenda {
       Map<Prospect, List<Hint>> alike =
           pair.hints().stream()
               .filter(hint -> stageOf(pair.pair(), hint) == stage)
+              .limit(stage == Stage.FUTILE ? MAX_FUTILE_HINTS : Hints.MAX_PER_PAIR)
               .collect(Collectors.groupingBy(Hint::prospect, TreeMap::new, Collectors.toList()));
       for (List<Hint> hints : alike.values()) {
         int split = Math.min(BEST_HINTS, hints.size());

@@ -1,4 +1,5 @@
 package dev.ozz.core.trial;
+import dev.ozz.core.vm.Sampler;
 
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.crash.Crash;
@@ -48,13 +49,17 @@ public final class Bench implements AutoCloseable {
 
   /** The results up to and including the first crash, of at most one batch of the jobs. */
   public List<JobResult> runSome(List<Job> jobs) {
+    return runSome(jobs, Sampler.NONE);
+  }
+
+  public List<JobResult> runSome(List<Job> jobs, Sampler sampler) {
     if (Thread.currentThread().isInterrupted()) {
       throw OzzException.interrupted(new InterruptedException());
     }
     if (cancelled.getAsBoolean()) {
       throw new Cancelled();
     }
-    List<JobResult> results = guest.run(jobs.stream().limit(BATCH).map(this::withDropped).toList());
+    List<JobResult> results = guest.run(jobs.stream().limit(BATCH).map(this::withDropped).toList(), sampler);
     used = results.get(results.size() - 1).survived();
     if (!overflowed
         && results.stream()

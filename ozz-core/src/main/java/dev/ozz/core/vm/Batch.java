@@ -1,4 +1,5 @@
 package dev.ozz.core.vm;
+import java.time.Duration;
 
 import dev.ozz.core.model.BarrierOverride;
 import java.util.ArrayList;
@@ -52,6 +53,15 @@ final class Batch {
   /** How many jobs the guest has begun. */
   int started() {
     return (int) Math.max(0, Math.min(channel.acquire(Protocol.CHANNEL_STARTED), entries.size()));
+  }
+
+  void sample(Sampler sampler, Duration interval) {
+    int count = started();
+    if (count > 0) {
+      Entry entry = entries.get(count - 1);
+      int call = new ResultReader(channel, entry.job(), entry.result()).currentCall();
+      sampler.caught(entry.job(), call, interval);
+    }
   }
 
   /** The results of the jobs begun, of which the last ended as given. */

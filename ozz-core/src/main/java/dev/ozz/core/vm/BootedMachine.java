@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 
 /** One boot of a machine. */
 final class BootedMachine implements AutoCloseable {
-  private static final Duration POLL = Duration.ofMillis(200);
+  private static final Duration POLL = Duration.ofMillis(25);
   private static final Duration LEAST_PATIENCE = Duration.ofSeconds(30);
 
   /** A job may take this many boots' time, so that a slow host alone makes no finding. */
@@ -100,7 +100,7 @@ final class BootedMachine implements AutoCloseable {
    * Runs as many of the jobs as fit one batch. The result is empty if the guest had died before the
    * first, of some delayed effect of an earlier batch.
    */
-  List<JobResult> run(List<Job> jobs, List<BarrierOverride> overrides)
+  List<JobResult> run(List<Job> jobs, List<BarrierOverride> overrides, Sampler sampler)
       throws QemuFault, InterruptedException {
     if (channel.acquire(Protocol.CHANNEL_STATE) == Protocol.STATE_CRASHED) {
       return List.of();
@@ -110,7 +110,7 @@ final class BootedMachine implements AutoCloseable {
     Batch batch = Batch.write(channel, jobs, overrides, last);
     qemu.ring();
 
-    JobResult.Ending ending = await(batch, doorbells);
+    JobResult.Ending ending = await(batch, doorbells, sampler);
     String console = ending == JobResult.Ending.SURVIVED ? "" : qemu.console().text();
     refuseOwnFault(console);
     List<JobResult> results = batch.results(ending, console);
@@ -119,7 +119,7 @@ final class BootedMachine implements AutoCloseable {
     return results;
   }
 
-  private JobResult.Ending await(Batch batch, long doorbellsBefore)
+  private JobResult.Ending await(Batch batch, long doorbellsBefore, Sampler sampler)
       throws QemuFault, InterruptedException {
     int started = 0;
     // Counted in polls, so that time in which ozz itself was stopped does not count.
@@ -141,6 +141,7 @@ final class BootedMachine implements AutoCloseable {
         }
         throw qemu.fault("QEMU ended in the middle of a run");
       }
+      batch.sample(sampler, POLL);
       if (nowStarted > started) {
         started = nowStarted;
         pollsLeft = patience().dividedBy(POLL);

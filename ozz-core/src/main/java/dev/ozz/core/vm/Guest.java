@@ -22,4 +22,9 @@ public interface Guest extends AutoCloseable {
 
   @Override
   void close();
+
+  /** Runs the jobs as {@link #run(List)} does. A guest that cannot be watched takes no samples. */
+  default List<JobResult> run(List<Job> jobs, Sampler sampler) {
+    return run(jobs);
+  }
 }

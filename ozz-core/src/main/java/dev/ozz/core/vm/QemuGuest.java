@@ -32,10 +32,15 @@ final class QemuGuest implements Guest {
 
   @Override
   public List<JobResult> run(List<Job> jobs) {
+    return run(jobs, Sampler.NONE);
+  }
+
+  @Override
+  public List<JobResult> run(List<Job> jobs, Sampler sampler) {
     List<JobResult> results = new ArrayList<>();
     while (results.size() < jobs.size()) {
       List<Job> rest = jobs.subList(results.size(), jobs.size());
-      results.addAll(persist(running -> runBatch(running, rest)));
+      results.addAll(persist(running -> runBatch(running, rest, sampler)));
       if (!results.get(results.size() - 1).survived()) {
         recover();
         break;
@@ -44,10 +49,10 @@ final class QemuGuest implements Guest {
     return results;
   }
 
-  private List<JobResult> runBatch(BootedMachine running, List<Job> jobs)
+  private List<JobResult> runBatch(BootedMachine running, List<Job> jobs, Sampler sampler)
       throws QemuFault, InterruptedException {
     used = true;
-    List<JobResult> results = running.run(jobs, dropped);
+    List<JobResult> results = running.run(jobs, dropped, sampler);
     if (results.isEmpty()) {
       throw new QemuFault("the guest died while it had nothing to do");
     }

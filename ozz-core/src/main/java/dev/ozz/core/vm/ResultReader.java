@@ -1,4 +1,5 @@
 package dev.ozz.core.vm;
+import java.util.Optional;
 
 import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Plan;
@@ -65,6 +66,23 @@ final class ResultReader {
     return new JobResult(ending, calls, slots(), pair == null ? TestReport.NONE : test(), console);
   }
 
+  /** For a job that is still running: the last call to have started, unless it has returned. */
+  int currentCall() {
+    int current = Sampler.NO_CALL;
+    for (int call : job.order()) {
+      CallResult.Status status = status(call);
+      if (status != CallResult.Status.NOT_RUN) {
+        current = status == CallResult.Status.UNFINISHED ? call : Sampler.NO_CALL;
+      }
+    }
+    return current;
+  }
+
+  private CallResult.Status status(int call) {
+    return constant(
+        CallResult.Status.values(), field(callOffset(call) + Protocol.CALL_RESULT_STATUS));
+  }
+
   private long field(int offset) {
     return channel.get(start + offset);
   }
@@ -110,8 +128,7 @@ final class ResultReader {
 
   private CallResult call(int index) {
     int at = callOffset(index);
-    CallResult.Status status =
-        constant(CallResult.Status.values(), field(at + Protocol.CALL_RESULT_STATUS));
+    CallResult.Status status = status(index);
     if (status == CallResult.Status.NOT_RUN) {
       return CallResult.NOT_RUN;
     }
