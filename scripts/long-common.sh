@@ -101,3 +101,9 @@ expect_resumes() {
 	expect_figure1 "$scratch/report"
 	expect "$scratch/report" 'len(found) == len(r["findings"])'
 }
+
+# Sets `work` to a folder that outlives the part, for findings that need a reader.
+keep_work_in() {
+	work=${OZZ_KEEP:-target/$1}
+	[[ ! -e $work ]] || fail "$work holds an earlier run. Move it, or set OZZ_KEEP"
+}

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** Checks that a program's news is real, cuts it down to what that needs, and keeps it. */
+/** Cuts a program down to what its news needs, and keeps it. */
 final class Admission {
   /** A program that reordered something new is worth as much as one with this many new edges. */
   private static final int EDGES_OF_A_REORDERING = 16;
@@ -23,43 +23,29 @@ final class Admission {
   private final Shared shared;
   private final InOrderRuns runs;
   private final Scout scout;
+  private final Confirmer confirmer;
 
   Admission(Shared shared, InOrderRuns runs) {
     this.shared = shared;
     this.runs = runs;
     this.scout = new Scout(shared);
+    this.confirmer = new Confirmer(shared, runs);
   }
 
   /** The program that entered the corpus for these edges; the call in question is its last. */
   Optional<Program> forEdges(Discoveries.Discovery discovery) {
-    Program program = discovery.program().prefix(discovery.call() + 1);
-    // Most news needs only the call and its resources. One run shows that, and is the rerun too.
+    Program program = discovery.program();
+    // Most news needs only the call and its resources.
     Program sliced = slice(program);
-    Optional<InOrderRuns.Run> rerun = runs.run(sliced, Job.Option.COVERAGE);
-    boolean sliceSuffices = covers(rerun, discovery.edges());
-    if (!sliceSuffices && sliced.size() < program.size()) {
-      rerun = runs.run(program, Job.Option.COVERAGE);
-    }
-    IntSet stable = shared.coverage().confirm(discovery.edges(), edgesOfLastCall(rerun));
-    shared.yields().found(program.calls().get(discovery.call()).syscall(), stable.size());
-    if (discovery.way() != null) {
-      shared.yields().found(discovery.way(), stable.size());
-    }
-    if (stable.isEmpty()) {
-      return Optional.empty();
-    }
-    Program start = sliceSuffices ? sliced : program;
-    if (rerun.filter(InOrderRuns.Run::slow).isPresent()) {
+    Program start = sliced.size() == program.size() || gives(sliced, discovery) ? sliced : program;
+    if (discovery.slow()) {
       // Minimising it, or breeding from it, would take the time of hundreds of others.
       keep(start, 1);
       return Optional.empty();
     }
     Program minimal =
-        minimize(
-            start,
-            List.of(start.size() - 1),
-            smaller -> covers(runs.run(smaller.program(), Job.Option.COVERAGE), stable));
-    return Optional.of(minimal).filter(one -> keep(one, stable.size()));
+        minimize(start, List.of(start.size() - 1), smaller -> gives(smaller.program(), discovery));
+    return Optional.of(minimal).filter(one -> keep(one, discovery.edges().size()));
   }
 
   /** Keeps a pair that reordered something new, which its edges alone might not have earned. */
@@ -82,14 +68,7 @@ final class Admission {
       return SeedQueue.Fate.CRASHED;
     }
     boolean inFocus = scout.offerPairs(first.get());
-    List<Discoveries.Discovery> claims = scout.claimEdges(first.get(), null);
-    Optional<InOrderRuns.Run> second =
-        claims.isEmpty() ? Optional.empty() : runs.run(program, Job.Option.COVERAGE);
-    int stable = 0;
-    for (Discoveries.Discovery claim : claims) {
-      IntList rerun = second.map(run -> run.edges(claim.call())).orElse(IntList.of());
-      stable += shared.coverage().confirm(claim.edges(), rerun).size();
-    }
+    int stable = confirmer.newsOf(first.get()).stream().mapToInt(one -> one.edges().size()).sum();
     if (stable == 0) {
       return SeedQueue.Fate.NOTHING_NEW;
     }
@@ -121,12 +100,10 @@ final class Admission {
     return sliced;
   }
 
-  private static boolean covers(Optional<InOrderRuns.Run> run, IntSet edges) {
-    return new IntOpenHashSet(edgesOfLastCall(run)).containsAll(edges);
-  }
-
-  private static IntList edgesOfLastCall(Optional<InOrderRuns.Run> run) {
-    return run.map(one -> one.edges(one.program().size() - 1)).orElse(IntList.of());
+  private boolean gives(Program program, Discoveries.Discovery discovery) {
+    return runs.run(program, Job.Option.COVERAGE)
+        .filter(run -> new IntOpenHashSet(run.edges(program.size() - 1)).containsAll(discovery.edges()))
+        .isPresent();
   }
 
   private LongSet communication(Minimizer.Candidate candidate) {

@@ -16,7 +16,7 @@ final class Budget {
     REORDER_DOUBTFUL(0.03),
     REORDER_MOVED(0.02),
     RETEST(0.03),
-    ADMIT(0.40),
+    ADMIT(0.30),
     OPERANDS(0.03),
     PROFILE(0.08),
     EXPLORE(1);

@@ -7,27 +7,19 @@ import java.util.List;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Calls that gave new edges and wait to be checked, those near the focus and with most edges first.
- */
+/** Programs that wait to be minimised, those near the focus and with most new edges first. */
 final class Discoveries {
-  /** Past this, checking them comes before finding more. */
-  private static final int MANY = 2000;
+  /** Past this, admitting them comes before finding more. */
+  private static final int MANY = 5000;
 
   private final Queue<Discovery> queue =
       new PriorityQueue<>(
           Comparator.comparing((Discovery one) -> !one.nearFocus())
               .thenComparingInt(one -> -one.edges().size()));
 
-  /**
-   * A call of a program, and the edges that it claims.
-   *
-   * @param way null if the program was not bred
-   */
-  record Discovery(
-      Program program, int call, IntSet edges, boolean nearFocus, Yields.@Nullable Way way) {}
+  /** A program, and the edges that its last call was the first to give twice. */
+  record Discovery(Program program, IntSet edges, boolean nearFocus, boolean slow) {}
 
   synchronized void addAll(List<Discovery> found) {
     queue.addAll(found);

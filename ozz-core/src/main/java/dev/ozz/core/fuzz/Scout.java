@@ -9,25 +9,12 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Looks through a run for what is new: edges, and calls that talk to each other. */
+/** Looks through a run for calls that talk to each other in a new way. */
 final class Scout {
   private final Shared shared;
 
   Scout(Shared shared) {
     this.shared = shared;
-  }
-
-  List<Discoveries.Discovery> claimEdges(InOrderRuns.Run run, Yields.@Nullable Way way) {
-    shared.yields().ran(run.program());
-    List<Discoveries.Discovery> found = new ArrayList<>();
-    for (int call = 0; call < run.program().size(); call++) {
-      IntSet fresh = shared.coverage().claim(run.edges(call));
-      if (!fresh.isEmpty()) {
-        boolean nearFocus = shared.focusMap().calls().contains(run.syscall(call));
-        found.add(new Discoveries.Discovery(run.program(), call, fresh, nearFocus, way));
-      }
-    }
-    return found;
   }
 
   /** Queues the pairs of a profiled run, and says whether the run reached a narrow focus. */

@@ -30,6 +30,7 @@ final class Worker {
   private final Budget budget = new Budget();
   private final InOrderRuns runs;
   private final Scout scout;
+  private final Confirmer confirmer;
   private final Admission admission;
   private final Breeder breeder;
   private final PairTester tester;
@@ -44,6 +45,7 @@ final class Worker {
     this.random = random;
     this.runs = new InOrderRuns(station);
     this.scout = new Scout(shared);
+    this.confirmer = new Confirmer(shared, runs);
     this.admission = new Admission(shared, runs);
     this.breeder = new Breeder(shared, random);
     this.tester = new PairTester(station);
@@ -132,10 +134,8 @@ final class Worker {
   }
 
   private boolean admit() {
-    long began = System.nanoTime();
     Optional<Discoveries.Discovery> next = shared.discoveries().next();
     next.flatMap(admission::forEdges).ifPresent(program -> defer(waitingForOperands, program));
-    next.map(Discoveries.Discovery::way).ifPresent(way -> charge(way, began));
     return next.isPresent();
   }
 
@@ -151,7 +151,7 @@ final class Worker {
             .flatMap(run -> run.result().calls().get(call).comparisons().stream())
             .map(one -> new Comparison(one.first(), one.second(), one.size(), one.constant()))
             .toList();
-    explore(OperandSubstitution.candidates(program, call, seen, MAX_SUBSTITUTIONS, random), null);
+    explore(OperandSubstitution.candidates(program, call, seen, MAX_SUBSTITUTIONS, random));
     return true;
   }
 
@@ -159,7 +159,7 @@ final class Worker {
   private boolean exploreWithProfiles() {
     List<Program> programs = breeder.next(breeder.chooseWay(), PROFILE_BATCH);
     for (InOrderRuns.Run run : runs.runAll(programs, Job.Option.COVERAGE, Job.Option.PROFILE)) {
-      shared.discoveries().addAll(scout.claimEdges(run, null));
+      shared.discoveries().addAll(confirmer.newsOf(run));
       scout.offerPairs(run);
     }
     return true;
@@ -174,18 +174,20 @@ final class Worker {
   private boolean explore() {
     long began = System.nanoTime();
     Yields.Way way = breeder.chooseWay();
-    explore(breeder.next(way, EXPLORE_BATCH), way);
-    charge(way, began);
+    int edges = explore(breeder.next(way, EXPLORE_BATCH));
+    shared.yields().spent(way, Duration.ofNanos(System.nanoTime() - began));
+    shared.yields().found(way, edges);
     return true;
   }
 
-  private void explore(List<Program> programs, Yields.@Nullable Way way) {
+  /** Returns how many new edges the programs gave. */
+  private int explore(List<Program> programs) {
+    int edges = 0;
     for (InOrderRuns.Run run : runs.runAll(programs, Job.Option.COVERAGE)) {
-      shared.discoveries().addAll(scout.claimEdges(run, way));
+      List<Discoveries.Discovery> news = confirmer.newsOf(run);
+      shared.discoveries().addAll(news);
+      edges += news.stream().mapToInt(one -> one.edges().size()).sum();
     }
-  }
-
-  private void charge(Yields.Way way, long began) {
-    shared.yields().spent(way, Duration.ofNanos(System.nanoTime() - began));
+    return edges;
   }
 }

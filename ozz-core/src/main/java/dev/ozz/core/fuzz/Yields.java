@@ -50,7 +50,6 @@ final class Yields {
   private final Map<Way, Tally> tallies = new EnumMap<>(Way.class);
   private final Map<Syscall, Tally> calls = new HashMap<>();
 
-  /** Time that went into running the way's programs, or into admitting them. */
   synchronized void spent(Way way, Duration took) {
     tallyOf(way).charge(took.toNanos() / 1e9, HALF_LIFE_SECONDS);
   }
