@@ -2,6 +2,7 @@ package dev.ozz.core.barriers;
 
 import dev.ozz.core.base.Progress;
 import dev.ozz.core.hint.PairProfile;
+import dev.ozz.core.hint.PairSieve;
 import dev.ozz.core.hint.Trace;
 import dev.ozz.core.trial.Bench;
 import dev.ozz.core.trial.CallPair;
@@ -108,7 +109,7 @@ public final class BarrierSearch {
     try (Bench bench = new Bench(subject.guests().start(), subject.sites(), () -> false)) {
       while (!timeIsUp()) {
         Program next = unseen.poll();
-        Optional<Leads.Lead> lead = next == null ? leads.next() : Optional.empty();
+        Optional<Leads.Turn> lead = next == null ? leads.next() : Optional.empty();
         if (next != null) {
           survey(next.repeatingLast(), true, bench);
         } else if (lead.isPresent()) {
@@ -147,22 +148,30 @@ public final class BarrierSearch {
       for (int first = 0; first < second; first++) {
         Trace one = traces.get(first);
         Trace other = traces.get(second);
-        LongSet communication = one.communicationWith(other);
+        LongSet communication =
+            PairSieve.isLong(one, other) ? LongSet.of() : one.communicationWith(other);
         if (!communication.isEmpty()) {
           CallPair pair = CallPair.of(executable, first, second, result.slots());
-          leads.offer(program, pair, between(one, other), communication);
+          int events = one.events().size() + other.events().size();
+          leads.offer(new Leads.Lead(program, pair, events), between(one, other), communication);
         }
       }
     }
   }
 
-  private void follow(Leads.Lead lead, Bench bench) {
-    List<PairProfile> profiles = lead.pair().profile(bench);
+  /** The profiles are paid for, so the pair's other barriers get their likely hints too. */
+  private void follow(Leads.Turn turn, Bench bench) {
+    long began = System.nanoTime();
+    List<PairProfile> profiles = turn.lead().pair().profile(bench);
     Set<Barrier> barriers = new LinkedHashSet<>();
     profiles.forEach(profile -> barriers.addAll(between(profile.of(0), profile.of(1))));
     for (Barrier barrier : barriers) {
-      findings.addAll(new Mutant(setup, barrier, bench, heard).test(lead, profiles));
+      if (!timeIsUp()) {
+        Mutant mutant = new Mutant(setup, barrier, bench, heard);
+        findings.addAll(mutant.test(turn.lead(), profiles, barrier.equals(turn.barrier())));
+      }
     }
+    leads.charge(turn.barrier(), Duration.ofNanos(System.nanoTime() - began));
   }
 
   private Set<Barrier> between(Trace one, Trace other) {

@@ -17,10 +17,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Tests one pair of calls on a kernel that lacks one barrier. */
 final class Mutant implements HintRun.Listener {
-  private static final int MAX_HINTS = 24;
+  private static final int MAX_HINTS = 16;
+  private static final int FEW_HINTS = 4;
 
   private final BarrierSearch.Setup setup;
   private final Barrier barrier;
@@ -37,11 +39,16 @@ final class Mutant implements HintRun.Listener {
   }
 
   /** Returns the findings that it made, whether or not they are this barrier's. */
-  List<FindingFolder> test(Leads.Lead lead, List<PairProfile> profiles) {
+  List<FindingFolder> test(Leads.Lead lead, List<PairProfile> profiles, boolean thoroughly) {
+    List<Hint> all = Hints.across(profiles, barrier.sites());
     List<Hint> hints =
-        Hints.across(profiles, barrier.sites()).stream()
-            .filter(hint -> hint.prospect().outlook() != Outlook.FUTILE)
-            .limit(MAX_HINTS)
+        Stream.concat(
+                all.stream()
+                    .filter(hint -> !hint.doubtful())
+                    .limit(thoroughly ? MAX_HINTS : FEW_HINTS),
+                all.stream()
+                    .filter(hint -> thoroughly && hint.prospect().outlook() == Outlook.DOUBTFUL)
+                    .limit(FEW_HINTS))
             .toList();
     if (hints.isEmpty()) {
       return List.of();

@@ -1,11 +1,10 @@
 package dev.ozz.core.bench;
-import it.unimi.dsi.fastutil.longs.LongSet;
-import dev.ozz.core.hint.PairSieve;
 
 import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.Hints;
 import dev.ozz.core.hint.Moves;
 import dev.ozz.core.hint.PairProfile;
+import dev.ozz.core.hint.PairSieve;
 import dev.ozz.core.hint.Trace;
 import dev.ozz.core.trial.Bench;
 import dev.ozz.core.trial.CallPair;
@@ -16,6 +15,7 @@ import dev.ozz.core.vm.TestReport;
 import dev.ozz.syzlang.exec.Executable;
 import dev.ozz.syzlang.program.Lowering;
 import dev.ozz.syzlang.program.Program;
+import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.ArrayList;
 import java.util.List;
 

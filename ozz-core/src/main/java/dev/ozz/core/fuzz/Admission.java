@@ -1,14 +1,11 @@
 package dev.ozz.core.fuzz;
-import java.time.Duration;
 
 import dev.ozz.core.trial.Resources;
 import dev.ozz.core.vm.Job;
 import dev.ozz.syzlang.generate.Minimizer;
 import dev.ozz.syzlang.program.Lowering;
 import dev.ozz.syzlang.program.Program;
-import it.unimi.dsi.fastutil.ints.IntList;
 import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
-import it.unimi.dsi.fastutil.ints.IntSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.BitSet;
 import java.util.List;
@@ -58,7 +55,7 @@ final class Admission {
             entry.program().prefix(entry.pair().second() + 1),
             List.of(entry.pair().first(), entry.pair().second()),
             smaller -> communication(smaller).containsAll(entry.news())),
- EDGES_OF_A_REORDERING);
+        EDGES_OF_A_REORDERING);
   }
 
   /** Keeps a program whose edges are stable as it stands, since its author chose every call. */
@@ -102,7 +99,8 @@ final class Admission {
 
   private boolean gives(Program program, Discoveries.Discovery discovery) {
     return runs.run(program, Job.Option.COVERAGE)
-        .filter(run -> new IntOpenHashSet(run.edges(program.size() - 1)).containsAll(discovery.edges()))
+        .filter(
+            run -> new IntOpenHashSet(run.edges(program.size() - 1)).containsAll(discovery.edges()))
         .isPresent();
   }
 

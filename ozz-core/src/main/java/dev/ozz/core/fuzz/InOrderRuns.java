@@ -1,23 +1,23 @@
 package dev.ozz.core.fuzz;
-import dev.ozz.core.vm.Sampler;
-import java.time.Duration;
-import java.util.Map;
 
 import static java.util.Objects.requireNonNull;
-import java.util.IdentityHashMap;
-import dev.ozz.syzlang.program.Call;
 
 import dev.ozz.core.hint.Trace;
 import dev.ozz.core.triage.Incident;
 import dev.ozz.core.vm.Job;
 import dev.ozz.core.vm.JobResult;
+import dev.ozz.core.vm.Sampler;
 import dev.ozz.syzlang.exec.Executable;
+import dev.ozz.syzlang.program.Call;
 import dev.ozz.syzlang.program.Lowering;
 import dev.ozz.syzlang.program.Program;
 import dev.ozz.syzlang.type.Syscall;
 import it.unimi.dsi.fastutil.ints.IntList;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Runs whole programs in order on one guest, counts them, and reports their crashes. */
@@ -78,7 +78,12 @@ final class InOrderRuns {
         if (result.survived()) {
           station.past().ran(program);
           Executable executable = jobs.get(next).program();
-          runs.add(new Run(program, executable, result, isSlow(times.getOrDefault(executable, Duration.ZERO))));
+          runs.add(
+              new Run(
+                  program,
+                  executable,
+                  result,
+                  isSlow(times.getOrDefault(executable, Duration.ZERO))));
         } else {
           station.report(
               Incident.inOrder(station.bench().crashOf(result), program, station.tests()));

@@ -1,10 +1,9 @@
 package dev.ozz.core.fuzz;
-import dev.ozz.core.hint.Hint;
-import dev.ozz.core.hint.PairSieve;
 
-import dev.ozz.core.hint.Hints;
+import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.Moves;
 import dev.ozz.core.hint.PairProfile;
+import dev.ozz.core.hint.PairSieve;
 import dev.ozz.core.hint.Trace;
 import dev.ozz.core.model.Plan;
 import dev.ozz.core.trial.CallPair;

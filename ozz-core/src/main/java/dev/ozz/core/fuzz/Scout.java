@@ -2,12 +2,10 @@ package dev.ozz.core.fuzz;
 
 import dev.ozz.core.hint.Trace;
 import dev.ozz.core.trial.CallPair;
-import it.unimi.dsi.fastutil.ints.IntSet;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Looks through a run for calls that talk to each other in a new way. */
 final class Scout {

@@ -1,5 +1,6 @@
 package dev.ozz.core.fuzz;
 
+import dev.ozz.core.base.Hash;
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.Progress;
 import dev.ozz.core.base.Text;
@@ -129,7 +130,10 @@ public final class SeedLoader {
         skip(name + ": " + why.get());
         return;
       }
-      repaired += parsed.repairs().isEmpty() ? 0 : 1;
+      // Canonical text leaves out trailing defaults, which the parser cannot tell from new fields.
+      if (!parsed.repairs().isEmpty() && !name.endsWith(Hash.of(program.text()) + ".syz")) {
+        repaired++;
+      }
       seeds.add(new Seed(name, program));
     } catch (SyzlangException e) {
       skip(String.valueOf(e.getMessage()));

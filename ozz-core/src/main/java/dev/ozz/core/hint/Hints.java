@@ -1,5 +1,4 @@
 package dev.ozz.core.hint;
-import java.util.function.LongPredicate;
 
 import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Plan;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -85,7 +85,9 @@ public final class Hints {
   }
 
   private static List<Rated> rate(
-      List<PairProfile> profiles, LongPredicate ignored, Function<Trace, Predicate<Candidate>> filter) {
+      List<PairProfile> profiles,
+      LongPredicate ignored,
+      Function<Trace, Predicate<Candidate>> filter) {
     List<Rated> all = new ArrayList<>();
     for (PairProfile profile : profiles) {
       for (int thread = 0; thread < 2; thread++) {

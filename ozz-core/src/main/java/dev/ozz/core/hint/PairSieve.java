@@ -23,7 +23,9 @@ public final class PairSieve {
 
   /** Whether two calls that talk so look as if they would have a hint with an effect. */
   public boolean arePromising(Trace first, Trace second, LongSet communication) {
-    return !isLong(first, second) && mayBear(communication) && Hints.arePromising(first, second, local::contains);
+    return !isLong(first, second)
+        && mayBear(communication)
+        && Hints.arePromising(first, second, local::contains);
   }
 
   /** A test of such calls costs as much as dozens of others, so they wait for those. */
@@ -33,7 +35,9 @@ public final class PairSieve {
 
   /** False if every one of these ways to talk has been profiled, and never gave a likely hint. */
   public synchronized boolean mayBear(LongSet communication) {
-    return communication.longStream().anyMatch(one -> !barren.contains(one) || fruitful.contains(one));
+    return communication
+        .longStream()
+        .anyMatch(one -> !barren.contains(one) || fruitful.contains(one));
   }
 
   /** Compares what a pair seemed to share in a sequential run with its own profiles and hints. */

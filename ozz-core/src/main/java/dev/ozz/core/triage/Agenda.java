@@ -1,7 +1,7 @@
 package dev.ozz.core.triage;
-import dev.ozz.core.hint.Hints;
 
 import dev.ozz.core.hint.Hint;
+import dev.ozz.core.hint.Hints;
 import dev.ozz.core.hint.Prospect;
 import dev.ozz.core.trial.CallPair;
 import dev.ozz.core.trial.PairHints;

@@ -1,5 +1,4 @@
 package dev.ozz.core.trial;
-import dev.ozz.core.vm.Sampler;
 
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.crash.Crash;
@@ -11,6 +10,7 @@ import dev.ozz.core.vm.CallResult;
 import dev.ozz.core.vm.Guest;
 import dev.ozz.core.vm.Job;
 import dev.ozz.core.vm.JobResult;
+import dev.ozz.core.vm.Sampler;
 import dev.ozz.syzlang.exec.Executable;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.ArrayList;
@@ -59,7 +59,8 @@ public final class Bench implements AutoCloseable {
     if (cancelled.getAsBoolean()) {
       throw new Cancelled();
     }
-    List<JobResult> results = guest.run(jobs.stream().limit(BATCH).map(this::withDropped).toList(), sampler);
+    List<JobResult> results =
+        guest.run(jobs.stream().limit(BATCH).map(this::withDropped).toList(), sampler);
     used = results.get(results.size() - 1).survived();
     if (!overflowed
         && results.stream()

@@ -1,7 +1,7 @@
 package dev.ozz.core.vm;
-import java.time.Duration;
 
 import dev.ozz.core.model.BarrierOverride;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -31,7 +31,8 @@ final class Batch {
   }
 
   /** Writes the jobs and publishes them; only the doorbell is left to ring. */
-  static Batch write(Channel channel, List<Job> jobs, List<BarrierOverride> everywhere, @Nullable Last before) {
+  static Batch write(
+      Channel channel, List<Job> jobs, List<BarrierOverride> everywhere, @Nullable Last before) {
     withdraw(channel);
     Batch batch = new Batch(channel, everywhere, before);
     for (Job job : jobs) {

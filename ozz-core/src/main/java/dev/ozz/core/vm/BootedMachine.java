@@ -1,5 +1,4 @@
 package dev.ozz.core.vm;
-import org.jspecify.annotations.Nullable;
 
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.Text;
@@ -11,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** One boot of a machine. */
 final class BootedMachine implements AutoCloseable {

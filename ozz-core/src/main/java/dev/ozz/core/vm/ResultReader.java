@@ -1,5 +1,4 @@
 package dev.ozz.core.vm;
-import java.util.Optional;
 
 import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Plan;

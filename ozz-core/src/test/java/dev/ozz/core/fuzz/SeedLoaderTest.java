@@ -3,6 +3,7 @@ package dev.ozz.core.fuzz;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ozz.core.base.Progress;
+import dev.ozz.core.workdir.Workdir;
 import dev.ozz.syzlang.compiler.DescriptionLoader;
 import dev.ozz.syzlang.corpus.CorpusDb;
 import dev.ozz.syzlang.select.CallFilter;
@@ -50,6 +51,17 @@ class SeedLoaderTest {
         .containsExactly("good", "older");
     assertThat(String.join("\n", notes))
         .contains("removed_call", "dup", "Seeds: 2 loaded, 1 of them repaired; 2 skipped");
+  }
+
+  @Test
+  void aProgramThatOzzSavedIsNotCountedAsRepaired() {
+    ProgramParser parser = new ProgramParser(calls.descriptions(), ProgramParser.Mode.LENIENT);
+    String text = parser.parse("p", "poll(&AUTO=[{0x3, 0x1, 0x0}], 0x1, 0x0)\n").program().text();
+    assertThat(parser.parse("p", text).repairs()).as("its last field is left out").isNotEmpty();
+
+    load(Workdir.at(dir).corpus().add(text));
+
+    assertThat(notes).containsExactly("Seeds: 1 loaded, 0 of them repaired; 0 skipped");
   }
 
   @Test

@@ -56,4 +56,16 @@ class YieldsTest {
         .isSorted()
         .doesNotHaveDuplicates();
   }
+
+  @Test
+  void ofTwoCallsThatGiveAsMuchTheSlowOneWeighsLess() {
+    Syscall quick = DescriptionLoader.embedded().calls().get(0);
+    Syscall slow = DescriptionLoader.embedded().calls().get(1);
+    yields.found(quick, 10);
+    yields.found(slow, 10);
+    yields.took(slow, Duration.ofSeconds(2));
+
+    assertThat(yields.callWeights().applyAsDouble(slow))
+        .isLessThan(yields.callWeights().applyAsDouble(quick) / 50);
+  }
 }

@@ -6,14 +6,17 @@ import static dev.ozz.core.vm.Stage.switching;
 import static dev.ozz.core.vm.Stage.values;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ozz.core.bench.Overheads;
 import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Plan;
 import dev.ozz.core.model.Plan.Point;
 import dev.ozz.core.vm.CallResult.Status;
 import dev.ozz.syzlang.exec.Executable;
 import dev.ozz.syzlang.exec.ExecutableCall;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -126,6 +129,25 @@ abstract class SchedulerSuite {
       assertThat(result.calls()).allMatch(CallResult::succeeded);
       assertThat(result.calls().get(3).value()).isEqualTo(steps);
     }
+  }
+
+  @Test
+  void aSamplerFindsTheCallThatTakesTheTime() {
+    Executable program = new Executable(List.of(call("reset"), call("nap", 1500), OBSERVE), 0);
+    List<Integer> caught = new ArrayList<>();
+
+    guest.run(List.of(Job.sequential(program)), (job, call, interval) -> caught.add(call));
+
+    assertThat(caught).contains(1);
+  }
+
+  @Test
+  void everyTimedOperationRunsToItsEndOnAClockThatMoves() {
+    Overheads overheads = Overheads.measure(guest, guest, 1);
+
+    assertThat(Stream.of(overheads.idle(), overheads.armed()).flatMap(one -> one.values().stream()))
+        .hasSize(2 * Calls.Operation.values().length)
+        .allMatch(ratio -> ratio.median() > 0 && Double.isFinite(ratio.median()));
   }
 
   @Test

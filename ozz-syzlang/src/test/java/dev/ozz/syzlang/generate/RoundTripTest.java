@@ -61,6 +61,9 @@ class RoundTripTest {
               : mutator.mutate(pool.get(random.nextInt(pool.size())), pool, random);
       try {
         check(descriptions, program);
+        if (i % 10 == 0) {
+          check(descriptions, program.repeatingLast());
+        }
       } catch (AssertionError | RuntimeException e) {
         throw new AssertionError("program " + i + " of seed " + seed + ":\n" + program, e);
       }
