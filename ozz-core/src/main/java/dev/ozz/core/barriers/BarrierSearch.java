@@ -132,6 +132,9 @@ public final class BarrierSearch {
   /** Notes which barriers a program runs, and queues its pairs that talk across one. */
   private void survey(Program program, boolean ofCorpus, Bench bench) {
     Executable executable = Lowering.lower(program);
+    if (!Job.fits(executable)) {
+      return;
+    }
     JobResult result = bench.run(Job.sequential(executable, Job.Option.PROFILE));
     programs.incrementAndGet();
     Set<Barrier> reached = new HashSet<>();

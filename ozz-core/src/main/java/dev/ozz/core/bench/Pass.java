@@ -27,7 +27,7 @@ record Pass(int tests, int effective, double seconds) {
   static Pass over(List<Program> corpus, Bench bench, Job.Option... options) {
     long began = System.nanoTime();
     List<Executable> programs =
-        corpus.stream().map(Program::repeatingLast).map(Lowering::lower).toList();
+        corpus.stream().map(Program::repeatingLast).map(Lowering::lower).filter(Job::fits).toList();
     List<JobResult> inOrder =
         bench.runAll(
             programs.stream().map(one -> Job.sequential(one, Job.Option.PROFILE)).toList());

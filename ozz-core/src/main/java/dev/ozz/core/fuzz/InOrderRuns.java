@@ -17,7 +17,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Runs whole programs in order on one guest, counts them, and reports their crashes. */
@@ -56,28 +55,32 @@ final class InOrderRuns {
     return runAll(List.of(program), options).stream().findFirst();
   }
 
+  /** Now and then a bred program outgrows the executor. It is left out. */
   List<Run> runAll(List<Program> programs, Job.Option... options) {
-    List<Job> jobs =
-        programs.stream().map(one -> Job.sequential(Lowering.lower(one), options)).toList();
-    List<Run> runs = new ArrayList<>();
-    Map<Executable, Duration> times = new IdentityHashMap<>();
-    Map<Executable, Program> sources = new IdentityHashMap<>();
-    for (int i = 0; i < jobs.size(); i++) {
-      sources.put(jobs.get(i).program(), programs.get(i));
+    List<Job> jobs = new ArrayList<>();
+    IdentityHashMap<Executable, Program> sources = new IdentityHashMap<>();
+    for (Program program : programs) {
+      Executable executable = Lowering.lower(program);
+      if (Job.fits(executable)) {
+        jobs.add(Job.sequential(executable, options));
+        sources.put(executable, program);
+      }
     }
+    IdentityHashMap<Executable, Duration> times = new IdentityHashMap<>();
     Sampler sampler =
         (job, call, interval) -> {
           times.merge(job.program(), interval, Duration::plus);
           blame(requireNonNull(sources.get(job.program())), call, interval);
         };
+    List<Run> runs = new ArrayList<>();
     int next = 0;
     while (next < jobs.size()) {
       for (JobResult result : station.bench().runSome(jobs.subList(next, jobs.size()), sampler)) {
         station.shared().counters().programs.incrementAndGet();
-        Program program = programs.get(next);
+        Executable executable = jobs.get(next).program();
+        Program program = requireNonNull(sources.get(executable));
         if (result.survived()) {
           station.past().ran(program);
-          Executable executable = jobs.get(next).program();
           runs.add(
               new Run(
                   program,

@@ -63,7 +63,6 @@ final class PairTester {
     Tally tally = new Tally(program, pair, shortlist);
     tally.run();
     shared.exercised().attempt(tally.tests);
-    shared.counters().doubtfulTests.addAndGet(doubtful ? tally.tests.size() : 0);
     // With hints left over, a later pair that talks the same way may pick them up.
     if (!shortlist.ranOut()) {
       shared.pairs().tested(profiles);

@@ -1,4 +1,6 @@
 package dev.ozz.core.fuzz;
+import dev.ozz.core.vm.Job;
+import dev.ozz.syzlang.program.Lowering;
 
 import dev.ozz.core.base.Hash;
 import dev.ozz.core.base.OzzException;
@@ -124,8 +126,7 @@ public final class SeedLoader {
     try {
       ParsedProgram parsed = parse.get();
       Program program = parsed.program();
-      Optional<String> why =
-          program.size() == 0 ? Optional.of("it has no calls") : selection.whyNotRunnable(program);
+      Optional<String> why = whyNotRunnable(program);
       if (why.isPresent()) {
         skip(name + ": " + why.get());
         return;
@@ -138,6 +139,19 @@ public final class SeedLoader {
     } catch (SyzlangException e) {
       skip(String.valueOf(e.getMessage()));
     }
+  }
+
+  private Optional<String> whyNotRunnable(Program program) {
+    if (program.size() == 0) {
+      return Optional.of("it has no calls");
+    }
+    return selection
+        .whyNotRunnable(program)
+        .or(
+            () ->
+                Job.fits(Lowering.lower(program))
+                    ? Optional.empty()
+                    : Optional.of("it is too large for the executor"));
   }
 
   private void skip(String why) {

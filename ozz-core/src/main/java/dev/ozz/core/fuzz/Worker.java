@@ -20,9 +20,6 @@ final class Worker {
   private static final int MAX_SUBSTITUTIONS = 12;
   private static final int MAX_WAITING = 4096;
 
-  /** Doubtful hints, which seldom have an effect, are at most one test in this many. */
-  private static final int TESTS_PER_DOUBTFUL = 10;
-
   private final Shared shared;
   private final Station station;
   private final RandomGenerator random;
@@ -70,9 +67,7 @@ final class Worker {
     return switch (work) {
       case REORDER -> reorder(shared.pairs().next(true), false) || pressFocus();
       case REORDER_UNPROMISING -> reorder(shared.pairs().next(false), false);
-      case REORDER_DOUBTFUL ->
-          shared.counters().doubtfulTests.get() * TESTS_PER_DOUBTFUL <= station.tests()
-              && reorder(Optional.ofNullable(waitingWithDoubtful.poll()), true);
+      case REORDER_DOUBTFUL -> reorderDoubtful();
       case REORDER_MOVED -> reorder(Optional.ofNullable(waitingWithMove.poll()), false);
       case UNJUDGED -> shared.court().reopenOne(this::searchAgain);
       case SEED -> runSeed();
@@ -103,8 +98,11 @@ final class Worker {
   /** A narrow focus soon runs out of promising pairs, and is worth the long shots. */
   private boolean pressFocus() {
     return shared.settings().focus().isNarrow()
-        && (reorder(shared.pairs().next(false), false)
-            || reorder(Optional.ofNullable(waitingWithDoubtful.poll()), true));
+        && (reorderDoubtful() || reorder(shared.pairs().next(false), false));
+  }
+
+  private boolean reorderDoubtful() {
+    return reorder(Optional.ofNullable(waitingWithDoubtful.poll()), true);
   }
 
   private void searchAgain(Program program) {

@@ -27,10 +27,12 @@ final class BootedMachine implements AutoCloseable {
   private final ControlSocket control;
   private final Channel channel;
   private final Duration bootTime;
+  private final boolean exact;
   private Batch.@Nullable Last last;
 
   private BootedMachine(
-      QemuProcess qemu, ControlSocket control, Channel channel, Duration bootTime) {
+      QemuProcess qemu, ControlSocket control, Channel channel, Duration bootTime, boolean exact) {
+    this.exact = exact;
     this.qemu = qemu;
     this.control = control;
     this.channel = channel;
@@ -65,7 +67,7 @@ final class BootedMachine implements AutoCloseable {
         refuseOwnFault(qemu.console().text());
         throw qemu.fault("the kernel crashed while it booted");
       }
-      booted = new BootedMachine(qemu, control, channel, since(start));
+      booted = new BootedMachine(qemu, control, channel, since(start), machine.exact());
       return booted;
     } finally {
       if (booted == null) {
@@ -115,7 +117,8 @@ final class BootedMachine implements AutoCloseable {
     refuseOwnFault(console);
     List<JobResult> results = batch.results(ending, console);
     int end = results.size() - 1;
-    last = end < 0 ? null : new Batch.Last(jobs.get(end), results.get(end));
+    // Resuming from a set-up takes other instructions than running it.
+    last = end < 0 || exact ? null : new Batch.Last(jobs.get(end), results.get(end));
     return results;
   }
 

@@ -52,6 +52,11 @@ public record Job(
     overrides = List.copyOf(overrides);
   }
 
+  /** Whether a program is within the executor's limits. A guest refuses any other as bad input. */
+  public static boolean fits(Executable program) {
+    return JobEncoder.fits(program);
+  }
+
   /** Every call, in the program's order. */
   public static Job sequential(Executable program, Option... options) {
     List<Integer> all = IntStream.range(0, program.calls().size()).boxed().toList();

@@ -34,6 +34,16 @@ final class JobEncoder {
     return out.words.toLongArray();
   }
 
+  /** Whether every job of the program can be encoded, even one that assumes all its results. */
+  static boolean fits(Executable program) {
+    try {
+      int words = script(Job.sequential(program)).length + 2 * program.slots();
+      return words * Long.BYTES <= Protocol.MAX_PROGRAM_BYTES;
+    } catch (OzzException tooLarge) {
+      return false;
+    }
+  }
+
   static long[] plan(Plan plan) {
     JobEncoder out = new JobEncoder();
     out.add(plan.firstThread(), plan.points().size(), plan.requests().size());

@@ -1,4 +1,5 @@
 package dev.ozz.core.fuzz;
+import dev.ozz.syzlang.program.Program;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -62,6 +63,15 @@ class SeedLoaderTest {
     load(Workdir.at(dir).corpus().add(text));
 
     assertThat(notes).containsExactly("Seeds: 1 loaded, 0 of them repaired; 0 skipped");
+  }
+
+  @Test
+  void aSeedThatOutgrowsTheExecutorIsSkipped() throws IOException {
+    String write = "write(0x3, &(0x7f0000000000)=\"%s\", 0x1)\n".formatted("01".repeat(120_000));
+    Files.writeString(dir.resolve("large"), write.repeat(Program.MAX_CALLS));
+
+    assertThat(load(dir)).isEmpty();
+    assertThat(String.join("\n", notes)).contains("too large for the executor");
   }
 
   @Test

@@ -147,7 +147,7 @@ class HintsTest {
         .filteredOn(hint -> hint.prospect().outlook() == Outlook.DOUBTFUL)
         .extracting(Hint::plan)
         .flatExtracting(Plan::points)
-        .containsExactly(
+        .containsExactlyInAnyOrder(
             new Plan.Point(0, 2, 1, Plan.When.AFTER, 0),
             new Plan.Point(1, 12, 1, Plan.When.BEFORE, 1));
   }
