@@ -1,13 +1,13 @@
 package dev.ozz.core.fuzz;
-import dev.ozz.core.vm.Job;
-import dev.ozz.syzlang.program.Lowering;
 
 import dev.ozz.core.base.Hash;
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.Progress;
 import dev.ozz.core.base.Text;
+import dev.ozz.core.vm.Job;
 import dev.ozz.syzlang.SyzlangException;
 import dev.ozz.syzlang.corpus.CorpusDb;
+import dev.ozz.syzlang.program.Lowering;
 import dev.ozz.syzlang.program.Program;
 import dev.ozz.syzlang.select.CallSelection;
 import dev.ozz.syzlang.text.ParsedProgram;

@@ -71,7 +71,8 @@ public final class Shortlist {
   }
 
   private boolean triesSomethingNew(Hint hint) {
-    return tried.addAll(LongArrayList.toList(sites(hint)));
+    // Past the profiles, one hint of an access says nothing about the next.
+    return tried.addAll(LongArrayList.toList(sites(hint))) || hint.doubtful();
   }
 
   private boolean isPromising(Hint hint) {

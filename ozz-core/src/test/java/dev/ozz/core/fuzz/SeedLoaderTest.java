@@ -1,5 +1,4 @@
 package dev.ozz.core.fuzz;
-import dev.ozz.syzlang.program.Program;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,6 +6,7 @@ import dev.ozz.core.base.Progress;
 import dev.ozz.core.workdir.Workdir;
 import dev.ozz.syzlang.compiler.DescriptionLoader;
 import dev.ozz.syzlang.corpus.CorpusDb;
+import dev.ozz.syzlang.program.Program;
 import dev.ozz.syzlang.select.CallFilter;
 import dev.ozz.syzlang.select.CallSelection;
 import dev.ozz.syzlang.text.ProgramParser;

@@ -1,8 +1,8 @@
 package dev.ozz.core.vm;
-import dev.ozz.syzlang.exec.Executable;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ozz.syzlang.exec.Executable;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
