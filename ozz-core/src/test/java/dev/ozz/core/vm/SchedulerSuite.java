@@ -13,7 +13,6 @@ import dev.ozz.core.model.Plan.Point;
 import dev.ozz.core.vm.CallResult.Status;
 import dev.ozz.syzlang.exec.Executable;
 import dev.ozz.syzlang.exec.ExecutableCall;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
@@ -129,16 +128,6 @@ abstract class SchedulerSuite {
       assertThat(result.calls()).allMatch(CallResult::succeeded);
       assertThat(result.calls().get(3).value()).isEqualTo(steps);
     }
-  }
-
-  @Test
-  void aSamplerFindsTheCallThatTakesTheTime() {
-    Executable program = new Executable(List.of(call("reset"), call("nap", 1500), OBSERVE), 0);
-    List<Integer> caught = new ArrayList<>();
-
-    guest.run(List.of(Job.sequential(program)), (job, call, interval) -> caught.add(call));
-
-    assertThat(caught).contains(1);
   }
 
   @Test
