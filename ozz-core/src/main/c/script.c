@@ -9,6 +9,7 @@
 #include <sched.h>
 #include <semaphore.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "call.h"
@@ -18,8 +19,11 @@
 
 #define MOST_THREADS 32
 #define STACK_BYTES (64 << 10)
+/* What most jobs stay within. */
+#define HOT_THREADS 3
+#define HOT_SCRIPT_BYTES (64 << 10)
 
-static union {
+static _Alignas(4096) union {
 	struct ozz_script script;
 	ozz_word words[OZZ_MAX_PROGRAM_BYTES / sizeof(ozz_word)];
 } job;
@@ -34,6 +38,9 @@ static ozz_word position;
 static bool stragglers;
 
 static sem_t partner_turn;
+
+/* Static stacks save each thread a mapping. */
+static _Alignas(4096) char stacks[MOST_THREADS][STACK_BYTES];
 
 static const struct ozz_call *call_at(ozz_word place)
 {
@@ -53,10 +60,9 @@ static _Noreturn void rest(void)
 		pause();
 }
 
-/* Static stacks save each thread a mapping. A job that runs out of them ends. */
+/* A job that runs out of stacks ends. */
 static void start_thread(void *(*body)(void *), ozz_word argument, int cpu)
 {
-	static _Alignas(4096) char stacks[MOST_THREADS][STACK_BYTES];
 	static int used;
 	pthread_attr_t attributes;
 	pthread_t thread;
@@ -174,9 +180,18 @@ static void *stand_by(void *unused)
 	lead();
 }
 
+/* The sandbox has faulted every page in, and each would slow a program's fork or exit. */
+static void release_cold_pages(void)
+{
+	madvise((char *)&job + HOT_SCRIPT_BYTES, sizeof(job) - HOT_SCRIPT_BYTES, MADV_DONTNEED);
+	madvise(stacks[HOT_THREADS], (MOST_THREADS - HOT_THREADS) * STACK_BYTES, MADV_DONTNEED);
+}
+
 void run_jobs(bool snapshots)
 {
 	rewinds = snapshots;
+	if (snapshots)
+		release_cold_pages();
 	sem_init(&partner_turn, 0, 0);
 	start_thread(stand_by, 0, 0);
 	begin_job();
