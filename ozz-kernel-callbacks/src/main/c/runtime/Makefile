@@ -10,5 +10,6 @@ ccflags-remove-y := $(CC_FLAGS_FTRACE)
 
 obj-y := baton.o callbacks.o calls.o channel.o control.o emulator.o history.o \
 	 hooks.o hypercall.o jobs.o migration.o never_reordered.o outsiders.o \
-	 routines.o scheduler_guest.o scheduler_qemu.o store_buffer.o trace.o watch.o
+	 routines.o scheduler_guest.o scheduler_qemu.o shortcuts.o store_buffer.o \
+	 trace.o watch.o
 obj-y += selfcheck/

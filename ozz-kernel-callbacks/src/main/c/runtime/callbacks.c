@@ -7,9 +7,6 @@
  * safe because only the running thread's own code gets past ozz_enter().
  */
 #include <linux/export.h>
-#include <linux/kasan.h>
-#include <linux/mm.h>
-#include <linux/preempt.h>
 
 #include "baton.h"
 #include "callbacks.h"
@@ -18,9 +15,6 @@
 #include "outsiders.h"
 #include "trace.h"
 #include "watch.h"
-
-/* So many marked loads with no write between them are a loop that waits. */
-#define SPINNING_LOADS 4096
 
 bool ozz_armed __read_mostly;
 EXPORT_SYMBOL(ozz_armed);
@@ -36,15 +30,10 @@ static __always_inline void settle(struct ozz_thread *thread)
 	}
 }
 
-static __always_inline bool is_caller(const struct ozz_thread *thread)
-{
-	return thread && thread->task == current && !thread->paused && in_task();
-}
-
 static __always_inline struct ozz_thread *enter(u64 word)
 {
 	struct ozz_thread *thread = READ_ONCE(ozz_test.running);
-	bool own = is_caller(thread);
+	bool own = ozz_is_caller(thread);
 
 	if (own && thread->inside)
 		return NULL;
@@ -58,8 +47,7 @@ static __always_inline struct ozz_thread *enter(u64 word)
 			ozz_note_outsider(word);
 		return NULL;
 	}
-	thread->inside = true;
-	barrier();
+	ozz_go_inside(thread);
 	settle(thread);
 	return thread;
 }
@@ -92,18 +80,11 @@ static bool is_point(const struct ozz_thread *thread, const struct ozz_access *a
 	return access->watch && (access->watch->traps & ozz_trap_bit(thread->index, when));
 }
 
-/* Whether KASAN's shadow shows at a glance that a scalar may be accessed. */
-static __always_inline bool is_plainly_valid(unsigned long address, unsigned long size)
-{
-	return address >= PAGE_OFFSET && address % OZZ_GRANULE + size <= OZZ_GRANULE &&
-	       !*(u8 *)kasan_mem_to_shadow((void *)address);
-}
-
 /* Inlined, so that a report names the code that called the callback. */
 static __always_inline void check(const struct ozz_access *access)
 {
 	if ((access->word & OZZ_SITE_CHECKED) &&
-	    unlikely(!is_plainly_valid(access->address, access->size)))
+	    unlikely(!ozz_is_plainly_valid(access->address, access->size)))
 		kasan_check_range((void *)access->address, access->size,
 				  ozz_kind_of(access->word) != OZZ_KIND_LOAD, _RET_IP_);
 }
@@ -184,31 +165,23 @@ static u64 circumstances(const struct ozz_thread *thread, const struct ozz_acces
 	return flags;
 }
 
-/* One thread makes all the lone calls, but they would not share its task in a test. */
-static bool is_private(const struct ozz_thread *thread, unsigned long address)
-{
-	return ozz_on_stack(thread, address) ||
-	       address - (unsigned long)thread->task < sizeof(*thread->task);
-}
-
 static __always_inline void end(struct ozz_thread *thread, const struct ozz_access *access)
 {
 	if (thread->profile && ozz_test.paired)
 		ozz_trace_event(thread, access->word | circumstances(thread, access),
 				access->address, access->size);
 	else if (thread->profile)
-		ozz_trace_event(thread, access->word, access->address,
-				is_private(thread, access->address) ? 0 : access->size);
+		ozz_trace_lone_access(thread, access->word, access->address, access->size);
 	if (ozz_kind_of(access->word) != OZZ_KIND_LOAD)
 		thread->idle_loads = 0;
 	else if (ozz_order_of(access->word) != OZZ_ORDER_PLAIN &&
-		 unlikely(++thread->idle_loads % SPINNING_LOADS == 0))
+		 unlikely(++thread->idle_loads % OZZ_SPINNING_LOADS == 0))
 		ozz_spin(thread);
 	if (is_point(thread, access, OZZ_WHEN_AFTER))
 		ozz_reach(thread, access, OZZ_WHEN_AFTER);
 }
 
-u64 ozz_load_value(unsigned long address, unsigned long size, u64 word)
+u64 ozz_load_in_full(unsigned long address, unsigned long size, u64 word)
 {
 	struct ozz_access access = { address, size, word };
 	struct ozz_thread *thread;
@@ -228,9 +201,8 @@ u64 ozz_load_value(unsigned long address, unsigned long size, u64 word)
 	ozz_leave(thread);
 	return value;
 }
-EXPORT_SYMBOL(ozz_load_value);
 
-void ozz_store_value(unsigned long address, unsigned long size, u64 word, u64 value)
+void ozz_store_in_full(unsigned long address, unsigned long size, u64 word, u64 value)
 {
 	struct ozz_access access = { address, size, word };
 	struct ozz_thread *thread;
@@ -253,7 +225,6 @@ void ozz_store_value(unsigned long address, unsigned long size, u64 word, u64 va
 	}
 	ozz_leave(thread);
 }
-EXPORT_SYMBOL(ozz_store_value);
 
 /* For accesses that the runtime cannot make itself: assembly, RMWs and copies. */
 void ozz_access_begin(unsigned long address, unsigned long size, u64 word)

@@ -3,7 +3,14 @@
 #ifndef OZZ_RUNTIME_CALLBACKS_H
 #define OZZ_RUNTIME_CALLBACKS_H
 
+#include <linux/kasan.h>
+#include <linux/mm.h>
+#include <linux/preempt.h>
+
 #include "test.h"
+
+/* So many marked loads with no write between them are a loop that waits. */
+#define OZZ_SPINNING_LOADS 4096
 
 u64 ozz_load_value(unsigned long address, unsigned long size, u64 word);
 void ozz_store_value(unsigned long address, unsigned long size, u64 word, u64 value);
@@ -11,8 +18,30 @@ void ozz_access_begin(unsigned long address, unsigned long size, u64 word);
 void ozz_access_end(u64 word, u64 succeeded);
 void ozz_event(u64 word);
 
+/* What the first two do with an access for which they have no short cut. */
+u64 ozz_load_in_full(unsigned long address, unsigned long size, u64 word);
+void ozz_store_in_full(unsigned long address, unsigned long size, u64 word, u64 value);
+
 /* For hooks: the running thread if that is the caller, else NULL. */
 struct ozz_thread *ozz_enter(void);
+
+static __always_inline bool ozz_is_caller(const struct ozz_thread *thread)
+{
+	return thread && !((thread->task != current) | thread->paused | !in_task());
+}
+
+/* Whether KASAN's shadow shows at a glance that a scalar may be accessed. */
+static __always_inline bool ozz_is_plainly_valid(unsigned long address, unsigned long size)
+{
+	return address >= PAGE_OFFSET && ozz_within_granule(address, size) &&
+	       !*(u8 *)kasan_mem_to_shadow((void *)address);
+}
+
+static inline void ozz_go_inside(struct ozz_thread *thread)
+{
+	thread->inside = true;
+	barrier();
+}
 
 static inline void ozz_leave(struct ozz_thread *thread)
 {

@@ -65,7 +65,8 @@ void ozz_settle(struct ozz_thread *thread)
 }
 
 /* Reports each hidden store of the other thread that @access passes. */
-static void notice_hidden_stores(struct ozz_thread *thread, const struct ozz_access *access)
+static noinline void report_hidden_stores(struct ozz_thread *thread,
+					  const struct ozz_access *access)
 {
 	struct ozz_thread *other = ozz_other(thread);
 	int i;
@@ -92,9 +93,10 @@ static void notice_hidden_stores(struct ozz_thread *thread, const struct ozz_acc
 	}
 }
 
-static bool within_granule(const struct ozz_access *access)
+static void notice_hidden_stores(struct ozz_thread *thread, const struct ozz_access *access)
 {
-	return access->address % OZZ_GRANULE + access->size <= OZZ_GRANULE;
+	if (ozz_other(thread)->pending_count)
+		report_hidden_stores(thread, access);
 }
 
 /* Orders later loads after this one, which got a value committed at @time. */
@@ -130,8 +132,8 @@ static bool releases(u64 word)
 }
 
 /* Returns the last granule's version, which is old only if @steps allows. */
-static struct ozz_version read_bytes(struct ozz_thread *thread, const struct ozz_access *access,
-				     unsigned int steps)
+static __always_inline struct ozz_version
+read_bytes(struct ozz_thread *thread, const struct ozz_access *access, unsigned int steps)
 {
 	struct ozz_version version = {};
 	unsigned long granule;
@@ -143,9 +145,13 @@ static struct ozz_version read_bytes(struct ozz_thread *thread, const struct ozz
 		return version;
 	}
 	ozz_for_each_granule(granule, access) {
-		u64 mask = ozz_mask(granule, access->address, access->size);
-		u64 own = ozz_buffer_bytes(thread, granule) & mask;
+		u64 mask, own;
 
+		version = (struct ozz_version){};
+		if (!ozz_may_have_written(ozz_other(thread), granule))
+			continue;
+		mask = ozz_mask(granule, access->address, access->size);
+		own = ozz_buffer_bytes(thread, granule) & mask;
 		version = ozz_history_read(thread, granule, mask & ~own, own ? 0 : steps);
 		time = max(time, version.time);
 	}
@@ -172,7 +178,9 @@ bool ozz_emulate_load(struct ozz_thread *thread, const struct ozz_access *access
 	if (ozz_order_of(access->word) == OZZ_ORDER_FULL)
 		ozz_fence(thread);
 	version = read_bytes(thread, access,
-			     request && within_granule(access) ? request->steps ?: UINT_MAX : 0);
+			     request && ozz_within_granule(access->address, access->size) ?
+				     request->steps ?: UINT_MAX :
+				     0);
 	if (acquires(access->word) || (access->word & OZZ_SITE_LOCK))
 		raise_floor(thread, thread->seen);
 	if (!version.missed)
@@ -252,7 +260,8 @@ void ozz_emulate_store(struct ozz_thread *thread, const struct ozz_access *acces
 {
 	enum ozz_order order = ozz_order_of(access->word);
 	/* A copy has no atomicity to keep, but a scalar must not be torn. */
-	bool divisible = within_granule(access) || access->size > OZZ_GRANULE;
+	bool divisible =
+		ozz_within_granule(access->address, access->size) || access->size > OZZ_GRANULE;
 	bool delayed = thread->saved && divisible && order != OZZ_ORDER_FULL &&
 		       ozz_request_for(thread, access, OZZ_ACTION_DELAY_STORE);
 

@@ -3,40 +3,14 @@
  * The history is an undo log. Memory holds the newest values, and a load goes
  * back in time by undoing stores. Only the running thread uses it.
  */
-#include <linux/hash.h>
 #include <linux/string.h>
 
 #include "history.h"
 
-#define ENTRIES 8192
-#define BUCKET_BITS 10
 /* A longer search is given up, and the load ordered instead. */
 #define LONGEST_WALK 256
 
-struct entry {
-	unsigned long granule;
-	u64 mask;
-	u64 value;
-	u64 replaced;
-	u64 word;
-	u32 time;
-	/* The next older entry of the bucket; 0 ends it. */
-	u16 older;
-	u8 writer;
-	/* The other thread has read it, and so can never read what it replaced. */
-	bool observed : 1;
-	/* Otherwise @value and @replaced are not known. */
-	bool undoable : 1;
-};
-
-static struct entry entries[ENTRIES];
-static u16 buckets[1 << BUCKET_BITS];
-static unsigned int used;
-
-static u16 *bucket_of(unsigned long granule)
-{
-	return &buckets[hash_64(granule, BUCKET_BITS)];
-}
+struct ozz_history ozz_history;
 
 /* Floors that stand at the present make the whole history unreachable. */
 static void forget(void)
@@ -45,10 +19,21 @@ static void forget(void)
 	ozz_test.threads[1].floor = ozz_test.clock;
 }
 
+static void note_only_pending(struct ozz_thread *thread)
+{
+	int i;
+
+	memset(thread->written, 0, sizeof(thread->written));
+	for (i = 0; i < thread->pending_count; i++)
+		ozz_note_written(thread, thread->pending[i].granule);
+}
+
 void ozz_history_clear(void)
 {
-	memset(buckets, 0, sizeof(buckets));
-	used = 0;
+	note_only_pending(&ozz_test.threads[0]);
+	note_only_pending(&ozz_test.threads[1]);
+	memset(ozz_history.buckets, 0, sizeof(ozz_history.buckets));
+	ozz_history.used = 0;
 	forget();
 }
 
@@ -60,22 +45,9 @@ void ozz_history_clear(void)
  */
 void ozz_history_record(struct ozz_thread *writer, const struct ozz_store *store, bool undoable)
 {
-	u16 *bucket = bucket_of(store->granule);
-
-	if (used == ENTRIES - 1)
+	if (!ozz_history_has_room())
 		ozz_history_clear();
-	entries[++used] = (struct entry){
-		.granule = store->granule,
-		.mask = store->mask,
-		.value = store->value,
-		.replaced = store->replaced,
-		.word = store->word,
-		.time = ++ozz_test.clock,
-		.older = *bucket,
-		.writer = writer->index,
-		.undoable = undoable,
-	};
-	*bucket = used;
+	ozz_history_append(writer, store, undoable);
 }
 
 /**
@@ -98,9 +70,9 @@ struct ozz_version ozz_history_read(struct ozz_thread *reader, unsigned long gra
 	u64 unchecked = mask;
 	unsigned int walked = 0;
 	bool loaded = false;
-	struct entry *entry;
+	struct ozz_entry *entries = ozz_history.entries, *entry;
 
-	for (entry = &entries[*bucket_of(granule)]; mask && entry->time > reader->floor;
+	for (entry = &entries[*ozz_history_bucket(granule)]; mask && entry->time > reader->floor;
 	     entry = &entries[entry->older]) {
 		bool foreign = entry->writer != reader->index;
 		u64 bytes = entry->mask & mask;
@@ -143,22 +115,37 @@ unknown:
 	return (struct ozz_version){};
 }
 
+/* The entries keep their times, for whoever reads the memory after all. */
+static void purge_granule(unsigned long granule)
+{
+	struct ozz_entry *entries = ozz_history.entries, *entry;
+
+	for (entry = &entries[*ozz_history_bucket(granule)]; entry != entries;
+	     entry = &entries[entry->older]) {
+		if (entry->granule == granule)
+			entry->undoable = false;
+	}
+}
+
 /* The memory is being freed: its next user must not see what it held. */
 void ozz_history_purge(unsigned long address, unsigned long size)
 {
-	const struct ozz_access range = { .address = address, .size = size };
-	unsigned long granule;
-	u16 *link;
+	unsigned long start;
 
 	if (size > PAGE_SIZE) {
 		forget();
 		return;
 	}
-	ozz_for_each_granule(granule, &range) {
-		for (link = bucket_of(granule); *link; link = &entries[*link].older) {
-			/* Its time stays, for whoever reads the memory after all. */
-			if (entries[*link].granule == granule)
-				entries[*link].undoable = false;
+	for (start = round_down(address, OZZ_STRETCH); start < address + size;
+	     start += OZZ_STRETCH) {
+		u64 written = ozz_test.threads[0].written[ozz_stretch_of(start)] |
+			      ozz_test.threads[1].written[ozz_stretch_of(start)];
+
+		for (; written; written &= written - 1) {
+			unsigned long granule = start + __ffs64(written) * OZZ_GRANULE;
+
+			if (granule + OZZ_GRANULE > address && granule < address + size)
+				purge_granule(granule);
 		}
 	}
 }

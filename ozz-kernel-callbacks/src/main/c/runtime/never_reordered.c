@@ -9,11 +9,6 @@
 /* Per-CPU chunks are taken from the top of the vmalloc area, all else below. */
 #define PER_CPU_CHUNKS_START (VMALLOC_END - SZ_16G)
 
-static bool in_direct_map(unsigned long address)
-{
-	return address >= PAGE_OFFSET && address < (unsigned long)high_memory;
-}
-
 static bool is_outside_kernel(unsigned long address)
 {
 	return address < PAGE_OFFSET;
@@ -42,8 +37,7 @@ static bool is_device(unsigned long address)
 	unsigned int level;
 	pte_t *entry;
 
-	if (in_direct_map(address) || (address >= __START_KERNEL_map && address < MODULES_END) ||
-	    address - (unsigned long)vmemmap < max_pfn_mapped * sizeof(struct page))
+	if (ozz_is_plain_ram(address))
 		return false;
 	if (address < VMALLOC_START || address >= VMALLOC_END)
 		return true;
@@ -53,7 +47,8 @@ static bool is_device(unsigned long address)
 
 static bool is_page_table(unsigned long address)
 {
-	return in_direct_map(address) && PageTable(pfn_to_page(PHYS_PFN(address - PAGE_OFFSET)));
+	return ozz_in_direct_map(address) &&
+	       PageTable(pfn_to_page(PHYS_PFN(address - PAGE_OFFSET)));
 }
 
 bool ozz_is_ordinary_memory(unsigned long address)

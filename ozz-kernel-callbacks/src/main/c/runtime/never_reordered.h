@@ -3,11 +3,24 @@
 #ifndef OZZ_RUNTIME_NEVER_REORDERED_H
 #define OZZ_RUNTIME_NEVER_REORDERED_H
 
-#include <linux/types.h>
+#include <linux/mm.h>
 
 bool ozz_never_reordered(unsigned long address);
 
 /* Whether the runtime may read @address on its own account. */
 bool ozz_is_ordinary_memory(unsigned long address);
+
+static inline bool ozz_in_direct_map(unsigned long address)
+{
+	return address >= PAGE_OFFSET && address < (unsigned long)high_memory;
+}
+
+/* Ordinary memory that is known as such without a walk of the page tables. */
+static inline bool ozz_is_plain_ram(unsigned long address)
+{
+	return ozz_in_direct_map(address) ||
+	       (address >= __START_KERNEL_map && address < MODULES_END) ||
+	       address - (unsigned long)vmemmap < max_pfn_mapped * sizeof(struct page);
+}
 
 #endif

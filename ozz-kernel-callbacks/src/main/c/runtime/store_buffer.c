@@ -47,6 +47,7 @@ void ozz_buffer_delay(struct ozz_thread *thread, const struct ozz_store *store)
 	if (thread->pending_count == OZZ_BUFFERED_STORES)
 		commit_oldest(thread, 1);
 	thread->pending[thread->pending_count++] = *store;
+	ozz_note_written(thread, store->granule);
 }
 
 static bool must_precede(const struct ozz_store *earlier, const struct ozz_store *later)

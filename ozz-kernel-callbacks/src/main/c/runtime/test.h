@@ -3,6 +3,7 @@
 #ifndef OZZ_RUNTIME_TEST_H
 #define OZZ_RUNTIME_TEST_H
 
+#include <linux/hash.h>
 #include <linux/sched.h>
 #include <linux/types.h>
 
@@ -13,6 +14,9 @@
 #define OZZ_BUFFERED_STORES 128
 /* Longer copies are not followed byte by byte, and order more instead. */
 #define OZZ_LONGEST_TRACKED 256
+/* The bytes whose granules have a bit each in one word. */
+#define OZZ_STRETCH (64 * OZZ_GRANULE)
+#define OZZ_STRETCH_HASH_BITS 8
 
 /* Some bytes of one aligned word, as a store changed them. */
 struct ozz_store {
@@ -100,6 +104,9 @@ struct ozz_thread {
 	bool hidden;
 	int pending_count;
 	struct ozz_store pending[OZZ_BUFFERED_STORES];
+
+	/* The granules of its stores, pending or in the history. Stretches may share a word. */
+	u64 written[1 << OZZ_STRETCH_HASH_BITS];
 };
 
 struct ozz_test {
@@ -134,6 +141,26 @@ static inline struct ozz_thread *ozz_other(const struct ozz_thread *thread)
 static inline bool ozz_on_stack(const struct ozz_thread *thread, unsigned long address)
 {
 	return address - thread->stack < THREAD_SIZE;
+}
+
+static inline u32 ozz_stretch_of(unsigned long address)
+{
+	return hash_64(address / OZZ_STRETCH, OZZ_STRETCH_HASH_BITS);
+}
+
+static inline void ozz_note_written(struct ozz_thread *thread, unsigned long address)
+{
+	thread->written[ozz_stretch_of(address)] |= 1ULL << address / OZZ_GRANULE % 64;
+}
+
+static inline bool ozz_may_have_written(const struct ozz_thread *thread, unsigned long address)
+{
+	return thread->written[ozz_stretch_of(address)] >> address / OZZ_GRANULE % 64 & 1;
+}
+
+static inline bool ozz_within_granule(unsigned long address, unsigned long size)
+{
+	return address % OZZ_GRANULE + size <= OZZ_GRANULE;
 }
 
 static inline enum ozz_kind ozz_kind_of(u64 word)
@@ -179,13 +206,14 @@ static inline u64 ozz_peek(unsigned long granule)
 
 static inline u64 ozz_load(unsigned long address, unsigned long size)
 {
-	switch (size) {
+	switch (__builtin_expect(size, 8)) {
 	case 1:
 		return *(volatile u8 *)address;
 	case 2:
 		return *(volatile u16 *)address;
 	case 4:
 		return *(volatile u32 *)address;
+	case 8:
 	default:
 		return *(volatile u64 *)address;
 	}
@@ -193,7 +221,7 @@ static inline u64 ozz_load(unsigned long address, unsigned long size)
 
 static inline void ozz_store(unsigned long address, unsigned long size, u64 value)
 {
-	switch (size) {
+	switch (__builtin_expect(size, 8)) {
 	case 1:
 		*(volatile u8 *)address = value;
 		break;
@@ -203,6 +231,7 @@ static inline void ozz_store(unsigned long address, unsigned long size, u64 valu
 	case 4:
 		*(volatile u32 *)address = value;
 		break;
+	case 8:
 	default:
 		*(volatile u64 *)address = value;
 	}

@@ -26,6 +26,16 @@ static inline void ozz_trace_event(struct ozz_thread *thread, u64 word, unsigned
 	log[0] = count + 1;
 }
 
+/* One thread makes all the lone calls, but they would not share its task in a test. */
+static __always_inline void ozz_trace_lone_access(struct ozz_thread *thread, u64 word,
+						  unsigned long address, unsigned long size)
+{
+	bool private = ozz_on_stack(thread, address) ||
+		       address - (unsigned long)thread->task < sizeof(*thread->task);
+
+	ozz_trace_event(thread, word, address, private ? 0 : size);
+}
+
 /* A barrier that no site of the kernel's stands for. */
 static inline void ozz_trace_barrier(struct ozz_thread *thread, enum ozz_order order)
 {

@@ -53,14 +53,11 @@ void ozz_watch_reset(const struct ozz_plan *plan, const struct ozz_override *ove
 		watch(overrides[i].site)->changes |= 1 << overrides[i].change;
 }
 
-/* The request to reorder @access, unless there is none or it may never be. */
-const struct ozz_request *ozz_request_for(const struct ozz_thread *thread,
-					  const struct ozz_access *access, enum ozz_action action)
+const struct ozz_request *ozz_find_request(const struct ozz_thread *thread,
+					   const struct ozz_access *access, enum ozz_action action)
 {
 	unsigned int i;
 
-	if (!access->watch || (access->word & OZZ_SITE_PINNED))
-		return NULL;
 	for (i = access->watch->request; i; i = earlier_request[i - 1]) {
 		const struct ozz_request *request = &requests[i - 1];
 

@@ -36,7 +36,17 @@ static inline u8 ozz_trap_bit(int thread, enum ozz_when when)
 
 void ozz_watch_reset(const struct ozz_plan *plan, const struct ozz_override *overrides,
 		     unsigned int override_count);
-const struct ozz_request *ozz_request_for(const struct ozz_thread *thread,
-					  const struct ozz_access *access, enum ozz_action action);
+const struct ozz_request *ozz_find_request(const struct ozz_thread *thread,
+					   const struct ozz_access *access, enum ozz_action action);
+
+/* The request to reorder @access, unless there is none or it may never be. */
+static inline const struct ozz_request *ozz_request_for(const struct ozz_thread *thread,
+							const struct ozz_access *access,
+							enum ozz_action action)
+{
+	if (!access->watch || (access->word & OZZ_SITE_PINNED))
+		return NULL;
+	return ozz_find_request(thread, access, action);
+}
 
 #endif
