@@ -58,6 +58,8 @@ enum ozz_job_flag {
 	/* Differs from the job before it only in its plan and its result. */
 	OZZ_JOB_SAME_SET_UP = 0x10,
 	OZZ_JOB_STACKS = 0x20,
+	/* May end as soon as its pair has. */
+	OZZ_JOB_PAIR_ONLY = 0x40,
 };
 
 struct ozz_job {
@@ -220,11 +222,11 @@ struct ozz_call_result {
 	struct ozz_extent profile;
 };
 
-/* What the profile of a pair adds to the flags of a site word. */
+/* What a profile adds to the flags of a site word. */
 enum ozz_event_flag {
 	/* The write left its bytes as they were, so nobody can miss it. */
 	OZZ_SITE_UNCHANGED = 0x2000,
-	/* The thread could be moved to another CPU here. */
+	/* Only in a pair: the thread could be moved to another CPU here. */
 	OZZ_SITE_MOVABLE = 0x4000,
 };
 

@@ -154,7 +154,7 @@ static bool updates_lock(u64 word)
 static u64 circumstances(const struct ozz_thread *thread, const struct ozz_access *access)
 {
 	enum ozz_kind kind = ozz_kind_of(access->word);
-	u64 flags = ozz_may_move(thread, access) ? OZZ_SITE_MOVABLE : 0;
+	u64 flags = ozz_test.paired && ozz_may_move(thread, access) ? OZZ_SITE_MOVABLE : 0;
 
 	/* Locks that readers can share count those above the first byte. */
 	if (updates_lock(access->word) && thread->lock_byte != ozz_load(access->address, 1))
@@ -171,7 +171,8 @@ static __always_inline void end(struct ozz_thread *thread, const struct ozz_acce
 		ozz_trace_event(thread, access->word | circumstances(thread, access),
 				access->address, access->size);
 	else if (thread->profile)
-		ozz_trace_lone_access(thread, access->word, access->address, access->size);
+		ozz_trace_lone_access(thread, access->word | circumstances(thread, access),
+				      access->address, access->size);
 	if (ozz_kind_of(access->word) != OZZ_KIND_LOAD)
 		thread->idle_loads = 0;
 	else if (ozz_order_of(access->word) != OZZ_ORDER_PLAIN &&
@@ -214,8 +215,7 @@ void ozz_store_in_full(unsigned long address, unsigned long size, u64 word, u64 
 		return;
 	}
 	if (begin(thread, &access)) {
-		if (ozz_test.paired)
-			ozz_prepare_write(thread, &access);
+		ozz_prepare_write(thread, &access);
 		ozz_store(address, size, value);
 		if (ozz_test.paired)
 			ozz_emulate_store(thread, &access);
@@ -239,11 +239,11 @@ void ozz_access_begin(unsigned long address, unsigned long size, u64 word)
 		access.address += this_cpu_read(this_cpu_off);
 	if (size && thread->open_count < ARRAY_SIZE(thread->open) && begin(thread, &access)) {
 		thread->open[thread->open_count++] = access;
-		if (thread->profile && ozz_test.paired && updates_lock(word))
+		if (thread->profile && updates_lock(word))
 			thread->lock_byte = ozz_load(access.address, 1);
 		if (ozz_test.paired && ozz_kind_of(word) == OZZ_KIND_RMW)
 			ozz_prepare_rmw(thread, &access);
-		else if (ozz_test.paired && ozz_kind_of(word) == OZZ_KIND_STORE)
+		else if (ozz_kind_of(word) != OZZ_KIND_LOAD)
 			ozz_prepare_write(thread, &access);
 		else if (ozz_test.paired)
 			ozz_emulate_load(thread, &access, &unused);

@@ -29,6 +29,7 @@
 static struct task_struct *awaited[OZZ_THREADS];
 static unsigned long await_started;
 static unsigned int awaited_call[OZZ_THREADS];
+static unsigned int first_of_pair = OZZ_MAX_CALLS;
 static bool leader_died, left_blocked;
 /* Whom to wake when an awaited call sleeps or ends. */
 static struct task_struct *stand_in, *waiting_leader;
@@ -72,6 +73,7 @@ static void begin_pair(struct ozz_thread *thread, unsigned int call)
 
 	if (!ozz_meet_at_gate(partner, await_started + CALL_TIMEOUT))
 		return;
+	first_of_pair = call;
 	ozz_share_set_up();
 	plan = ozz_scheduler->load(ozz_job->plan);
 	if (!plan)
@@ -229,6 +231,13 @@ static void wait_for_partner(void)
 	WRITE_ONCE(waiting_leader, NULL);
 }
 
+/* Only a rewind can cut a job short. */
+static bool ends_job(unsigned int call)
+{
+	return call == first_of_pair && (ozz_job->flags & OZZ_JOB_PAIR_ONLY) &&
+	       ozz_scheduler->snapshots;
+}
+
 /* Returns whether the caller still leads. */
 bool ozz_end_call(unsigned int call, u64 value, u64 error)
 {
@@ -245,6 +254,8 @@ bool ozz_end_call(unsigned int call, u64 value, u64 error)
 	ozz_go_home();
 	if (leads) {
 		wait_for_partner();
+		if (ends_job(call))
+			ozz_end_job();
 	} else if (cmpxchg(&awaited[1], current, NULL) == current) {
 		if (READ_ONCE(waiting_leader) || (leader_is_out() && all_asleep()))
 			wake_watcher();

@@ -140,6 +140,17 @@ static __always_inline void store_and_record(struct ozz_thread *thread, unsigned
 	ozz_leave(thread);
 }
 
+static __always_inline void store_and_log(struct ozz_thread *thread, unsigned long address,
+					  unsigned long size, u64 word, u64 value)
+{
+	u64 bytes = ~0ULL >> 8 * (OZZ_GRANULE - size);
+
+	if (!(word & OZZ_SITE_PINNED) && ozz_load(address, size) == (value & bytes))
+		word |= OZZ_SITE_UNCHANGED;
+	ozz_store(address, size, value);
+	log_lone_access(thread, address, size, word);
+}
+
 /* Returns whether it has made the store. */
 static __always_inline bool try_store(struct ozz_thread *thread, unsigned long address,
 				      unsigned long size, u64 word, u64 value)
@@ -151,8 +162,9 @@ static __always_inline bool try_store(struct ozz_thread *thread, unsigned long a
 			return false;
 		ozz_store(address, size, value);
 	} else if (!ozz_test.paired) {
-		ozz_store(address, size, value);
-		log_lone_access(thread, address, size, word);
+		if (!(word & OZZ_SITE_PINNED) && !ozz_is_plain_ram(address))
+			return false;
+		store_and_log(thread, address, size, word, value);
 		thread->idle_loads = 0;
 	} else if (only_enters_history(thread, address, word)) {
 		store_and_record(thread, address, size, word, value);

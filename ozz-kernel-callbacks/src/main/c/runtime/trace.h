@@ -18,8 +18,14 @@ static inline void ozz_trace_event(struct ozz_thread *thread, u64 word, unsigned
 	u64 *log = thread->profile;
 	u64 count;
 
-	if (!log || log[0] == thread->profile_capacity)
+	if (!log)
 		return;
+	if (unlikely(log[0] == thread->profile_capacity)) {
+		/* A lone call is armed only for its log, so the rest of it can run at full speed. */
+		if (!ozz_test.paired)
+			ozz_test.budget = min(ozz_test.budget, 2L);
+		return;
+	}
 	count = log[0];
 	log[2 * count + 1] = word;
 	log[2 * count + 2] = min(size, 0xffffUL) << 48 | (address & GENMASK_ULL(47, 0));

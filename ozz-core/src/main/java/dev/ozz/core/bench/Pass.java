@@ -1,4 +1,5 @@
 package dev.ozz.core.bench;
+import java.util.stream.Stream;
 
 import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.Hints;
@@ -31,6 +32,7 @@ record Pass(int tests, int effective, double seconds) {
     List<JobResult> inOrder =
         bench.runAll(
             programs.stream().map(one -> Job.sequential(one, Job.Option.PROFILE)).toList());
+    Job.Option[] ofProfiles = Stream.concat(Stream.of(options), Stream.of(Job.Option.PAIR_ONLY)).toArray(Job.Option[]::new);
     PairSieve sieve = new PairSieve();
     int tests = 0;
     int effective = 0;
@@ -40,11 +42,14 @@ record Pass(int tests, int effective, double seconds) {
       for (CallPair pair : CallPair.all(programs.get(i), inOrder.get(i).slots())) {
         Trace first = traces.get(pair.first());
         Trace second = traces.get(pair.second());
+        if (pair.starvesOthers() || PairSieve.isLong(first, second)) {
+          continue;
+        }
         LongSet communication = sieve.communication(first, second);
         if (!sieve.arePromising(first, second, communication)) {
           continue;
         }
-        List<PairProfile> profiles = pair.profile(bench, (plan, crash) -> {}, options);
+        List<PairProfile> profiles = pair.profile(bench, (plan, crash) -> {}, ofProfiles);
         List<Hint> hints = Hints.rank(profiles);
         sieve.learn(communication, Moves.sharedOnOneCpu(first, second), profiles, hints);
         Shortlist shortlist =

@@ -65,7 +65,7 @@ final class Admission {
       return SeedQueue.Fate.CRASHED;
     }
     boolean inFocus = scout.offerPairs(first.get());
-    int stable = confirmer.newsOf(first.get()).stream().mapToInt(one -> one.edges().size()).sum();
+    int stable = Discoveries.edgesOf(confirmer.newsOf(first.get()));
     if (stable == 0) {
       return SeedQueue.Fate.NOTHING_NEW;
     }
@@ -79,7 +79,10 @@ final class Admission {
     }
     // A call may race with itself, and minimising leaves no second one.
     boolean inFocus =
-        runs.run(program.repeatingLast(), Job.Option.PROFILE).map(scout::offerPairs).orElse(false);
+        runs.run(program.repeatingLast(), Job.Option.PROFILE)
+            .or(() -> runs.run(program, Job.Option.PROFILE))
+            .map(scout::offerPairs)
+            .orElse(false);
     return shared.corpus().add(program, inFocus, newEdges);
   }
 

@@ -2,7 +2,6 @@ package dev.ozz.core.fuzz;
 
 import dev.ozz.core.base.Progress;
 import dev.ozz.core.journal.Journal;
-import dev.ozz.core.journal.SiteMarks;
 import dev.ozz.core.triage.Triage;
 import dev.ozz.core.trial.Bench;
 import dev.ozz.core.trial.Cancelled;
@@ -44,18 +43,10 @@ public final class Campaign {
     this.progress = progress;
     workdir.create();
     this.shared =
-        new Shared(
+        Shared.of(
             settings,
-            new FocusMap(settings.focus()),
-            new SiteMarks(),
-            new Counters(),
-            new Coverage(),
             new Corpus(workdir.corpus()),
-            new Yields(),
-            new Discoveries(),
-            new PairQueue(),
             new Exercised(workdir.exercised(subject.recipe())),
-            new SeedQueue(settings.seeds()),
             new Court(
                 new Triage(subject, Triage.DEFAULT_RUNS), settings.wanted(), workdir, progress));
     this.journal = Journal.of(subject, workdir, shared.marks());

@@ -21,6 +21,10 @@ final class Discoveries {
   /** A program, and the edges that its last call was the first to give twice. */
   record Discovery(Program program, IntSet edges, boolean nearFocus, boolean slow) {}
 
+  static int edgesOf(List<Discovery> found) {
+    return found.stream().mapToInt(one -> one.edges().size()).sum();
+  }
+
   synchronized void addAll(List<Discovery> found) {
     queue.addAll(found);
   }

@@ -63,7 +63,8 @@ final class PairQueue {
     if (PairSieve.isLong(first, second)) {
       add(longOnes, entry);
     } else {
-      add(sieve.arePromising(first, second, news) ? promising : others, entry);
+      boolean likely = !entry.pair().starvesOthers() && sieve.arePromising(first, second, news);
+      add(likely ? promising : others, entry);
     }
   }
 

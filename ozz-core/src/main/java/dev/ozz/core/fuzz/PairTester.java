@@ -1,4 +1,5 @@
 package dev.ozz.core.fuzz;
+import dev.ozz.core.vm.Job;
 
 import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.Hints;
@@ -110,7 +111,7 @@ final class PairTester {
             (plan, crash) ->
                 station.report(
                     Incident.interleaved(
-                        crash, new Scenario(program, pair, plan), station.tests())));
+                        crash, new Scenario(program, pair, plan), station.tests())), Job.Option.PAIR_ONLY);
     for (PairProfile profile : profiles) {
       for (int thread = 0; thread < 2; thread++) {
         Syscall call = program.calls().get(pair.call(thread)).syscall();

@@ -15,4 +15,21 @@ record Shared(
     PairQueue pairs,
     Exercised exercised,
     SeedQueue seeds,
-    Court court) {}
+    Court court) {
+  /** The state in which a campaign starts. */
+  static Shared of(Settings settings, Corpus corpus, Exercised exercised, Court court) {
+    return new Shared(
+        settings,
+        new FocusMap(settings.focus()),
+        new SiteMarks(),
+        new Counters(),
+        new Coverage(),
+        corpus,
+        new Yields(),
+        new Discoveries(),
+        new PairQueue(),
+        exercised,
+        new SeedQueue(settings.seeds()),
+        court);
+  }
+}

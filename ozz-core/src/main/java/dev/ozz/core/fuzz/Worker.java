@@ -172,8 +172,7 @@ final class Worker {
     long began = System.nanoTime();
     Yields.Way way = breeder.chooseWay();
     int edges = explore(breeder.next(way, EXPLORE_BATCH));
-    shared.yields().spent(way, Duration.ofNanos(System.nanoTime() - began));
-    shared.yields().found(way, edges);
+    shared.yields().tried(way, Duration.ofNanos(System.nanoTime() - began), edges);
     return true;
   }
 
@@ -183,7 +182,7 @@ final class Worker {
     for (InOrderRuns.Run run : runs.runAll(programs, Job.Option.COVERAGE)) {
       List<Discoveries.Discovery> news = confirmer.newsOf(run);
       shared.discoveries().addAll(news);
-      edges += news.stream().mapToInt(one -> one.edges().size()).sum();
+      edges += Discoveries.edgesOf(news);
     }
     return edges;
   }

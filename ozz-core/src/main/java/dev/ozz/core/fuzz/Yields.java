@@ -50,11 +50,8 @@ final class Yields {
   private final Map<Way, Tally> tallies = new EnumMap<>(Way.class);
   private final Map<Syscall, Tally> calls = new HashMap<>();
 
-  synchronized void spent(Way way, Duration took) {
+  synchronized void tried(Way way, Duration took, int edges) {
     tallyOf(way).charge(took.toNanos() / 1e9, HALF_LIFE_SECONDS);
-  }
-
-  synchronized void found(Way way, int edges) {
     tallyOf(way).gain += edges;
   }
 

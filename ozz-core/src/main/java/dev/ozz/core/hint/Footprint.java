@@ -19,6 +19,7 @@ final class Footprint {
   private static final int MAX_USES_PER_LINE = 256;
 
   private final Long2ObjectMap<Line> lines = new Long2ObjectOpenHashMap<>();
+  private final Sketch changed = new Sketch();
 
   /** Most look-ups find nothing, which the masks show without a search. */
   private static final class Line {
@@ -40,7 +41,15 @@ final class Footprint {
     }
   }
 
+  /** False only if nothing was written or freed in the word with this {@link Sketch#keyOf}. */
+  boolean mayHaveChanged(int key) {
+    return changed.mayHold(key);
+  }
+
   void add(Event event, HeldLocks locks) {
+    if (event.kind() != Event.Kind.LOAD) {
+      changed.add(event);
+    }
     for (int i = 0; i < lineCount(event); i++) {
       Line line = lines.computeIfAbsent(firstLine(event) + i, number -> new Line());
       long bytes = bytesInLine(event, i);

@@ -53,6 +53,10 @@ final class Forecast {
       return Prospect.FUTILE;
     }
     int switchAt = own.positionOf(point.site(), point.occurrence());
+    // In the test it starts first, and so cannot follow the other call's pointer as it did here.
+    if (!ranFirst && firstChangedPointer < switchAt) {
+      return Prospect.DOUBTFUL;
+    }
     if (candidate.shape() == Candidate.Shape.BLIND) {
       return blind(candidate, switchAt);
     }
@@ -93,9 +97,7 @@ final class Forecast {
       boolean frees = partner.frees();
       return new Prospect(reached.and(Outlook.LIKELY), frees, frees);
     }
-    int overwrittenAt = ownWrites.last(store.event());
-    if (!changes(store.event())
-        || (overwrittenAt >= own.positionOf(candidate.pivot()) && overwrittenAt <= switchAt)) {
+    if (!changes(store.event()) || isOverwritten(store.event(), own.positionOf(candidate.pivot()), switchAt)) {
       return Prospect.FUTILE;
     }
     int overtakenAt =
@@ -104,6 +106,18 @@ final class Forecast {
         rival.reaches(missedAt, switchAt, own.locksAt(switchAt)),
         overtakenAt < otherAccesses.last(store.event()),
         Ordering.loadsPointer(partner));
+  }
+
+  /** Whether this call writes the same bytes again, between two positions or at either. */
+  private boolean isOverwritten(Event store, int from, int to) {
+    int last = ownWrites.last(store);
+    if (last <= to) {
+      return last >= from;
+    }
+    return IntStream.range(0, Math.min(NEAREST, to - from + 1))
+        .flatMap(step -> IntStream.of(from + step, to - step))
+        .mapToObj(own.events()::get)
+        .anyMatch(later -> later.writes() && later.address() == store.address());
   }
 
   /** Where the other call first notices {@code access}, or writes what it reads. */
@@ -139,9 +153,6 @@ final class Forecast {
   /** Whether this call gets from the switch to its old loads as it did in the profile. */
   private Outlook arrives(List<Step> before, int switchAt) {
     if (!ranFirst) {
-      if (firstChangedPointer < switchAt) {
-        return Outlook.DOUBTFUL;
-      }
       return firstChangedRead >= switchAt ? Outlook.SURE : Outlook.LIKELY;
     }
     Outlook outlook = Outlook.SURE;

@@ -1,4 +1,6 @@
 package dev.ozz.core.hint;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntList;
 
 import dev.ozz.core.model.Event;
 import it.unimi.dsi.fastutil.HashCommon;
@@ -14,22 +16,40 @@ import org.jspecify.annotations.Nullable;
 /** One call's profile. Two traces can be compared only if one job made both. */
 public final class Trace {
   private final List<Event> events;
-  private final List<HeldLocks> locks;
-  private final Footprint footprint = new Footprint();
   private final Long2IntOpenHashMap positions = new Long2IntOpenHashMap(0);
+  private @Nullable Index index;
   private @Nullable Touches changes;
+
+  /** What comparing with another trace needs. Many traces are never compared. */
+  private static final class Index {
+    private final List<HeldLocks> locks;
+    private final Footprint footprint = new Footprint();
+
+    /** The position of each read of data, and its key in a {@link Sketch}. */
+    private final IntList reads = new IntArrayList();
+
+    private final IntList readKeys = new IntArrayList();
+
+    Index(List<Event> events) {
+      locks = new ArrayList<>(events.size());
+      HeldLocks held = HeldLocks.NONE;
+      for (Event event : events) {
+        boolean data = Ordering.isData(event) && event.size() > 0;
+        if (data && event.reads()) {
+          reads.add(locks.size());
+          readKeys.add(Sketch.keyOf(event));
+        }
+        held = held.after(event);
+        locks.add(held);
+        if (data || event.frees()) {
+          footprint.add(event, held);
+        }
+      }
+    }
+  }
 
   public Trace(List<Event> events) {
     this.events = events;
-    this.locks = new ArrayList<>(events.size());
-    HeldLocks held = HeldLocks.NONE;
-    for (Event event : events) {
-      held = held.after(event);
-      locks.add(held);
-      if (Ordering.isData(event) || event.frees()) {
-        footprint.add(event, held);
-      }
-    }
   }
 
   public List<Event> events() {
@@ -56,7 +76,7 @@ public final class Trace {
   public List<Event> conflictsWith(Trace other) {
     return events.stream()
         .filter(Ordering::isData)
-        .filter(event -> other.footprint.conflictWith(event, HeldLocks.NONE) != null)
+        .filter(event -> other.index().footprint.conflictWith(event, HeldLocks.NONE) != null)
         .toList();
   }
 
@@ -84,7 +104,7 @@ public final class Trace {
   }
 
   HeldLocks locksAt(int position) {
-    return locks.get(position);
+    return index().locks.get(position);
   }
 
   /** The writes that another call could notice. */
@@ -113,9 +133,15 @@ public final class Trace {
   }
 
   private void addReadsFrom(Trace writer, LongPredicate ignored, LongSet found) {
-    for (int i = 0; i < events.size(); i++) {
-      Event read = events.get(i);
-      Event write = read.reads() ? partnerOf(i, writer, ignored) : null;
+    IntList reads = index().reads;
+    IntList keys = index().readKeys;
+    Footprint written = writer.index().footprint;
+    for (int i = 0; i < reads.size(); i++) {
+      if (!written.mayHaveChanged(keys.getInt(i))) {
+        continue;
+      }
+      Event read = events.get(reads.getInt(i));
+      Event write = partnerOf(reads.getInt(i), writer, ignored);
       if (write != null
           && write.writes()
           && (Ordering.mayBeOld(read) || Ordering.mayDelay(write))) {
@@ -124,10 +150,17 @@ public final class Trace {
     }
   }
 
-  private @Nullable Event partnerOf(int index, Trace other, LongPredicate ignored) {
-    Event event = events.get(index);
+  private Index index() {
+    if (index == null) {
+      index = new Index(events);
+    }
+    return index;
+  }
+
+  private @Nullable Event partnerOf(int position, Trace other, LongPredicate ignored) {
+    Event event = events.get(position);
     Event partner =
-        Ordering.isData(event) ? other.footprint.conflictWith(event, locks.get(index)) : null;
+        Ordering.isData(event) ? other.index().footprint.conflictWith(event, locksAt(position)) : null;
     return partner != null && ignored.test(event.site()) && ignored.test(partner.site())
         ? null
         : partner;

@@ -58,7 +58,7 @@ public record Event(long word, int occurrence, long address, int size) {
     LOCK(Event.LOCK),
     /** With {@link #LOCK}: the lock has one holder at a time. */
     EXCLUSIVE(Event.EXCLUSIVE),
-    /** Only in the profile of a pair: the write left its bytes as they were. */
+    /** Only in a profile: the write left its bytes as they were. */
     UNCHANGED(Event.UNCHANGED),
     /** Only in the profile of a pair: the thread could be moved to another CPU here. */
     MOVABLE(Event.MOVABLE);

@@ -61,6 +61,14 @@ public record CallPair(
     return !assumed.isEmpty();
   }
 
+  /**
+   * Whether a call between the two needs a result of {@code first}. It will run ahead of the pair
+   * and fail, so a sequential run says little about what the two share.
+   */
+  public boolean starvesOthers() {
+    return !Resources.passed(program, first, second - 1).isEmpty();
+  }
+
   public int call(int thread) {
     return thread == 0 ? first : second;
   }

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 final class Batch {
   private static final int MOST_JOBS = 1024;
 
+  /** These make no difference to the calls before a pair. */
+  private static final int FLAGS_OF_THE_PAIR = Protocol.JOB_PROFILE | Protocol.JOB_PAIR_ONLY;
+
   private final Channel channel;
   private final List<BarrierOverride> everywhere;
   private final @Nullable Last before;
@@ -113,11 +116,10 @@ final class Batch {
     return entries.add(new Entry(job, script, overrides, result.offset()));
   }
 
-  /** The calls before a pair are never profiled, so that option makes no difference to them. */
   private static boolean sharesSetUp(Job last, Job job) {
     return job.pair() != null
         && !job.options().contains(Job.Option.OWN_SET_UP)
-        && (flags(last) | Protocol.JOB_PROFILE) == (flags(job) | Protocol.JOB_PROFILE)
+        && (flags(last) | FLAGS_OF_THE_PAIR) == (flags(job) | FLAGS_OF_THE_PAIR)
         && last.patience().equals(job.patience())
         && sameScript(last, job);
   }
@@ -144,6 +146,7 @@ final class Batch {
             case PROFILE -> Protocol.JOB_PROFILE;
             case STACKS -> Protocol.JOB_STACKS;
             case KEEP_PROCESS -> Protocol.JOB_KEEP_PROCESS;
+            case PAIR_ONLY -> Protocol.JOB_PAIR_ONLY;
             case OWN_SET_UP -> 0;
           };
     }

@@ -39,7 +39,9 @@ public record Job(
     /** Leave the process as it is for the next job; for programs that reset their own state. */
     KEEP_PROCESS,
     /** Run the calls before the pair again, although the last job has done the same. */
-    OWN_SET_UP
+    OWN_SET_UP,
+    /** The job may end with its pair, without the later calls and without result slots. */
+    PAIR_ONLY
   }
 
   /** {@code order.get(position)} is thread 0, and the call after it is thread 1. */

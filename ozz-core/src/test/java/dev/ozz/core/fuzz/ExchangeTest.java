@@ -3,7 +3,6 @@ package dev.ozz.core.fuzz;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ozz.core.base.Progress;
-import dev.ozz.core.journal.SiteMarks;
 import dev.ozz.core.kernel.SiteTable;
 import dev.ozz.core.report.KernelRecipe;
 import dev.ozz.core.vm.Calls;
@@ -70,18 +69,10 @@ class ExchangeTest {
           }
         };
     shared =
-        new Shared(
+        Shared.of(
             settings,
-            new FocusMap(settings.focus()),
-            new SiteMarks(),
-            new Counters(),
-            new Coverage(),
             new Corpus(workdir.corpus()),
-            new Yields(),
-            new Discoveries(),
-            new PairQueue(),
             new Exercised(workdir.exercised(KERNEL)),
-            new SeedQueue(List.of()),
             new Court(null, settings.wanted(), workdir, progress));
     Exchange exchange = new Exchange(shared, workdir, progress);
     exchange.resume();

@@ -23,8 +23,7 @@ class YieldsTest {
     Map<Yields.Way, Integer> turns = new EnumMap<>(Yields.Way.class);
     for (int i = 0; i < 2000; i++) {
       Yields.Way way = yields.choose(random);
-      yields.spent(way, Duration.ofMillis(100));
-      yields.found(way, way == paying ? 5 : 0);
+      yields.tried(way, Duration.ofMillis(100), way == paying ? 5 : 0);
       turns.merge(way, 1, Integer::sum);
     }
     return turns;
