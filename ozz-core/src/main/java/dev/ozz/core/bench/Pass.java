@@ -1,5 +1,4 @@
 package dev.ozz.core.bench;
-import java.util.stream.Stream;
 
 import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.Hints;
@@ -19,6 +18,7 @@ import dev.ozz.syzlang.program.Program;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * One pass over a corpus: each program is profiled, and the hints of its promising pairs are worked
@@ -32,7 +32,9 @@ record Pass(int tests, int effective, double seconds) {
     List<JobResult> inOrder =
         bench.runAll(
             programs.stream().map(one -> Job.sequential(one, Job.Option.PROFILE)).toList());
-    Job.Option[] ofProfiles = Stream.concat(Stream.of(options), Stream.of(Job.Option.PAIR_ONLY)).toArray(Job.Option[]::new);
+    Job.Option[] ofProfiles =
+        Stream.concat(Stream.of(options), Stream.of(Job.Option.PAIR_ONLY))
+            .toArray(Job.Option[]::new);
     PairSieve sieve = new PairSieve();
     int tests = 0;
     int effective = 0;

@@ -1,5 +1,4 @@
 package dev.ozz.core.fuzz;
-import dev.ozz.core.vm.Job;
 
 import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.Hints;
@@ -12,6 +11,7 @@ import dev.ozz.core.triage.Incident;
 import dev.ozz.core.triage.Scenario;
 import dev.ozz.core.trial.CallPair;
 import dev.ozz.core.trial.Shortlist;
+import dev.ozz.core.vm.Job;
 import dev.ozz.core.vm.JobResult;
 import dev.ozz.syzlang.program.Lowering;
 import dev.ozz.syzlang.program.Program;
@@ -111,7 +111,8 @@ final class PairTester {
             (plan, crash) ->
                 station.report(
                     Incident.interleaved(
-                        crash, new Scenario(program, pair, plan), station.tests())), Job.Option.PAIR_ONLY);
+                        crash, new Scenario(program, pair, plan), station.tests())),
+            Job.Option.PAIR_ONLY);
     for (PairProfile profile : profiles) {
       for (int thread = 0; thread < 2; thread++) {
         Syscall call = program.calls().get(pair.call(thread)).syscall();

@@ -19,7 +19,6 @@ final class Footprint {
   private static final int MAX_USES_PER_LINE = 256;
 
   private final Long2ObjectMap<Line> lines = new Long2ObjectOpenHashMap<>();
-  private final Sketch changed = new Sketch();
 
   /** Most look-ups find nothing, which the masks show without a search. */
   private static final class Line {
@@ -31,25 +30,22 @@ final class Footprint {
   /** The bytes of one line, a bit each, that one site touches under one set of locks. */
   private static final class Use {
     private final Event event;
+
+    /** The event's own, kept here to spare a search a cache miss for each use. */
+    private final long word;
+
     private final HeldLocks locks;
     private long bytes;
 
     Use(Event event, HeldLocks locks, long bytes) {
       this.event = event;
+      this.word = event.word();
       this.locks = locks;
       this.bytes = bytes;
     }
   }
 
-  /** False only if nothing was written or freed in the word with this {@link Sketch#keyOf}. */
-  boolean mayHaveChanged(int key) {
-    return changed.mayHold(key);
-  }
-
   void add(Event event, HeldLocks locks) {
-    if (event.kind() != Event.Kind.LOAD) {
-      changed.add(event);
-    }
     for (int i = 0; i < lineCount(event); i++) {
       Line line = lines.computeIfAbsent(firstLine(event) + i, number -> new Line());
       long bytes = bytesInLine(event, i);
@@ -89,8 +85,8 @@ final class Footprint {
 
   private static void merge(List<Use> uses, Event event, HeldLocks locks, long bytes) {
     for (Use use : uses) {
-      if (use.event.site() == event.site()
-          && use.event.kind() == event.kind()
+      if (Event.siteOf(use.word) == event.site()
+          && Event.kindOf(use.word) == event.kind()
           && use.locks.equals(locks)) {
         use.bytes |= bytes;
         return;

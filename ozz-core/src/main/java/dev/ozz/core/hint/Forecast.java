@@ -97,7 +97,8 @@ final class Forecast {
       boolean frees = partner.frees();
       return new Prospect(reached.and(Outlook.LIKELY), frees, frees);
     }
-    if (!changes(store.event()) || isOverwritten(store.event(), own.positionOf(candidate.pivot()), switchAt)) {
+    if (!changes(store.event())
+        || isOverwritten(store.event(), own.positionOf(candidate.pivot()), switchAt)) {
       return Prospect.FUTILE;
     }
     int overtakenAt =

@@ -1,9 +1,9 @@
 package dev.ozz.core.hint;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import it.unimi.dsi.fastutil.ints.IntList;
 
 import dev.ozz.core.model.Event;
 import it.unimi.dsi.fastutil.HashCommon;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntList;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
@@ -17,32 +17,33 @@ import org.jspecify.annotations.Nullable;
 public final class Trace {
   private final List<Event> events;
   private final Long2IntOpenHashMap positions = new Long2IntOpenHashMap(0);
-  private @Nullable Index index;
+
+  // Each of these is made when it is first needed. Most traces are compared only for communication.
+  private @Nullable List<HeldLocks> locks;
+  private @Nullable Footprint footprint;
+  private @Nullable Traffic traffic;
   private @Nullable Touches changes;
 
-  /** What comparing with another trace needs. Many traces are never compared. */
-  private static final class Index {
-    private final List<HeldLocks> locks;
-    private final Footprint footprint = new Footprint();
-
-    /** The position of each read of data, and its key in a {@link Sketch}. */
-    private final IntList reads = new IntArrayList();
-
+  /** The reads and writes of data, laid out to show quickly which reads meet another's writes. */
+  private final class Traffic {
+    private final IntList readPositions = new IntArrayList();
     private final IntList readKeys = new IntArrayList();
+    private final Sketch written = new Sketch();
+    private final Footprint writes = new Footprint();
 
-    Index(List<Event> events) {
-      locks = new ArrayList<>(events.size());
-      HeldLocks held = HeldLocks.NONE;
-      for (Event event : events) {
-        boolean data = Ordering.isData(event) && event.size() > 0;
-        if (data && event.reads()) {
-          reads.add(locks.size());
+    Traffic() {
+      for (int i = 0; i < events.size(); i++) {
+        Event event = events.get(i);
+        if (event.size() <= 0 || !Ordering.isData(event)) {
+          continue;
+        }
+        if (event.reads()) {
+          readPositions.add(i);
           readKeys.add(Sketch.keyOf(event));
         }
-        held = held.after(event);
-        locks.add(held);
-        if (data || event.frees()) {
-          footprint.add(event, held);
+        if (event.writes()) {
+          written.add(event);
+          writes.add(event, locksAt(i));
         }
       }
     }
@@ -76,7 +77,7 @@ public final class Trace {
   public List<Event> conflictsWith(Trace other) {
     return events.stream()
         .filter(Ordering::isData)
-        .filter(event -> other.index().footprint.conflictWith(event, HeldLocks.NONE) != null)
+        .filter(event -> other.footprint().conflictWith(event, HeldLocks.NONE) != null)
         .toList();
   }
 
@@ -104,7 +105,15 @@ public final class Trace {
   }
 
   HeldLocks locksAt(int position) {
-    return index().locks.get(position);
+    if (locks == null) {
+      locks = new ArrayList<>(events.size());
+      HeldLocks held = HeldLocks.NONE;
+      for (Event event : events) {
+        held = held.after(event);
+        locks.add(held);
+      }
+    }
+    return locks.get(position);
   }
 
   /** The writes that another call could notice. */
@@ -123,7 +132,8 @@ public final class Trace {
     BitSet fences = Ordering.fences(events);
     List<Step> steps = new ArrayList<>(events.size());
     for (int i = 0; i < events.size(); i++) {
-      steps.add(new Step(events.get(i), i, partnerOf(i, other, ignored), fences.get(i)));
+      steps.add(
+          new Step(events.get(i), i, partnerOf(i, other.footprint(), ignored), fences.get(i)));
     }
     return steps;
   }
@@ -133,36 +143,45 @@ public final class Trace {
   }
 
   private void addReadsFrom(Trace writer, LongPredicate ignored, LongSet found) {
-    IntList reads = index().reads;
-    IntList keys = index().readKeys;
-    Footprint written = writer.index().footprint;
-    for (int i = 0; i < reads.size(); i++) {
-      if (!written.mayHaveChanged(keys.getInt(i))) {
+    Traffic own = traffic();
+    Traffic other = writer.traffic();
+    for (int i = 0; i < own.readKeys.size(); i++) {
+      if (!other.written.mayHold(own.readKeys.getInt(i))) {
         continue;
       }
-      Event read = events.get(reads.getInt(i));
-      Event write = partnerOf(reads.getInt(i), writer, ignored);
-      if (write != null
-          && write.writes()
-          && (Ordering.mayBeOld(read) || Ordering.mayDelay(write))) {
+      int position = own.readPositions.getInt(i);
+      Event read = events.get(position);
+      Event write = partnerOf(position, other.writes, ignored);
+      if (write != null && (Ordering.mayBeOld(read) || Ordering.mayDelay(write))) {
         found.add(communication(write.site(), read.site()));
       }
     }
   }
 
-  private Index index() {
-    if (index == null) {
-      index = new Index(events);
-    }
-    return index;
-  }
-
-  private @Nullable Event partnerOf(int position, Trace other, LongPredicate ignored) {
+  private @Nullable Event partnerOf(int position, Footprint other, LongPredicate ignored) {
     Event event = events.get(position);
-    Event partner =
-        Ordering.isData(event) ? other.index().footprint.conflictWith(event, locksAt(position)) : null;
+    Event partner = Ordering.isData(event) ? other.conflictWith(event, locksAt(position)) : null;
     return partner != null && ignored.test(event.site()) && ignored.test(partner.site())
         ? null
         : partner;
+  }
+
+  private Traffic traffic() {
+    if (traffic == null) {
+      traffic = new Traffic();
+    }
+    return traffic;
+  }
+
+  private Footprint footprint() {
+    if (footprint == null) {
+      footprint = new Footprint();
+      for (int i = 0; i < events.size(); i++) {
+        if (Ordering.isData(events.get(i)) || events.get(i).frees()) {
+          footprint.add(events.get(i), locksAt(i));
+        }
+      }
+    }
+    return footprint;
   }
 }

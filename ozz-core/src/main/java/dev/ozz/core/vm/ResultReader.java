@@ -4,8 +4,9 @@ import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Plan;
 import it.unimi.dsi.fastutil.HashCommon;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import it.unimi.dsi.fastutil.ints.IntLinkedOpenHashSet;
 import it.unimi.dsi.fastutil.ints.IntList;
+import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
+import it.unimi.dsi.fastutil.ints.IntSet;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,6 +21,8 @@ final class ResultReader {
   private static final int COMPARISON_WORDS = 4;
   private static final int EVENT_WORDS = 2;
   private static final int ADDRESS_BITS = 48;
+  private static final int USUAL_EDGES = 1500;
+  private static final int USUAL_SITES = 1500;
 
   private final Channel channel;
   private final Job job;
@@ -167,13 +170,18 @@ final class ResultReader {
   }
 
   private static IntList edges(long[] addresses) {
-    IntLinkedOpenHashSet edges = new IntLinkedOpenHashSet();
+    // Growing the set would take longer than filling it.
+    IntSet seen = new IntOpenHashSet(Math.min(addresses.length, USUAL_EDGES));
+    IntList edges = new IntArrayList();
     int previous = 0;
     for (long address : addresses) {
-      edges.add((int) address ^ HashCommon.mix(previous));
+      int edge = (int) address ^ HashCommon.mix(previous);
+      if (seen.add(edge)) {
+        edges.add(edge);
+      }
       previous = (int) address;
     }
-    return new IntArrayList(edges);
+    return edges;
   }
 
   private static List<CallResult.Comparison> comparisons(long[] words) {
@@ -189,7 +197,8 @@ final class ResultReader {
 
   private static List<Event> events(long[] words) {
     List<Event> events = new ArrayList<>(words.length / EVENT_WORDS);
-    Long2IntOpenHashMap runs = new Long2IntOpenHashMap();
+    Long2IntOpenHashMap runs =
+        new Long2IntOpenHashMap(Math.min(words.length / EVENT_WORDS, USUAL_SITES));
     for (int i = 0; i < words.length && Event.isWord(words[i]); i += EVENT_WORDS) {
       int occurrence = runs.addTo(Event.siteOf(words[i]), 1) + 1;
       int spare = Long.SIZE - ADDRESS_BITS;

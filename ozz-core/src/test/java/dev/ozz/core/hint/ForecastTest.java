@@ -85,6 +85,24 @@ class ForecastTest {
   }
 
   @Test
+  void aStoreThatALoopOverwritesBeforeTheSwitchCannotBeMissed() {
+    Call loop = new Call().store(1, DATA).store(2, DATA).barrier(Event.Order.WMB).store(3, DATA);
+
+    assertThat(ofStores(loop, subscriber()).outlook()).isNotIn(Outlook.SURE, Outlook.LIKELY);
+  }
+
+  @Test
+  void storesBehindTheOtherCallsPointerAreDoubtfulWhenTheirCallStartsFirst() {
+    Call maker = new Call().store(10, OTHER).load(11, FLAG).load(12, DATA);
+    Call user = new Call().load(9, OTHER, Event.Flag.HEAD).store(1, DATA).store(2, FLAG);
+
+    assertThat(Hints.rank(maker.against(user)))
+        .filteredOn(hint -> hint.thread() == 1 && hint.kind() == ReorderKind.STORE_STORE)
+        .isNotEmpty()
+        .allMatch(Hint::doubtful);
+  }
+
+  @Test
   void aLockThatIsHeldAtTheSwitchStopsTheOtherCallUnlessBothOnlyRead() {
     Call passesLock = new Call().lock(LOCK).unlock(LOCK).load(11, FLAG).load(12, DATA);
     Call sharesLock = new Call().readLock(LOCK).load(11, FLAG).load(12, DATA);

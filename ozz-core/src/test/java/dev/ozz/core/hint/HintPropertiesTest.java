@@ -56,6 +56,18 @@ class HintPropertiesTest {
     assertThat(pair.conflicts(0)).isEqualTo(expected);
   }
 
+  @Property(tries = 500, seed = "3")
+  void aSketchHoldsEveryReadOfWhatWasAddedToIt(@ForAll long seed) {
+    PairProfile pair = randomPair(seed);
+    List<Event> writes = pair.thread0().events().stream().filter(Event::writes).toList();
+    Sketch sketch = new Sketch();
+    writes.forEach(sketch::add);
+
+    assertThat(pair.thread1().events())
+        .filteredOn(one -> writes.stream().anyMatch(write -> conflict(one, write)))
+        .allMatch(one -> sketch.mayHold(Sketch.keyOf(one)));
+  }
+
   @Property(tries = 500, seed = "2")
   void noHintMovesAnAccessAcrossABarrierThatForbidsIt(@ForAll long seed) {
     PairProfile pair = randomPair(seed);

@@ -258,6 +258,43 @@ abstract class SchedulerSuite {
   }
 
   @Test
+  void aLoneCallThatOverflowsItsProfileSaysSoAndRunsToItsEnd() {
+    Executable program =
+        new Executable(List.of(call("reset"), call("count", 300_000), call("observe", 1)), 0);
+    JobResult result = survive(Job.sequential(program, Job.Option.PROFILE));
+    assertThat(result.calls())
+        .extracting(CallResult::truncated)
+        .containsExactly(false, true, false);
+    assertThat(values(result)).containsExactly(0L, 300_000L);
+    assertThat(result.calls().get(2).events()).isNotEmpty();
+  }
+
+  @Test
+  void aLoneProfileShowsWhichStoresChangeNothing() {
+    Executable program =
+        new Executable(List.of(call("reset"), call("count", 1), call("count", 2)), 0);
+    assertThat(survive(Job.sequential(program, Job.Option.PROFILE)).calls().get(2).events())
+        .filteredOn(event -> event.site() == stores.get(0).site())
+        .extracting(event -> event.has(Event.Flag.UNCHANGED))
+        .containsExactly(true, false);
+  }
+
+  @Test
+  void aJobThatMayEndWithItsPairLeavesTheNextWhole() {
+    Executable program = new Executable(List.of(call("reset"), COUNT, OBSERVE, OBSERVE), 0);
+    List<JobResult> results =
+        guest.run(
+            List.of(
+                Job.test(program, 1, 2, Plan.inTurn(0), Job.Option.PROFILE, Job.Option.PAIR_ONLY),
+                Job.test(program, 1, 2, Plan.inTurn(1))));
+    assertThat(values(results.get(0))).containsExactly(0L, 555L);
+    assertThat(results.get(0).calls().get(2).events()).isNotEmpty();
+    assertThat(results.get(1).calls())
+        .extracting(CallResult::value)
+        .containsExactly(0L, 0L, 0L, 555L);
+  }
+
+  @Test
   void anEndlessTestIsGivenUpWithoutAStallReport() {
     JobResult result = survive(pair(call("count", 5_000_000), OBSERVE, Plan.inTurn(0)));
     assertThat(result.test().disturbed()).isTrue();
