@@ -8,6 +8,7 @@ import java.util.List;
 /** The other call of a pair, as a profile shows it: how far it gets if it starts at a switch. */
 final class Rival {
   private final boolean ranSecond;
+  private final Claims claims;
   private final Long2IntOpenHashMap firstLockUse = new Long2IntOpenHashMap();
   private final Long2IntOpenHashMap firstExclusiveUse = new Long2IntOpenHashMap();
 
@@ -23,6 +24,7 @@ final class Rival {
   /** {@code ownWrites} are those of the call that switches. */
   Rival(List<Event> events, Touches ownWrites, boolean ranSecond) {
     this.ranSecond = ranSecond;
+    this.claims = new Claims(events, ownWrites);
     anyRead = new int[events.size() + 1];
     pointerRead = new int[events.size() + 1];
     anyRead[0] = ranSecond ? -1 : Touches.NEVER;
@@ -54,7 +56,7 @@ final class Rival {
         || firstUse(firstExclusiveUse, held.shared()) < position) {
       return Outlook.FUTILE;
     }
-    if (!holds(pointerRead[position], switchAt)) {
+    if (!holds(pointerRead[position], switchAt) || claims.failBefore(position, switchAt)) {
       return Outlook.DOUBTFUL;
     }
     return holds(anyRead[position], switchAt) ? Outlook.SURE : Outlook.LIKELY;

@@ -144,7 +144,8 @@ final class StoreHints {
     boolean pastLine = false;
     for (Step step : steps) {
       Event event = step.event();
-      if (Ordering.flushes(step)) {
+      // A write that cannot wait takes those before a write barrier with it.
+      if (Ordering.flushes(step) || (pastLine && event.writes() && !Ordering.mayDelay(event))) {
         slideOverLoads(group);
         group = new Group();
         pastLine = false;

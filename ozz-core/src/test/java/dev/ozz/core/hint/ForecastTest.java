@@ -24,6 +24,14 @@ class ForecastTest {
     return new Call().load(11, FLAG).load(12, DATA);
   }
 
+  private static Call count(Call call) {
+    return call.add(8, Event.Kind.RMW, Event.Order.FULL, OTHER, 8);
+  }
+
+  private static Call takeBit() {
+    return new Call().add(7, Event.Kind.RMW, Event.Order.ACQUIRE, LOCK, 8);
+  }
+
   private static Prospect best(ReorderKind kind, List<PairProfile> profiles) {
     return Hints.rank(profiles).stream()
         .filter(hint -> hint.kind() == kind)
@@ -100,6 +108,39 @@ class ForecastTest {
         .filteredOn(hint -> hint.thread() == 1 && hint.kind() == ReorderKind.STORE_STORE)
         .isNotEmpty()
         .allMatch(Hint::doubtful);
+  }
+
+  @Test
+  void whatFollowsTheLastPutIsDoubtfulWhileTheSwitchingCallHoldsAReference() {
+    Call user = count(count(new Call()).store(1, DATA).store(2, FLAG));
+    Call closer = count(new Call()).load(11, FLAG).load(12, DATA);
+    Call otherUser = count(count(new Call()).load(11, FLAG).load(12, DATA));
+
+    assertThat(ofStores(user, closer).outlook()).isEqualTo(Outlook.DOUBTFUL);
+    assertThat(ofStores(user, otherUser).outlook()).isEqualTo(Outlook.LIKELY);
+  }
+
+  @Test
+  void aBitLockStopsTheOtherCallOnlyUntilItIsCleared() {
+    Call waiter = takeBit().load(11, FLAG).load(12, DATA);
+    Call holder = takeBit().store(1, DATA).store(2, FLAG).release(3, LOCK);
+    Call careless = takeBit().store(1, DATA).add(3, Event.Kind.RMW, Event.Order.NO_RESULT, LOCK, 8);
+
+    assertThat(ofStores(holder, waiter).outlook()).isEqualTo(Outlook.DOUBTFUL);
+    assertThat(ofStores(careless, waiter).outlook()).isEqualTo(Outlook.SURE);
+  }
+
+  @Test
+  void noLoadPassesAStoreThatAnAtomicHasPulledThroughAWriteBarrier() {
+    Call writer =
+        new Call()
+            .store(1, DATA)
+            .barrier(Event.Order.WMB)
+            .add(2, Event.Kind.RMW, Event.Order.NO_RESULT, OTHER, 8)
+            .load(3, FLAG);
+
+    assertThat(Hints.rank(writer.against(new Call().store(11, FLAG).load(12, DATA))))
+        .noneMatch(hint -> hint.thread() == 0 && hint.kind() == ReorderKind.STORE_LOAD);
   }
 
   @Test
