@@ -53,10 +53,12 @@ final class Forecast {
       return Prospect.FUTILE;
     }
     int switchAt = own.positionOf(point.site(), point.occurrence());
+    Prospect prospect = asProfiled(candidate, switchAt);
     // In the test it starts first, and so cannot follow the other call's pointer as it did here.
-    if (!ranFirst && firstChangedPointer < switchAt) {
-      return Prospect.DOUBTFUL;
-    }
+    return !ranFirst && firstChangedPointer < switchAt ? prospect.doubted() : prospect;
+  }
+
+  private Prospect asProfiled(Candidate candidate, int switchAt) {
     if (candidate.shape() == Candidate.Shape.BLIND) {
       return blind(candidate, switchAt);
     }

@@ -23,6 +23,10 @@ public record Prospect(Outlook outlook, boolean cyclic, boolean stalePointer)
     return compareTo(other) <= 0 ? this : other;
   }
 
+  Prospect doubted() {
+    return new Prospect(outlook.and(Outlook.DOUBTFUL), cyclic, stalePointer);
+  }
+
   private int grade() {
     int odds =
         switch (outlook) {

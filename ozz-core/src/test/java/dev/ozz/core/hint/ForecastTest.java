@@ -106,8 +106,10 @@ class ForecastTest {
 
     assertThat(Hints.rank(maker.against(user)))
         .filteredOn(hint -> hint.thread() == 1 && hint.kind() == ReorderKind.STORE_STORE)
-        .isNotEmpty()
-        .allMatch(Hint::doubtful);
+        .allMatch(Hint::doubtful)
+        .first()
+        .extracting(Hint::prospect)
+        .isEqualTo(new Prospect(Outlook.DOUBTFUL, true, false));
   }
 
   @Test
