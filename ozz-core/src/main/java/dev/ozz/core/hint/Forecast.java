@@ -3,7 +3,7 @@ package dev.ozz.core.hint;
 import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Plan;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
@@ -43,8 +43,8 @@ final class Forecast {
     this.otherAccesses = new Touches(other.events(), Ordering::isData);
     this.rival = new Rival(other.events(), ownWrites, ranFirst);
     this.window = steps.stream().filter(one -> one.isSharedRead() || Ordering.raises(one)).toList();
-    this.firstChangedRead = firstChanged(Event::reads);
-    this.firstChangedPointer = firstChanged(Ordering::loadsPointer);
+    this.firstChangedRead = firstChanged(at -> own.events().get(at).reads());
+    this.firstChangedPointer = firstChanged(at -> Ordering.followsPointer(own.events(), at));
   }
 
   Prospect of(Candidate candidate) {
@@ -162,16 +162,19 @@ final class Forecast {
     for (Step step : before) {
       if (step.isSharedRead() && otherWrites.last(step.event()) >= 0) {
         outlook =
-            outlook.and(Ordering.loadsPointer(step.event()) ? Outlook.DOUBTFUL : Outlook.LIKELY);
+            outlook.and(
+                Ordering.followsPointer(own.events(), step.position())
+                    ? Outlook.DOUBTFUL
+                    : Outlook.LIKELY);
       }
     }
     return outlook;
   }
 
   /** Where this call first reads, in the given way, what the other call writes. */
-  private int firstChanged(Predicate<Event> reads) {
+  private int firstChanged(IntPredicate reads) {
     return IntStream.range(0, own.events().size())
-        .filter(i -> reads.test(own.events().get(i)) && otherWrites.last(own.events().get(i)) >= 0)
+        .filter(i -> reads.test(i) && otherWrites.last(own.events().get(i)) >= 0)
         .findFirst()
         .orElse(Touches.NEVER);
   }

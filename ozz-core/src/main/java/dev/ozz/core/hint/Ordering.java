@@ -73,6 +73,18 @@ final class Ordering {
     return !event.has(Event.Flag.PINNED) && !event.has(Event.Flag.LOCK);
   }
 
+  /**
+   * The load that starts a {@code cmpxchg} loop looks like that of a pointer, but is of a count.
+   */
+  static boolean followsPointer(List<Event> events, int position) {
+    Event load = events.get(position);
+    if (!loadsPointer(load)) {
+      return false;
+    }
+    Event next = events.get(Math.min(position + 1, events.size() - 1));
+    return next.kind() != Event.Kind.RMW || next.address() != load.address();
+  }
+
   static boolean loadsPointer(Event event) {
     return event.kind() == Event.Kind.LOAD
         && event.has(Event.Flag.HEAD)

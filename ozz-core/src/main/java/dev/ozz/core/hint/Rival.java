@@ -41,7 +41,7 @@ final class Rival {
       } else if (event.reads() && event.order() != Event.Order.NO_RESULT) {
         int written = ranSecond ? ownWrites.last(event) : ownWrites.first(event);
         anyRead[i + 1] = stricter(anyRead[i], written);
-        if (Ordering.loadsPointer(event)) {
+        if (Ordering.followsPointer(events, i)) {
           pointerRead[i + 1] = stricter(pointerRead[i], written);
         }
       } else if (event.kind() == Event.Kind.OPAQUE && !event.frees()) {

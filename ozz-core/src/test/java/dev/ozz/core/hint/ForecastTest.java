@@ -123,6 +123,16 @@ class ForecastTest {
   }
 
   @Test
+  void twoCallsThatTakeAReferenceToOneObjectDoNotFollowEachOthersPointer() {
+    Call writer =
+        count(count(new Call().load(7, OTHER, Event.Flag.HEAD)).store(1, DATA).store(2, FLAG));
+    Call reader =
+        count(count(new Call().load(7, OTHER, Event.Flag.HEAD)).load(11, FLAG).load(12, DATA));
+
+    assertThat(ofStores(writer, reader).outlook()).isEqualTo(Outlook.LIKELY);
+  }
+
+  @Test
   void aBitLockStopsTheOtherCallOnlyUntilItIsCleared() {
     Call waiter = takeBit().load(11, FLAG).load(12, DATA);
     Call holder = takeBit().store(1, DATA).store(2, FLAG).release(3, LOCK);
