@@ -106,7 +106,7 @@ record AptSource() implements QemuSource {
 
   private static OzzException unavailable(String why) {
     return OzzException.environment(
-        "cannot get the source of QEMU %s: %s. Unpack a %s release from qemu.org, and set %s to it."
-            .formatted(SERIES, why, SERIES, VARIABLE));
+        "cannot get the source of QEMU %s: %s. Unpack %s from qemu.org, and set %s to it."
+            .formatted(SERIES, why, WANTED, VARIABLE));
   }
 }

@@ -10,11 +10,15 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The user's own source folder, which is only read. */
 record FolderSource(Path folder) implements QemuSource {
   /** Of the firmware sources, which are most of a release, only this is built. */
   private static final String QBOOT = "roms/qboot/";
+
+  private static final Pattern RELEASE = Pattern.compile(Pattern.quote(SERIES) + "\\.(\\d{1,9})");
 
   @Override
   public String identity() {
@@ -53,7 +57,8 @@ record FolderSource(Path folder) implements QemuSource {
       throw unusable("is not a QEMU source folder");
     }
     String version = Text.line(Text.decode(Files.readAllBytes(versionFile)).strip());
-    if (!version.startsWith(SERIES + ".")) {
+    Matcher release = RELEASE.matcher(version);
+    if (!release.lookingAt() || Integer.parseInt(release.group(1)) < FIRST_RELEASE) {
       throw unusable("holds QEMU " + version);
     }
     if (!Files.exists(folder.resolve(QBOOT + "meson.build"))) {
@@ -63,7 +68,7 @@ record FolderSource(Path folder) implements QemuSource {
 
   private OzzException unusable(String why) {
     return OzzException.environment(
-        "%s is %s, which %s. Point it at an unpacked release of QEMU %s, or unset it."
-            .formatted(VARIABLE, folder, why, SERIES));
+        "%s is %s, which %s. Point it at an unpacked %s, or unset it."
+            .formatted(VARIABLE, folder, why, WANTED));
   }
 }

@@ -9,6 +9,11 @@ sealed interface QemuSource permits AptSource, FolderSource {
   /** The device copies structures of this series, so no other will do. */
   String SERIES = "7.2";
 
+  /** The patch does not apply to the releases of the series before this one. */
+  int FIRST_RELEASE = 12;
+
+  String WANTED = "QEMU %s.%d or a later %s".formatted(SERIES, FIRST_RELEASE, SERIES);
+
   String VARIABLE = "OZZ_QEMU_SOURCE";
 
   static QemuSource chosenBy(Map<String, String> environment) {

@@ -25,7 +25,7 @@ class FolderSourceTest {
   }
 
   private QemuSource release() throws IOException {
-    write("VERSION", "7.2.9\n");
+    write("VERSION", "7.2.12\n");
     write("roms/qboot/meson.build", "");
     return QemuSource.chosenBy(Map.of("OZZ_QEMU_SOURCE", folder.toString()));
   }
@@ -78,6 +78,14 @@ class FolderSourceTest {
     write("VERSION", "7.20.1\n");
 
     assertUnbuildable(source, "holds QEMU 7.20.1", "QEMU 7.2");
+  }
+
+  @Test
+  void aReleaseTooOldForThePatchIsRefused() throws IOException {
+    QemuSource source = release();
+    write("VERSION", "7.2.11\n");
+
+    assertUnbuildable(source, "holds QEMU 7.2.11", "QEMU 7.2.12 or a later 7.2");
   }
 
   @Test
