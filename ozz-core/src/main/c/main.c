@@ -4,11 +4,8 @@
  * the machine is rewound between jobs, and clears up after it.
  */
 #define _GNU_SOURCE
-#include <errno.h>
 #include <signal.h>
 #include <stdbool.h>
-#include <stdio.h>
-#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -16,15 +13,6 @@
 #include "machine.h"
 #include "sandbox.h"
 #include "script.h"
-
-void fail(const char *what)
-{
-	char text[200];
-
-	snprintf(text, sizeof(text), "%s: %s", what, strerror(errno));
-	control(OZZ_CONTROL_FAIL, (ozz_word)text, 0, 0);
-	_exit(1);
-}
 
 static void wait_for(pid_t process)
 {

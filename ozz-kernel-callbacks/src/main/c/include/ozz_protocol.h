@@ -60,6 +60,8 @@ enum ozz_job_flag {
 	OZZ_JOB_STACKS = 0x20,
 	/* May end as soon as its pair has. */
 	OZZ_JOB_PAIR_ONLY = 0x40,
+	/* The profile of a lone call also lists its plain accesses to its own stack. */
+	OZZ_JOB_OWN_STACK = 0x80,
 };
 
 struct ozz_job {

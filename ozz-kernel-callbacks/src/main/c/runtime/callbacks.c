@@ -8,12 +8,13 @@
  */
 #include <linux/export.h>
 
-#include "baton.h"
 #include "callbacks.h"
 #include "emulator.h"
+#include "jobs.h"
 #include "migration.h"
 #include "outsiders.h"
 #include "trace.h"
+#include "turns.h"
 #include "watch.h"
 
 bool ozz_armed __read_mostly;
@@ -123,6 +124,8 @@ static __always_inline bool begin(struct ozz_thread *thread, struct ozz_access *
 	if (ozz_order_of(access->word) == OZZ_ORDER_PLAIN &&
 	    ozz_on_stack(thread, access->address)) {
 		ozz_emulate_own_stack(thread, access->word);
+		if (ozz_logs_own_stack && !ozz_test.paired)
+			ozz_trace_event(thread, access->word, access->address, 0);
 		return false;
 	}
 	watch = ozz_watch_slot(ozz_site_of(access->word));

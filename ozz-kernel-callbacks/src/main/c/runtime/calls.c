@@ -9,7 +9,6 @@
 #include <linux/sched/signal.h>
 #include <linux/sched/stat.h>
 
-#include "baton.h"
 #include "calls.h"
 #include "channel.h"
 #include "jobs.h"
@@ -17,6 +16,7 @@
 #include "outsiders.h"
 #include "scheduler.h"
 #include "trace.h"
+#include "turns.h"
 #include "watch.h"
 
 /* For a call that neither returns nor sleeps interruptibly. */

@@ -12,7 +12,6 @@
 #include <linux/wait.h>
 
 #include "channel.h"
-#include "emulator.h"
 #include "hypercall.h"
 #include "scheduler.h"
 
@@ -29,7 +28,6 @@ static unsigned long channel_base;
 static bool use_qemu;
 core_param(ozz_channel, channel_base, ulong, 0);
 core_param(ozz_qemu, use_qemu, bool, 0);
-core_param(ozz_sabotage, ozz_sabotage, uint, 0);
 
 void ozz_channel_announce(enum ozz_state state)
 {

@@ -5,6 +5,7 @@
  * the reasons. Where in doubt, this code orders more.
  */
 #include <linux/limits.h>
+#include <linux/moduleparam.h>
 
 #include "emulator.h"
 #include "history.h"
@@ -14,6 +15,7 @@
 #include "watch.h"
 
 unsigned int ozz_sabotage;
+core_param(ozz_sabotage, ozz_sabotage, uint, 0);
 
 static void raise_floor(struct ozz_thread *thread, u32 time)
 {

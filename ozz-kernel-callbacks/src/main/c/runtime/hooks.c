@@ -7,20 +7,18 @@
 #include <linux/slab.h>
 
 #include "../../mm/slab.h"
-#include "baton.h"
 #include "callbacks.h"
 #include "calls.h"
 #include "channel.h"
 #include "emulator.h"
 #include "hooks.h"
 #include "trace.h"
-
-bool ozz_skip_stacks = true;
+#include "turns.h"
 
 /* The task that is printing a report of lockdep's, if any. */
 static struct task_struct *lock_reporter;
 
-/* The caller's thread, whether or not it holds the baton. */
+/* The caller's thread, whether or not it is its turn. */
 static struct ozz_thread *own_thread(void)
 {
 	int i;

@@ -7,7 +7,7 @@
 
 #define OZZ_ENTER(function, hook) void hook(unsigned long first, unsigned long second);
 #define OZZ_LEAVE(function, hook) void hook(void);
-#define OZZ_SKIP(function, flag) extern bool flag;
+#define OZZ_SKIP(function, flag)
 #include "hooks.def"
 #undef OZZ_SKIP
 #undef OZZ_ENTER

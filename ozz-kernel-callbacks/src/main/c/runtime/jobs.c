@@ -5,7 +5,6 @@
 #include <linux/uaccess.h>
 
 #include "channel.h"
-#include "hooks.h"
 #include "hypercall.h"
 #include "jobs.h"
 #include "scheduler.h"
@@ -23,6 +22,9 @@ const struct ozz_job *ozz_job;
 /* Each of KCOV's comparison hooks is called only while this is set. */
 bool ozz_comparing __read_mostly;
 EXPORT_SYMBOL(ozz_comparing);
+
+bool ozz_skip_stacks = true;
+bool ozz_logs_own_stack __read_mostly;
 
 static unsigned long job_started;
 
@@ -58,6 +60,7 @@ static void take(const struct ozz_job *job)
 	ozz_job = job;
 	ozz_skip_stacks = !(job->flags & OZZ_JOB_STACKS);
 	ozz_comparing = job->flags & OZZ_JOB_COMPARISONS;
+	ozz_logs_own_stack = job->flags & OZZ_JOB_OWN_STACK;
 	job_started = jiffies;
 	WRITE_ONCE(ozz_channel->state, OZZ_STATE_BUSY);
 	smp_store_release(&ozz_channel->started, ozz_channel->started + 1);

@@ -9,6 +9,8 @@
 /* The job in progress. */
 extern const struct ozz_job *ozz_job;
 extern bool ozz_comparing;
+extern bool ozz_skip_stacks;
+extern bool ozz_logs_own_stack;
 
 struct ozz_result *ozz_job_result(void);
 struct ozz_call_result *ozz_call_result(unsigned int call);

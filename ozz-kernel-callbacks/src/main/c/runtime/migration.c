@@ -2,7 +2,7 @@
 /*
  * A point that names the other CPU is a move. The thread that it belongs to
  * starts the test. At the point the two trade CPUs, so the second finds the
- * per-CPU data that the first has just picked. baton.c does the hand-over.
+ * per-CPU data that the first has just picked. turns.c does the hand-over.
  */
 #include <linux/cpumask.h>
 

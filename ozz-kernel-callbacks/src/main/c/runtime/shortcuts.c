@@ -11,6 +11,7 @@
 
 #include "callbacks.h"
 #include "history.h"
+#include "jobs.h"
 #include "never_reordered.h"
 #include "outsiders.h"
 #include "trace.h"
@@ -85,7 +86,7 @@ static __always_inline bool admit_load(struct ozz_thread *thread, unsigned long 
 	if (!is_routine(thread, word))
 		return false;
 	if (is_own_stack(thread, address, word)) {
-		if (thread->stack_written > thread->floor)
+		if ((thread->stack_written > thread->floor) | ozz_logs_own_stack)
 			return false;
 	} else if (marked && (thread->idle_loads + 1) % OZZ_SPINNING_LOADS == 0) {
 		return false;
@@ -158,7 +159,7 @@ static __always_inline bool try_store(struct ozz_thread *thread, unsigned long a
 	if (!is_routine(thread, word) || thread->pending_count)
 		return false;
 	if (is_own_stack(thread, address, word)) {
-		if (thread->stack_written > thread->floor)
+		if ((thread->stack_written > thread->floor) | ozz_logs_own_stack)
 			return false;
 		ozz_store(address, size, value);
 	} else if (!ozz_test.paired) {

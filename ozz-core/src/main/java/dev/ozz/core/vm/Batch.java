@@ -88,12 +88,11 @@ final class Batch {
     Entry previous = entries.isEmpty() ? null : entries.get(entries.size() - 1);
     Entry sameScript = previous != null && sameScript(previous.job(), job) ? previous : null;
     Span script = sameScript != null ? sameScript.script() : place(JobEncoder.script(job));
+    List<BarrierOverride> barriers = overridesOf(job);
     Span overrides =
-        previous != null && previous.job().overrides().equals(job.overrides())
+        previous != null && overridesOf(previous.job()).equals(barriers)
             ? previous.overrides()
-            : place(
-                JobEncoder.overrides(
-                    Stream.concat(everywhere.stream(), job.overrides().stream()).toList()));
+            : place(JobEncoder.overrides(barriers));
     Job.Pair pair = job.pair();
     Span plan = pair == null ? new Span(0, 0) : place(JobEncoder.plan(pair.plan()));
     Span result = reserve(ResultReader.bytes(job));
@@ -110,10 +109,16 @@ final class Batch {
     channel.put(at + Protocol.JOB_SCRIPT_BYTES, script.bytes());
     channel.put(at + Protocol.JOB_PLAN, plan.offset());
     channel.put(at + Protocol.JOB_OVERRIDES, overrides.offset());
-    channel.put(at + Protocol.JOB_OVERRIDE_COUNT, everywhere.size() + job.overrides().size());
+    channel.put(at + Protocol.JOB_OVERRIDE_COUNT, barriers.size());
     channel.put(at + Protocol.JOB_RESULT, result.offset());
     channel.put(at + Protocol.JOB_PATIENCE_MS, job.patience().toMillis());
     return entries.add(new Entry(job, script, overrides, result.offset()));
+  }
+
+  private List<BarrierOverride> overridesOf(Job job) {
+    return job.options().contains(Job.Option.ONLY_OWN_OVERRIDES)
+        ? job.overrides()
+        : Stream.concat(everywhere.stream(), job.overrides().stream()).toList();
   }
 
   private static boolean sharesSetUp(Job last, Job job) {
@@ -147,7 +152,8 @@ final class Batch {
             case STACKS -> Protocol.JOB_STACKS;
             case KEEP_PROCESS -> Protocol.JOB_KEEP_PROCESS;
             case PAIR_ONLY -> Protocol.JOB_PAIR_ONLY;
-            case OWN_SET_UP -> 0;
+            case OWN_STACK -> Protocol.JOB_OWN_STACK;
+            case OWN_SET_UP, ONLY_OWN_OVERRIDES -> 0;
           };
     }
     return flags;

@@ -4,6 +4,7 @@ import dev.ozz.core.model.BarrierOverride;
 import dev.ozz.core.model.Plan;
 import dev.ozz.syzlang.exec.Executable;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -41,7 +42,11 @@ public record Job(
     /** Run the calls before the pair again, although the last job has done the same. */
     OWN_SET_UP,
     /** The job may end with its pair, without the later calls and without result slots. */
-    PAIR_ONLY
+    PAIR_ONLY,
+    /** Without a pair, profiles also list plain accesses to the call's own stack, with no size. */
+    OWN_STACK,
+    /** Apply only the job's own overrides, and not those that the guest was started with. */
+    ONLY_OWN_OVERRIDES
   }
 
   /** {@code order.get(position)} is thread 0, and the call after it is thread 1. */
@@ -86,6 +91,12 @@ public record Job(
 
   public Job overriding(List<BarrierOverride> barriers) {
     return new Job(program, order, pair, options, assumed, barriers, patience);
+  }
+
+  public Job with(Option more) {
+    Set<Option> all = EnumSet.of(more);
+    all.addAll(options);
+    return new Job(program, order, pair, all, assumed, overrides, patience);
   }
 
   public Job waiting(Duration limit) {

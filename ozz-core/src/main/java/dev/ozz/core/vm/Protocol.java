@@ -38,6 +38,7 @@ final class Protocol {
   static final int JOB_SAME_SET_UP = 0x10;
   static final int JOB_STACKS = 0x20;
   static final int JOB_PAIR_ONLY = 0x40;
+  static final int JOB_OWN_STACK = 0x80;
 
   static final int JOB_FLAGS = 0;
   static final int JOB_SCRIPT = 8;

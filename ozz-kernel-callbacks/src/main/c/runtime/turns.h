@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Lets one thread of a test run at a time. */
-#ifndef OZZ_RUNTIME_BATON_H
-#define OZZ_RUNTIME_BATON_H
+#ifndef OZZ_RUNTIME_TURNS_H
+#define OZZ_RUNTIME_TURNS_H
 
 #include "test.h"
 

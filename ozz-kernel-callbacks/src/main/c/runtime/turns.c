@@ -1,28 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The baton passes at a point, and whenever its holder could not go on: when it
+ * The turn passes at a point, and whenever its holder could not go on: when it
  * spins, sleeps or ends. Nothing here waits on a clock.
  *
- * Thread n starts on CPU n. A thread that gives up the baton hides its pending
+ * Thread n starts on CPU n. A thread that gives up its turn hides its pending
  * stores and then holds its CPU still, with interrupts off, so that nobody
  * else runs while the other thread's pending stores lie in memory. States
- * change under the lock, and only the thread that holds the baton, or takes a
+ * change under the lock, and only the thread whose turn it is, or takes a
  * free one, changes the other's.
  */
 #include <linux/sched/signal.h>
 #include <linux/sched/task_stack.h>
 #include <asm/irq_vectors.h>
 
-#include "baton.h"
 #include "emulator.h"
 #include "history.h"
 #include "migration.h"
 #include "outsiders.h"
 #include "scheduler.h"
 #include "store_buffer.h"
+#include "turns.h"
 
 #define CALLBACK_BUDGET 4000000
-/* Threads that pass the baton this often wait for something that neither has. */
+/* Threads that take turns this often wait for something that neither has. */
 #define MOST_YIELDS 1000
 /* Holds back the timer and devices, whose vectors lie below those of IPIs. */
 #define TICK_PRIORITY (LOCAL_TIMER_VECTOR >> 4)
@@ -165,7 +165,7 @@ void ozz_abandon(void)
 	unlock(flags);
 }
 
-static void yield_baton(struct ozz_thread *thread, enum ozz_thread_state state, unsigned long flags)
+static void yield_turn(struct ozz_thread *thread, enum ozz_thread_state state, unsigned long flags)
 {
 	if (++ozz_test.result->yields < MOST_YIELDS) {
 		hand_over(thread, state, flags);
@@ -260,7 +260,7 @@ void ozz_start(struct ozz_thread *thread, const struct ozz_plan *plan)
 	unlock(flags);
 }
 
-static void drop_baton(struct ozz_thread *thread, enum ozz_thread_state state)
+static void give_up_turn(struct ozz_thread *thread, enum ozz_thread_state state)
 {
 	release(ozz_other(thread));
 	thread->state = state;
@@ -282,7 +282,7 @@ static void trade_cpus(struct ozz_thread *thread)
 	thread->paused++;
 	thread->moving = other->moving = true;
 	move(other, OZZ_LENT);
-	drop_baton(thread, OZZ_ASLEEP);
+	give_up_turn(thread, OZZ_ASLEEP);
 	unlock(flags);
 
 	ozz_change_cpu(thread);
@@ -332,7 +332,7 @@ void ozz_spin(struct ozz_thread *thread)
 	if (thread->state == OZZ_RUNNING) {
 		ozz_fence(thread);
 		if (can_run(ozz_other(thread)))
-			yield_baton(thread, OZZ_PARKED, flags);
+			yield_turn(thread, OZZ_PARKED, flags);
 		else
 			release(ozz_other(thread));
 	}
@@ -341,7 +341,7 @@ void ozz_spin(struct ozz_thread *thread)
 
 /*
  * An interrupt or another task spins, perhaps on a parked thread's lock. It may
- * have cut into the runtime itself, so the baton cannot pass from here.
+ * have cut into the runtime itself, so the turn cannot pass from here.
  */
 void ozz_outsider_spins(void)
 {
@@ -364,9 +364,9 @@ void ozz_sleep(struct ozz_thread *thread)
 	unsigned long flags = lock();
 
 	if (thread->state == OZZ_RUNNING && can_run(ozz_other(thread)))
-		yield_baton(thread, OZZ_DROWSY, flags);
+		yield_turn(thread, OZZ_DROWSY, flags);
 	if (thread->state == OZZ_RUNNING && !task_is_running(current))
-		drop_baton(thread, OZZ_ASLEEP);
+		give_up_turn(thread, OZZ_ASLEEP);
 	unlock(flags);
 }
 
@@ -382,12 +382,12 @@ void ozz_await_grace(struct ozz_thread *thread)
 	while (thread->state == OZZ_RUNNING) {
 		ozz_fence_both(thread);
 		if (can_run(other) && !other->lendable) {
-			yield_baton(thread, OZZ_PARKED, flags);
+			yield_turn(thread, OZZ_PARKED, flags);
 			continue;
 		}
 		if (other->state == OZZ_PARKED)
 			move(other, OZZ_LENT);
-		drop_baton(thread, OZZ_ASLEEP);
+		give_up_turn(thread, OZZ_ASLEEP);
 	}
 	unlock(flags);
 }
@@ -418,7 +418,7 @@ void ozz_finish(struct ozz_thread *thread)
 		if (can_run(other))
 			hand_over(thread, OZZ_FINISHED, flags);
 		else if (other->state == OZZ_DROWSY || other->state == OZZ_ASLEEP)
-			drop_baton(thread, OZZ_GONE);
+			give_up_turn(thread, OZZ_GONE);
 		else
 			abandon();
 	}
