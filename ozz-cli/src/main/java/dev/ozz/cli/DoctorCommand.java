@@ -6,7 +6,7 @@ import dev.ozz.cli.common.Units;
 import dev.ozz.core.base.SystemPackage;
 import dev.ozz.core.base.Text;
 import dev.ozz.core.base.Tools;
-import dev.ozz.core.kernel.Toolchain;
+import dev.ozz.core.build.Toolchain;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

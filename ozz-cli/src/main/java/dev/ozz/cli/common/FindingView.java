@@ -1,9 +1,9 @@
 package dev.ozz.cli.common;
 
-import dev.ozz.core.model.Site;
 import dev.ozz.core.report.Finding;
 import dev.ozz.core.report.MissingBarrier;
 import dev.ozz.core.report.SilentBug;
+import dev.ozz.core.site.Site;
 import dev.ozz.core.workdir.FindingFolder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

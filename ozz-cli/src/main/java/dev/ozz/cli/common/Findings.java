@@ -1,8 +1,8 @@
 package dev.ozz.cli.common;
 
 import dev.ozz.core.base.OzzException;
-import dev.ozz.core.report.Dossier;
 import dev.ozz.core.report.Finding;
+import dev.ozz.core.report.FullFinding;
 import dev.ozz.core.report.Verdict;
 import dev.ozz.core.workdir.FindingFolder;
 import java.util.ArrayList;
@@ -21,9 +21,9 @@ public record Findings(List<Entry> readable, List<String> problems) {
       List.of(Verdict.REORDERING, Verdict.RACE, Verdict.SEQUENTIAL, Verdict.FLAKY);
 
   /** A folder and what it held. */
-  public record Entry(FindingFolder folder, Dossier dossier) {
+  public record Entry(FindingFolder folder, FullFinding full) {
     public Finding finding() {
-      return dossier.finding();
+      return full.finding();
     }
 
     /** The folder's name, which is the finding's id unless someone renamed it. */
@@ -33,7 +33,7 @@ public record Findings(List<Entry> readable, List<String> problems) {
   }
 
   public static Findings read(
-      List<FindingFolder> folders, Function<FindingFolder, Dossier> reader) {
+      List<FindingFolder> folders, Function<FindingFolder, FullFinding> reader) {
     List<Entry> readable = new ArrayList<>();
     List<String> problems = new ArrayList<>();
     for (FindingFolder folder : folders) {

@@ -4,16 +4,16 @@ import dev.ozz.cli.common.ExitCode;
 import dev.ozz.cli.common.FindingView;
 import dev.ozz.cli.common.KernelOptions;
 import dev.ozz.cli.common.OzzCommand;
-import dev.ozz.cli.common.Target;
 import dev.ozz.cli.common.WorkdirOption;
 import dev.ozz.core.barriers.Barrier;
 import dev.ozz.core.barriers.BarrierSearch;
-import dev.ozz.core.barriers.Census;
+import dev.ozz.core.barriers.BarrierTable;
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.fuzz.Seed;
 import dev.ozz.core.fuzz.SeedLoader;
-import dev.ozz.core.model.Site;
+import dev.ozz.core.site.Site;
 import dev.ozz.core.syzconfig.SyzConfig;
+import dev.ozz.core.target.Target;
 import dev.ozz.core.workdir.FindingFolder;
 import dev.ozz.core.workdir.Workdir;
 import dev.ozz.syzlang.SyzlangException;
@@ -124,7 +124,7 @@ public final class BarriersCommand extends OzzCommand {
             progress());
     List<String> paths = new ArrayList<>(focus);
     target.kernel().modules().forEach(module -> paths.addAll(module.files()));
-    Census census = Census.of(target.kernel().sites(), paths, target.dropped());
+    BarrierTable table = BarrierTable.of(target.kernel().sites(), paths, target.dropped());
     BarrierSearch search =
         new BarrierSearch(
             new BarrierSearch.Setup(
@@ -135,18 +135,18 @@ public final class BarriersCommand extends OzzCommand {
                 Optional.ofNullable(time),
                 silentBugs.wanted(),
                 seed()),
-            census);
+            table);
     long began = System.nanoTime();
     try {
       search.run(progress());
     } catch (OzzException e) {
       if (e.kind() == OzzException.Kind.INTERRUPTED) {
         Thread.interrupted();
-        print(search, census, !paths.isEmpty(), began);
+        print(search, table, !paths.isEmpty(), began);
       }
       throw e;
     }
-    print(search, census, !paths.isEmpty(), began);
+    print(search, table, !paths.isEmpty(), began);
     return ExitCode.OK;
   }
 
@@ -179,8 +179,8 @@ public final class BarriersCommand extends OzzCommand {
     }
   }
 
-  private void print(BarrierSearch search, Census census, boolean focused, long began) {
-    List<Barrier> barriers = census.all();
+  private void print(BarrierSearch search, BarrierTable table, boolean focused, long began) {
+    List<Barrier> barriers = table.all();
     if (json()) {
       printJson(
           new Summary(

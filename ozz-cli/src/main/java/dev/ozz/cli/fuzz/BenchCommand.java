@@ -3,7 +3,6 @@ package dev.ozz.cli.fuzz;
 import dev.ozz.cli.common.ExitCode;
 import dev.ozz.cli.common.KernelOptions;
 import dev.ozz.cli.common.OzzCommand;
-import dev.ozz.cli.common.Target;
 import dev.ozz.cli.common.Units;
 import dev.ozz.core.base.Cache;
 import dev.ozz.core.base.OzzException;
@@ -13,11 +12,13 @@ import dev.ozz.core.bench.HintCosts;
 import dev.ozz.core.bench.Overheads;
 import dev.ozz.core.bench.Throughput;
 import dev.ozz.core.bench.TrialCampaign;
+import dev.ozz.core.build.Kernel;
+import dev.ozz.core.build.KernelBuilder;
+import dev.ozz.core.fuzz.CallProbing;
 import dev.ozz.core.fuzz.Seed;
 import dev.ozz.core.fuzz.SeedLoader;
-import dev.ozz.core.kernel.Kernel;
-import dev.ozz.core.kernel.KernelBuilder;
 import dev.ozz.core.syzconfig.SyzConfig;
+import dev.ozz.core.target.Target;
 import dev.ozz.core.vm.Guest;
 import dev.ozz.core.vm.GuestOptions;
 import dev.ozz.core.vm.QemuGuests;
@@ -93,7 +94,7 @@ public final class BenchCommand extends OzzCommand {
       CallSelection usable =
           programs.areMadeFor(options.spec())
               ? calls
-              : new Probing(progress(), verbose()).narrow(calls, target.guests(), workdir);
+              : new CallProbing(progress(), verbose()).narrow(calls, target.guests(), workdir);
       TrialCampaign trial =
           TrialCampaign.run(Sessions.subjectOf(target), usable, time, seed(), workdir);
       report.add(trial);
@@ -124,9 +125,9 @@ public final class BenchCommand extends OzzCommand {
           corpus.size(),
           Throughput.measure(
               corpus,
-              Sessions.benchOn(plain, target),
-              Sessions.benchOn(first, target),
-              Sessions.benchOn(second, target),
+              Sessions.runnerOn(plain, target),
+              Sessions.runnerOn(first, target),
+              Sessions.runnerOn(second, target),
               samples));
     }
   }

@@ -4,7 +4,7 @@ import dev.ozz.core.bench.GuestCosts;
 import dev.ozz.core.bench.Overheads;
 import dev.ozz.core.bench.Throughput;
 import dev.ozz.core.bench.TrialCampaign;
-import dev.ozz.core.fuzz.Figures;
+import dev.ozz.core.fuzz.CampaignStats;
 import dev.ozz.core.vm.Guests;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
@@ -53,7 +53,7 @@ final class BenchReport {
   }
 
   void add(TrialCampaign trial) {
-    Figures figures = trial.figures();
+    CampaignStats figures = trial.figures();
     values.put("campaign_programs", figures.programs());
     values.put("campaign_reorder_tests", figures.reorderTests());
     values.put("campaign_effective_tests", figures.effectiveTests());

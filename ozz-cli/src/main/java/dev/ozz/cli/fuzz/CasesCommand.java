@@ -4,20 +4,20 @@ import dev.ozz.cli.common.ExitCode;
 import dev.ozz.cli.common.FindingView;
 import dev.ozz.cli.common.KernelOptions;
 import dev.ozz.cli.common.OzzCommand;
-import dev.ozz.cli.common.Target;
 import dev.ozz.cli.common.WorkdirOption;
 import dev.ozz.core.base.Text;
+import dev.ozz.core.build.KernelBuilder;
+import dev.ozz.core.build.KernelPlan;
 import dev.ozz.core.cases.BugCase;
 import dev.ozz.core.cases.CaseList;
-import dev.ozz.core.kernel.DroppedBarriers;
-import dev.ozz.core.kernel.KernelBuilder;
-import dev.ozz.core.kernel.KernelPlan;
 import dev.ozz.core.report.MissingBarrier;
-import dev.ozz.core.triage.ProgramSearch;
-import dev.ozz.core.triage.Replay;
-import dev.ozz.core.triage.Reproduction;
+import dev.ozz.core.reproduce.Replay;
+import dev.ozz.core.reproduce.Reproduction;
+import dev.ozz.core.runner.JobRunner;
+import dev.ozz.core.search.ProgramSearch;
+import dev.ozz.core.site.DroppedBarriers;
+import dev.ozz.core.target.Target;
 import dev.ozz.core.triage.Triage;
-import dev.ozz.core.trial.Bench;
 import dev.ozz.core.workdir.FindingFolder;
 import dev.ozz.core.workdir.Workdir;
 import dev.ozz.syzlang.program.Program;
@@ -141,14 +141,17 @@ public final class CasesCommand extends OzzCommand {
 
   private Reproduction search(Target target, BugCase one, Program program, Workdir workdir) {
     Triage triage = new Triage(Sessions.subjectOf(target), Triage.DEFAULT_RUNS);
-    try (Bench bench = Sessions.benchOn(target.guests().start(), target)) {
-      return new ProgramSearch(program, bench, triage, workdir, progress(), one.silentBugs()).run();
+    try (JobRunner runner = Sessions.runnerOn(target.guests().start(), target)) {
+      return new ProgramSearch(program, runner, triage, workdir, progress(), one.silentBugs())
+          .run();
     }
   }
 
   private static Reproduction.Outcome replay(FindingFolder finding, Target target) {
-    try (Bench bench = Sessions.benchOn(target.guests().start(), target)) {
-      return new Replay(finding, bench, target.kernel().sites()).run(Triage.DEFAULT_RUNS).outcome();
+    try (JobRunner runner = Sessions.runnerOn(target.guests().start(), target)) {
+      return new Replay(finding, runner, target.kernel().sites())
+          .run(Triage.DEFAULT_RUNS)
+          .outcome();
     }
   }
 

@@ -1,10 +1,10 @@
 package dev.ozz.cli.fuzz;
 
-import dev.ozz.cli.gate.Scope;
 import dev.ozz.core.base.OzzException;
-import dev.ozz.core.kernel.ChangedLines;
-import dev.ozz.core.kernel.Kernel;
-import dev.ozz.core.kernel.KernelPlan;
+import dev.ozz.core.build.Kernel;
+import dev.ozz.core.build.KernelPlan;
+import dev.ozz.core.gate.Scope;
+import dev.ozz.core.source.ChangedLines;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

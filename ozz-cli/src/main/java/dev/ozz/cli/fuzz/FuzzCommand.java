@@ -4,26 +4,28 @@ import dev.ozz.cli.common.ExitCode;
 import dev.ozz.cli.common.FindingView;
 import dev.ozz.cli.common.KernelOptions;
 import dev.ozz.cli.common.OzzCommand;
-import dev.ozz.cli.common.Target;
 import dev.ozz.cli.common.Units;
 import dev.ozz.cli.common.WorkdirOption;
-import dev.ozz.cli.gate.Baseline;
-import dev.ozz.cli.gate.Gate;
-import dev.ozz.cli.gate.Scope;
 import dev.ozz.cli.report.ReportFiles;
 import dev.ozz.cli.report.RunOutcome;
+import dev.ozz.core.base.Deadline;
 import dev.ozz.core.base.OzzException;
+import dev.ozz.core.build.KernelPlan;
+import dev.ozz.core.fuzz.CallProbing;
 import dev.ozz.core.fuzz.Campaign;
-import dev.ozz.core.fuzz.Figures;
-import dev.ozz.core.fuzz.Focus;
+import dev.ozz.core.fuzz.CampaignSettings;
+import dev.ozz.core.fuzz.CampaignStats;
 import dev.ozz.core.fuzz.Seed;
 import dev.ozz.core.fuzz.SeedLoader;
-import dev.ozz.core.fuzz.Settings;
-import dev.ozz.core.journal.Salvage;
-import dev.ozz.core.kernel.DroppedBarriers;
-import dev.ozz.core.kernel.KernelPlan;
-import dev.ozz.core.kernel.SiteTable;
+import dev.ozz.core.gate.Baseline;
+import dev.ozz.core.gate.Gate;
+import dev.ozz.core.gate.Scope;
+import dev.ozz.core.journal.DamagedFiles;
+import dev.ozz.core.search.Focus;
+import dev.ozz.core.site.DroppedBarriers;
+import dev.ozz.core.site.SiteTable;
 import dev.ozz.core.syzconfig.SyzConfig;
+import dev.ozz.core.target.Target;
 import dev.ozz.core.vm.Guests;
 import dev.ozz.core.workdir.FindingFolder;
 import dev.ozz.core.workdir.Workdir;
@@ -119,7 +121,8 @@ public final class FuzzCommand extends OzzCommand {
       @Nullable Gate gate) {}
 
   /** All that a campaign needs, checked and built. */
-  private record Ready(Target target, Settings settings, Workdir workdir, List<Scope> patches) {}
+  private record Ready(
+      Target target, CampaignSettings settings, Workdir workdir, List<Scope> patches) {}
 
   private record FunctionView(String file, String function, String status) {}
 
@@ -163,7 +166,7 @@ public final class FuzzCommand extends OzzCommand {
     KernelPlan focused = limit.build(() -> plan.focusOn(aim.paths()));
     barriers.checkAgainst(focused.source());
     workdir.create();
-    Salvage.setAsideDamaged(workdir, progress());
+    DamagedFiles.setAsideDamaged(workdir, progress());
     Target target = limit.build(() -> kernel.open(focused, barriers, cache(), progress()));
     List<String> paths = new ArrayList<>(aim.paths());
     target.kernel().modules().forEach(module -> paths.addAll(module.files()));
@@ -174,13 +177,13 @@ public final class FuzzCommand extends OzzCommand {
             .filter(named -> paths.isEmpty())
             .map(named -> Focus.where(named, sites))
             .orElseGet(() -> Focus.on(paths, sites));
-    Probing probing = new Probing(progress(), verbose());
+    CallProbing probing = new CallProbing(progress(), verbose());
     CallSelection usable =
         programs.areMadeFor(kernel.spec())
             ? calls
             : limit.build(() -> probing.narrow(calls, target.guests(), workdir));
-    Settings settings =
-        new Settings(
+    CampaignSettings settings =
+        new CampaignSettings(
             usable,
             probing.trim(loaded, usable),
             frozen,
@@ -201,18 +204,18 @@ public final class FuzzCommand extends OzzCommand {
     return config;
   }
 
-  private Set<Settings.Flag> flags() {
-    Map<Settings.Flag, Boolean> given =
+  private Set<CampaignSettings.Flag> flags() {
+    Map<CampaignSettings.Flag, Boolean> given =
         Map.of(
-            Settings.Flag.RESUME,
+            CampaignSettings.Flag.RESUME,
             !fresh && !demo,
-            Settings.Flag.RETEST,
+            CampaignSettings.Flag.RETEST,
             gating.gated(),
-            Settings.Flag.GUIDED,
+            CampaignSettings.Flag.GUIDED,
             !unguided,
-            Settings.Flag.SILENT_BUGS,
+            CampaignSettings.Flag.SILENT_BUGS,
             silentBugs.wanted(),
-            Settings.Flag.STOP_ON_FINDING,
+            CampaignSettings.Flag.STOP_ON_FINDING,
             stopOnFinding || demo);
     return given.entrySet().stream()
         .filter(Map.Entry::getValue)
@@ -282,7 +285,7 @@ public final class FuzzCommand extends OzzCommand {
   }
 
   private void print(Campaign campaign, Guests guests, @Nullable Gate gate) {
-    Figures figures = campaign.figures();
+    CampaignStats figures = campaign.figures();
     List<FunctionView> functions =
         campaign.focusFunctions().stream()
             .map(one -> new FunctionView(one.file(), one.function(), one.reach().toString()))
@@ -311,7 +314,7 @@ public final class FuzzCommand extends OzzCommand {
             gate));
   }
 
-  private static String statusLine(Figures figures) {
+  private static String statusLine(CampaignStats figures) {
     return "%s  programs %d  corpus %d  edges %d  reorder tests %d (%d effective)  findings %d"
         .formatted(
             Units.duration(figures.elapsed()),

@@ -1,8 +1,8 @@
 package dev.ozz.cli.fuzz;
 
-import dev.ozz.cli.gate.Baseline;
 import dev.ozz.cli.report.ReportFiles;
 import dev.ozz.core.base.OzzException;
+import dev.ozz.core.gate.Baseline;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -3,10 +3,9 @@ package dev.ozz.cli.fuzz;
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.Progress;
 import dev.ozz.core.base.Text;
-import dev.ozz.core.kernel.KernelSpec;
+import dev.ozz.core.build.KernelSpec;
 import dev.ozz.core.syzconfig.SyzConfig;
 import dev.ozz.core.vm.Calls;
-import dev.ozz.syzlang.SyzlangException;
 import dev.ozz.syzlang.compiler.DescriptionLoader;
 import dev.ozz.syzlang.program.Call;
 import dev.ozz.syzlang.program.Program;
@@ -20,7 +19,6 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -43,7 +41,7 @@ final class ProgramOptions {
                 Stream.concat(disable.stream(), config.disable().stream()).toList(),
                 Calls.pseudoCalls())
             .withMode(config.mode());
-    return orBadInput(
+    return OzzException.orBadInput(
         () ->
             CallSelection.of(
                 areMadeFor(kernel) ? DescriptionLoader.embedded() : descriptions(), filter));
@@ -75,7 +73,8 @@ final class ProgramOptions {
 
   Program read(Path file, Progress progress) {
     ParsedProgram parsed =
-        orBadInput(() -> new ProgramParser(descriptions(), ProgramParser.Mode.LENIENT).parse(file));
+        OzzException.orBadInput(
+            () -> new ProgramParser(descriptions(), ProgramParser.Mode.LENIENT).parse(file));
     parsed.repairs().forEach(repair -> progress.note("warning: " + repair));
     if (parsed.program().size() == 0) {
       throw OzzException.badInput(file + " has no calls. Write one call on each line.");
@@ -93,13 +92,5 @@ final class ProgramOptions {
 
   private Descriptions descriptions() {
     return folder == null ? DescriptionLoader.embeddedFull() : DescriptionLoader.load(folder);
-  }
-
-  static <T> T orBadInput(Supplier<T> step) {
-    try {
-      return step.get();
-    } catch (SyzlangException e) {
-      throw OzzException.badInput(String.valueOf(e.getMessage()), e);
-    }
   }
 }

@@ -4,19 +4,19 @@ import dev.ozz.cli.common.ExitCode;
 import dev.ozz.cli.common.FindingView;
 import dev.ozz.cli.common.KernelOptions;
 import dev.ozz.cli.common.OzzCommand;
-import dev.ozz.cli.common.Target;
 import dev.ozz.cli.common.WorkdirOption;
 import dev.ozz.core.base.OzzException;
-import dev.ozz.core.kernel.DroppedBarriers;
-import dev.ozz.core.kernel.KernelBuilder;
-import dev.ozz.core.kernel.KernelPlan;
-import dev.ozz.core.kernel.KernelSpec;
+import dev.ozz.core.build.KernelBuilder;
+import dev.ozz.core.build.KernelPlan;
+import dev.ozz.core.build.KernelSpec;
 import dev.ozz.core.report.KernelRecipe;
-import dev.ozz.core.triage.ProgramSearch;
-import dev.ozz.core.triage.Replay;
-import dev.ozz.core.triage.Reproduction;
+import dev.ozz.core.reproduce.Replay;
+import dev.ozz.core.reproduce.Reproduction;
+import dev.ozz.core.runner.JobRunner;
+import dev.ozz.core.search.ProgramSearch;
+import dev.ozz.core.site.DroppedBarriers;
+import dev.ozz.core.target.Target;
 import dev.ozz.core.triage.Triage;
-import dev.ozz.core.trial.Bench;
 import dev.ozz.core.vm.Guest;
 import dev.ozz.core.workdir.FindingFolder;
 import dev.ozz.core.workdir.Workdir;
@@ -106,8 +106,8 @@ public final class ReproduceCommand extends OzzCommand {
     return report(
         opened,
         opened.guests()::start,
-        bench ->
-            new ProgramSearch(program, bench, triage, workdir, progress(), silentBugs.wanted())
+        runner ->
+            new ProgramSearch(program, runner, triage, workdir, progress(), silentBugs.wanted())
                 .run());
   }
 
@@ -117,7 +117,7 @@ public final class ReproduceCommand extends OzzCommand {
     return report(
         opened,
         opened.guests()::startExact,
-        bench -> new Replay(folder, bench, opened.kernel().sites()).run(runs));
+        runner -> new Replay(folder, runner, opened.kernel().sites()).run(runs));
   }
 
   /** The finding's base kernel, with the flags' changes if there are any, or else with its own. */
@@ -153,11 +153,11 @@ public final class ReproduceCommand extends OzzCommand {
   }
 
   private Reproduction report(
-      Target opened, Supplier<Guest> start, Function<Bench, Reproduction> work) {
+      Target opened, Supplier<Guest> start, Function<JobRunner, Reproduction> work) {
     long began = System.nanoTime();
     Reproduction result;
-    try (Bench bench = Sessions.benchOn(start.get(), opened)) {
-      result = work.apply(bench);
+    try (JobRunner runner = Sessions.runnerOn(start.get(), opened)) {
+      result = work.apply(runner);
     }
     double seconds = Sessions.seconds(Duration.ofNanos(System.nanoTime() - began));
     if (json()) {

@@ -3,16 +3,16 @@ package dev.ozz.cli.fuzz;
 import dev.ozz.cli.common.ExitCode;
 import dev.ozz.cli.common.KernelOptions;
 import dev.ozz.cli.common.OzzCommand;
-import dev.ozz.cli.common.Target;
 import dev.ozz.core.crash.Crash;
 import dev.ozz.core.hint.Hint;
-import dev.ozz.core.kernel.SiteTable;
 import dev.ozz.core.model.Plan;
-import dev.ozz.core.model.Site;
+import dev.ozz.core.pair.CallPair;
 import dev.ozz.core.report.SiteName;
-import dev.ozz.core.trial.Bench;
-import dev.ozz.core.trial.CallPair;
-import dev.ozz.core.trial.PairHints;
+import dev.ozz.core.runner.JobRunner;
+import dev.ozz.core.search.PairHints;
+import dev.ozz.core.site.Site;
+import dev.ozz.core.site.SiteTable;
+import dev.ozz.core.target.Target;
 import dev.ozz.core.vm.CallResult;
 import dev.ozz.core.vm.Job;
 import dev.ozz.core.vm.JobResult;
@@ -79,16 +79,16 @@ public final class RunCommand extends OzzCommand {
     Program program = programs.read(file, progress());
     Target target = kernel.open(cache(), progress());
     Executable executable = Lowering.lower(program);
-    try (Bench bench = Sessions.benchOn(target.guests().start(), target)) {
+    try (JobRunner runner = Sessions.runnerOn(target.guests().start(), target)) {
       JobResult result =
-          bench.run(
+          runner.run(
               Job.sequential(executable, Job.Option.COVERAGE, Job.Option.STACKS).waiting(PATIENCE));
       List<HintView> hints = new ArrayList<>();
       if (listHints && result.survived()) {
-        PairHints.ofProgram(executable, result.slots(), bench, this::noteCrash)
+        PairHints.ofProgram(executable, result.slots(), runner, this::noteCrash)
             .forEach(pair -> hints.addAll(views(pair, target.kernel().sites())));
       }
-      print(views(program, result), result.survived() ? null : bench.crashOf(result), hints);
+      print(views(program, result), result.survived() ? null : runner.crashOf(result), hints);
     }
     return ExitCode.OK;
   }

@@ -1,9 +1,9 @@
 package dev.ozz.cli.fuzz;
 
-import dev.ozz.cli.common.Target;
 import dev.ozz.core.report.TextReport;
-import dev.ozz.core.trial.Bench;
-import dev.ozz.core.trial.Subject;
+import dev.ozz.core.runner.JobRunner;
+import dev.ozz.core.target.Subject;
+import dev.ozz.core.target.Target;
 import dev.ozz.core.vm.Guest;
 import dev.ozz.core.workdir.FindingFolder;
 import java.io.PrintWriter;
@@ -18,8 +18,8 @@ final class Sessions {
     return Subject.of(target.kernel(), target.barriers().names(), target.guests());
   }
 
-  static Bench benchOn(Guest guest, Target target) {
-    return new Bench(guest, target.kernel().sites(), () -> false);
+  static JobRunner runnerOn(Guest guest, Target target) {
+    return new JobRunner(guest, target.kernel().sites(), () -> false);
   }
 
   /** To a millisecond. */

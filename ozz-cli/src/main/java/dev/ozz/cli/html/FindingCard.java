@@ -4,13 +4,13 @@ import dev.ozz.cli.common.Findings;
 import dev.ozz.cli.common.UriPaths;
 import dev.ozz.core.crash.Excerpt;
 import dev.ozz.core.hint.ReorderKind;
-import dev.ozz.core.model.Site;
-import dev.ozz.core.report.Dossier;
+import dev.ozz.core.report.DiagramRow;
 import dev.ozz.core.report.Finding;
+import dev.ozz.core.report.FullFinding;
 import dev.ozz.core.report.MissingBarrier;
-import dev.ozz.core.report.Moment;
 import dev.ozz.core.report.SavedTest;
 import dev.ozz.core.report.TextReport;
+import dev.ozz.core.site.Site;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -49,8 +49,8 @@ public final class FindingCard {
     return entry.finding();
   }
 
-  public Dossier dossier() {
-    return entry.dossier();
+  public FullFinding full() {
+    return entry.full();
   }
 
   public boolean weakened() {
@@ -81,7 +81,7 @@ public final class FindingCard {
   }
 
   public String stack() {
-    return Excerpt.of(dossier().console());
+    return Excerpt.of(full().console());
   }
 
   public String replay() {
@@ -96,13 +96,13 @@ public final class FindingCard {
         Place.of(missing.barrier(), links));
   }
 
-  private Row row(Moment moment) {
-    Site.Frame place = moment.place();
+  private Row row(DiagramRow row) {
+    Site.Frame place = row.place();
     return new Row(
-        moment.thread(),
-        place == null && moment.what().startsWith("/*"),
-        moment.what(),
+        row.thread(),
+        place == null && row.what().startsWith("/*"),
+        row.what(),
         place == null ? null : Place.of(place, links),
-        Objects.toString(moment.source(), ""));
+        Objects.toString(row.source(), ""));
   }
 }

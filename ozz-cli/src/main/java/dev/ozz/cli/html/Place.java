@@ -1,6 +1,6 @@
 package dev.ozz.cli.html;
 
-import dev.ozz.core.model.Site;
+import dev.ozz.core.site.Site;
 import java.util.function.Function;
 
 /**

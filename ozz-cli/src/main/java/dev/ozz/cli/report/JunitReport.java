@@ -65,7 +65,7 @@ final class JunitReport {
         finding.title() + " [" + finding.id() + "]",
         baselined ? SKIPPED : outcome,
         missing == null ? TextReport.explanation(finding).strip() : "Missing " + missing.describe(),
-        TextReport.full(entry.dossier(), entry.folder().dir()));
+        TextReport.full(entry.full(), entry.folder().dir()));
   }
 
   private static long count(List<Case> cases, String outcome) {

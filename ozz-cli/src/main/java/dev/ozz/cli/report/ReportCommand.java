@@ -71,7 +71,7 @@ public final class ReportCommand extends OzzCommand {
       entries.forEach(one -> out().println(TextReport.summary(one.finding(), one.folder().dir())));
       out().printf("%d finding(s) in %s%n", entries.size(), workdirOption.open().root());
     } else {
-      out().print(TextReport.full(entries.get(0).dossier(), entries.get(0).folder().dir()));
+      out().print(TextReport.full(entries.get(0).full(), entries.get(0).folder().dir()));
     }
   }
 

@@ -7,12 +7,12 @@ import dev.ozz.cli.common.Findings;
 import dev.ozz.cli.common.UriPaths;
 import dev.ozz.core.base.Text;
 import dev.ozz.core.crash.Excerpt;
-import dev.ozz.core.model.Site;
+import dev.ozz.core.report.DiagramRow;
 import dev.ozz.core.report.Finding;
 import dev.ozz.core.report.MissingBarrier;
-import dev.ozz.core.report.Moment;
 import dev.ozz.core.report.TextReport;
 import dev.ozz.core.report.Verdict;
+import dev.ozz.core.site.Site;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -72,7 +72,7 @@ final class SarifReport {
     MissingBarrier missing = finding.reordering();
     Optional<Site.Frame> place =
         missing == null
-            ? Excerpt.placeOf(finding.function(), entry.dossier().console())
+            ? Excerpt.placeOf(finding.function(), entry.full().console())
             : Optional.of(missing.barrier());
     place.ifPresent(frame -> result.putArray("locations").add(location(frame)));
     MissingBarrier partner = missing == null ? null : missing.partner();
@@ -108,18 +108,18 @@ final class SarifReport {
             : " The kernel was changed by " + String.join(" ", changes) + ".");
   }
 
-  private static ArrayNode threadFlows(List<Moment> moments) {
+  private static ArrayNode threadFlows(List<DiagramRow> rows) {
     ArrayNode flows = JsonNodeFactory.instance.arrayNode();
     for (int thread = 0; thread < 2; thread++) {
       ObjectNode flow = object().put("id", "CPU " + thread);
-      for (int order = 0; order < moments.size(); order++) {
-        Moment moment = moments.get(order);
-        Site.Frame place = moment.place();
-        if (moment.thread() == thread && place != null) {
+      for (int order = 0; order < rows.size(); order++) {
+        DiagramRow row = rows.get(order);
+        Site.Frame place = row.place();
+        if (row.thread() == thread && place != null) {
           flow.withArrayProperty("locations")
               .addObject()
               .put("executionOrder", order + 1)
-              .set("location", location(place).set("message", message(moment.what())));
+              .set("location", location(place).set("message", message(row.what())));
         }
       }
       if (flow.has("locations")) {

@@ -7,8 +7,8 @@ import dev.ozz.core.base.FileTrees;
 import dev.ozz.core.journal.FileLines;
 import dev.ozz.core.journal.History;
 import dev.ozz.core.journal.OwnFiles;
-import dev.ozz.core.model.Site;
-import dev.ozz.core.report.Dossier;
+import dev.ozz.core.report.FullFinding;
+import dev.ozz.core.site.Site;
 import dev.ozz.core.workdir.FindingFolder;
 import dev.ozz.core.workdir.Workdir;
 import java.time.Instant;
@@ -78,7 +78,7 @@ final class Pages {
     return Response.ok("text/html", Templates.render("frame", frame));
   }
 
-  private Dossier readOwn(FindingFolder folder) {
+  private FullFinding readOwn(FindingFolder folder) {
     FileTrees.children(OwnFiles.require(workdir, folder.dir()))
         .forEach(file -> OwnFiles.require(workdir, file));
     return folder.read();

@@ -2,7 +2,7 @@ package dev.ozz.cli.serve;
 
 import dev.ozz.cli.html.FindingCard;
 import dev.ozz.core.journal.FileLines;
-import dev.ozz.core.report.Moment;
+import dev.ozz.core.report.DiagramRow;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -38,16 +38,14 @@ record SourceView(FileRow row, List<Integer> jumps, List<Line> lines) {
   }
 
   /** A finding from another version of the file would point at the wrong line. */
-  private static boolean fits(Moment moment, FileLines file, List<String> text) {
-    if (moment.place() == null
-        || moment.source() == null
-        || !moment.place().file().equals(file.file())) {
+  private static boolean fits(DiagramRow row, FileLines file, List<String> text) {
+    if (row.place() == null || row.source() == null || !row.place().file().equals(file.file())) {
       return true;
     }
-    int index = moment.place().line() - 1;
+    int index = row.place().line() - 1;
     return index >= 0
         && index < text.size()
-        && text.get(index).replaceAll("\\s", "").equals(moment.source().replaceAll("\\s", ""));
+        && text.get(index).replaceAll("\\s", "").equals(row.source().replaceAll("\\s", ""));
   }
 
   private static void addNotes(FindingCard card, String file, List<Line> lines) {

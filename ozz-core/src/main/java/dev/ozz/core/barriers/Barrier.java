@@ -1,6 +1,6 @@
 package dev.ozz.core.barriers;
 
-import dev.ozz.core.model.Site;
+import dev.ozz.core.site.Site;
 import dev.ozz.core.workdir.FindingFolder;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;

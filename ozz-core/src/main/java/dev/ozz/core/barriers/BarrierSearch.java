@@ -1,13 +1,13 @@
 package dev.ozz.core.barriers;
 
 import dev.ozz.core.base.Progress;
+import dev.ozz.core.hint.PairFilter;
 import dev.ozz.core.hint.PairProfile;
-import dev.ozz.core.hint.PairSieve;
 import dev.ozz.core.hint.Trace;
-import dev.ozz.core.trial.Bench;
-import dev.ozz.core.trial.CallPair;
-import dev.ozz.core.trial.Crew;
-import dev.ozz.core.trial.Subject;
+import dev.ozz.core.pair.CallPair;
+import dev.ozz.core.runner.GuestThreads;
+import dev.ozz.core.runner.JobRunner;
+import dev.ozz.core.target.Subject;
 import dev.ozz.core.vm.Job;
 import dev.ozz.core.vm.JobResult;
 import dev.ozz.core.workdir.FindingFolder;
@@ -38,9 +38,9 @@ public final class BarrierSearch {
   private static final int MAX_ADDED_CALLS = 4;
 
   private final Setup setup;
-  private final Census census;
+  private final BarrierTable table;
   private final Queue<Program> unseen;
-  private final Leads leads = new Leads();
+  private final BarrierPairs leads = new BarrierPairs();
   private final List<Program> parents = Collections.synchronizedList(new ArrayList<>());
   private final Set<String> heard = ConcurrentHashMap.newKeySet();
   private final Set<FindingFolder> findings = Collections.synchronizedSet(new LinkedHashSet<>());
@@ -63,20 +63,20 @@ public final class BarrierSearch {
       boolean silentBugs,
       long randomSeed) {}
 
-  public BarrierSearch(Setup setup, Census census) {
+  public BarrierSearch(Setup setup, BarrierTable table) {
     this.setup = setup;
-    this.census = census;
+    this.table = table;
     this.unseen = new ConcurrentLinkedQueue<>(setup.corpus());
   }
 
   public void run(Progress progress) {
-    Crew.run(
+    GuestThreads.run(
         setup.subject().guests().limit(),
         setup.randomSeed(),
         this::work,
         () -> {
           long needed =
-              census.all().stream().filter(one -> one.status() == Barrier.Status.NEEDED).count();
+              table.all().stream().filter(one -> one.status() == Barrier.Status.NEEDED).count();
           progress.status(
               "programs %d  pairs waiting %d  barriers needed %d"
                   .formatted(programs.get(), leads.size(), needed));
@@ -106,18 +106,18 @@ public final class BarrierSearch {
   private void work(RandomGenerator random) {
     Mutator mutator = new Mutator(new Generator(setup.calls()));
     Subject subject = setup.subject();
-    try (Bench bench = new Bench(subject.guests().start(), subject.sites(), () -> false)) {
+    try (JobRunner runner = new JobRunner(subject.guests().start(), subject.sites(), () -> false)) {
       while (!timeIsUp()) {
         Program next = unseen.poll();
-        Optional<Leads.Turn> lead = next == null ? leads.next() : Optional.empty();
+        Optional<BarrierPairs.Turn> lead = next == null ? leads.next() : Optional.empty();
         if (next != null) {
-          survey(next.repeatingLast(), true, bench);
+          survey(next.repeatingLast(), true, runner);
         } else if (lead.isPresent()) {
-          follow(lead.get(), bench);
+          follow(lead.get(), runner);
         } else if (setup.time().isPresent() && !parents.isEmpty()) {
           Program parent = parents.get(random.nextInt(parents.size()));
           int added = random.nextInt(1, MAX_ADDED_CALLS + 1);
-          survey(mutator.extend(parent, added, random), false, bench);
+          survey(mutator.extend(parent, added, random), false, runner);
         } else {
           return;
         }
@@ -130,15 +130,15 @@ public final class BarrierSearch {
   }
 
   /** Notes which barriers a program runs, and queues its pairs that talk across one. */
-  private void survey(Program program, boolean ofCorpus, Bench bench) {
+  private void survey(Program program, boolean ofCorpus, JobRunner runner) {
     Executable executable = Lowering.lower(program);
     if (!Job.fits(executable)) {
       return;
     }
-    JobResult result = bench.run(Job.sequential(executable, Job.Option.PROFILE));
+    JobResult result = runner.run(Job.sequential(executable, Job.Option.PROFILE));
     programs.incrementAndGet();
     Set<Barrier> reached = new HashSet<>();
-    result.calls().forEach(call -> reached.addAll(census.in(call.events())));
+    result.calls().forEach(call -> reached.addAll(table.in(call.events())));
     reached.forEach(Barrier::noteProgram);
     if (reached.isEmpty() || !result.survived()) {
       return;
@@ -152,25 +152,26 @@ public final class BarrierSearch {
         Trace one = traces.get(first);
         Trace other = traces.get(second);
         LongSet communication =
-            PairSieve.isLong(one, other) ? LongSet.of() : one.communicationWith(other);
+            PairFilter.isLong(one, other) ? LongSet.of() : one.communicationWith(other);
         if (!communication.isEmpty()) {
           CallPair pair = CallPair.of(executable, first, second, result.slots());
           int events = one.events().size() + other.events().size();
-          leads.offer(new Leads.Lead(program, pair, events), between(one, other), communication);
+          leads.offer(
+              new BarrierPairs.Lead(program, pair, events), between(one, other), communication);
         }
       }
     }
   }
 
   /** The profiles are paid for, so the pair's other barriers get their likely hints too. */
-  private void follow(Leads.Turn turn, Bench bench) {
+  private void follow(BarrierPairs.Turn turn, JobRunner runner) {
     long began = System.nanoTime();
-    List<PairProfile> profiles = turn.lead().pair().profile(bench);
+    List<PairProfile> profiles = turn.lead().pair().profile(runner);
     Set<Barrier> barriers = new LinkedHashSet<>();
     profiles.forEach(profile -> barriers.addAll(between(profile.of(0), profile.of(1))));
     for (Barrier barrier : barriers) {
       if (!timeIsUp()) {
-        Mutant mutant = new Mutant(setup, barrier, bench, heard);
+        Mutant mutant = new Mutant(setup, barrier, runner, heard);
         findings.addAll(mutant.test(turn.lead(), profiles, barrier.equals(turn.barrier())));
       }
     }
@@ -178,8 +179,8 @@ public final class BarrierSearch {
   }
 
   private Set<Barrier> between(Trace one, Trace other) {
-    Set<Barrier> barriers = new LinkedHashSet<>(census.between(one, other));
-    barriers.addAll(census.between(other, one));
+    Set<Barrier> barriers = new LinkedHashSet<>(table.between(one, other));
+    barriers.addAll(table.between(other, one));
     return barriers;
   }
 }

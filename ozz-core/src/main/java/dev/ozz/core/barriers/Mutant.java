@@ -4,13 +4,13 @@ import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.Hints;
 import dev.ozz.core.hint.Outlook;
 import dev.ozz.core.hint.PairProfile;
+import dev.ozz.core.oracle.Failure;
 import dev.ozz.core.report.Finding;
 import dev.ozz.core.report.Verdict;
-import dev.ozz.core.triage.HintRun;
-import dev.ozz.core.triage.Incident;
+import dev.ozz.core.runner.JobRunner;
+import dev.ozz.core.search.HintRun;
+import dev.ozz.core.target.Subject;
 import dev.ozz.core.triage.Triage;
-import dev.ozz.core.trial.Bench;
-import dev.ozz.core.trial.Subject;
 import dev.ozz.core.vm.JobResult;
 import dev.ozz.core.workdir.FindingFolder;
 import java.util.ArrayList;
@@ -26,20 +26,20 @@ final class Mutant implements HintRun.Listener {
 
   private final BarrierSearch.Setup setup;
   private final Barrier barrier;
-  private final Bench bench;
+  private final JobRunner runner;
   private final Set<String> heard;
-  private final List<Incident> incidents = new ArrayList<>();
+  private final List<Failure> failures = new ArrayList<>();
 
   /** {@code heard} holds what has been judged already, on any guest. */
-  Mutant(BarrierSearch.Setup setup, Barrier barrier, Bench bench, Set<String> heard) {
+  Mutant(BarrierSearch.Setup setup, Barrier barrier, JobRunner runner, Set<String> heard) {
     this.setup = setup;
     this.barrier = barrier;
-    this.bench = bench;
+    this.runner = runner;
     this.heard = heard;
   }
 
   /** Returns the findings that it made, whether or not they are this barrier's. */
-  List<FindingFolder> test(Leads.Lead lead, List<PairProfile> profiles, boolean thoroughly) {
+  List<FindingFolder> test(BarrierPairs.Lead lead, List<PairProfile> profiles, boolean thoroughly) {
     List<Hint> all = Hints.across(profiles, barrier.sites());
     List<Hint> hints =
         Stream.concat(
@@ -54,12 +54,12 @@ final class Mutant implements HintRun.Listener {
       return List.of();
     }
     barrier.notePair();
-    HintRun run = new HintRun(lead.program(), lead.pair(), bench, setup.silentBugs());
-    bench.dropping(barrier.sites(), () -> run.run(hints, this));
+    HintRun run = new HintRun(lead.program(), lead.pair(), runner, setup.silentBugs());
+    runner.dropping(barrier.sites(), () -> run.run(hints, this));
     List<FindingFolder> findings = new ArrayList<>();
-    for (Incident incident : incidents) {
+    for (Failure failure : failures) {
       if (barrier.status() != Barrier.Status.NEEDED) {
-        judge(incident, findings);
+        judge(failure, findings);
       }
     }
     return findings;
@@ -71,23 +71,23 @@ final class Mutant implements HintRun.Listener {
   }
 
   @Override
-  public boolean failed(Incident incident) {
-    if (heard.add(barrier.name() + incident.cause())) {
-      incidents.add(incident);
+  public boolean failed(Failure failure) {
+    if (heard.add(barrier.name() + failure.cause())) {
+      failures.add(failure);
     }
     return true;
   }
 
   /** A crash is this barrier's only if the same test is quiet with the barrier in. */
-  private void judge(Incident incident, List<FindingFolder> findings) {
-    if (Triage.comesBack(incident, bench)) {
-      if (heard.add(incident.crash().signature())) {
-        judge(setup.subject(), incident).ifPresent(findings::add);
+  private void judge(Failure failure, List<FindingFolder> findings) {
+    if (Triage.comesBack(failure, runner)) {
+      if (heard.add(failure.crash().signature())) {
+        judge(setup.subject(), failure).ifPresent(findings::add);
       }
       return;
     }
     Subject weakened = setup.subject().lacking(barrier.name());
-    bench.dropping(barrier.sites(), () -> judge(weakened, incident).ifPresent(findings::add));
+    runner.dropping(barrier.sites(), () -> judge(weakened, failure).ifPresent(findings::add));
     findings.stream()
         .filter(folder -> isProof(folder.readFinding()))
         .findFirst()
@@ -99,9 +99,9 @@ final class Mutant implements HintRun.Listener {
         && finding.kernel().dropBarrier().contains(barrier.name());
   }
 
-  private Optional<FindingFolder> judge(Subject subject, Incident incident) {
+  private Optional<FindingFolder> judge(Subject subject, Failure failure) {
     return new Triage(subject, Triage.DEFAULT_RUNS)
-        .judge(incident, bench)
+        .judge(failure, runner)
         .map(setup.workdir()::save);
   }
 }

@@ -90,10 +90,10 @@ public final class Cache {
     Path dir = root.resolve(kind).resolve(key);
     LockFile.shareUntilExit(lock(kind, key, "use"));
     try {
-      if (!Files.isDirectory(dir) || Seal.damage(dir).isPresent()) {
+      if (!Files.isDirectory(dir) || EntryChecksums.damage(dir).isPresent()) {
         LockFile building = LockFile.exclusive(lock(kind, key, "build"), onWait);
         try (building) {
-          Optional<Path> damaged = Seal.damage(dir);
+          Optional<Path> damaged = EntryChecksums.damage(dir);
           if (damaged.isPresent()) {
             LOG.warn("{} is damaged, so its cache entry is built again", damaged.get());
             delete(dir);
@@ -113,7 +113,7 @@ public final class Cache {
   private void publish(Path dir, Builder builder) throws IOException {
     try (Workspace scratch = scratch()) {
       builder.build(scratch.dir());
-      Seal.write(scratch.dir());
+      EntryChecksums.write(scratch.dir());
       FileTrees.createParent(dir);
       Files.move(scratch.dir(), dir, StandardCopyOption.ATOMIC_MOVE);
     }

@@ -1,5 +1,7 @@
 package dev.ozz.core.base;
 
+import dev.ozz.syzlang.SyzlangException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A fault to show to the user as it is: its message names the cause and the next step. */
@@ -40,6 +42,15 @@ public final class OzzException extends RuntimeException {
   public static OzzException interrupted(InterruptedException cause) {
     Thread.currentThread().interrupt();
     return new OzzException(Kind.INTERRUPTED, "interrupted", cause);
+  }
+
+  /** Runs a step that reads descriptions or programs, whose faults are the input's. */
+  public static <T> T orBadInput(Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (SyzlangException e) {
+      throw OzzException.badInput(String.valueOf(e.getMessage()), e);
+    }
   }
 
   public Kind kind() {

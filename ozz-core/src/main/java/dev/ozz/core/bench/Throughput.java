@@ -1,7 +1,7 @@
 package dev.ozz.core.bench;
 
-import dev.ozz.core.trial.Bench;
-import dev.ozz.core.trial.Crew;
+import dev.ozz.core.runner.GuestThreads;
+import dev.ozz.core.runner.JobRunner;
 import dev.ozz.core.vm.Job;
 import dev.ozz.syzlang.program.Lowering;
 import dev.ozz.syzlang.program.Program;
@@ -30,17 +30,17 @@ public record Throughput(
     GuestCosts.Spread effectiveShare,
     GuestCosts.Spread twoGuests,
     int testsPerPass) {
-  private record Sample(double baseline, Pass one, Pass withoutReuse, double ofTwo) {}
+  private record Sample(double baseline, CorpusPass one, CorpusPass withoutReuse, double ofTwo) {}
 
   /** The variants take turns, so that a change in the host's load falls on all. */
   public static Throughput measure(
-      List<Program> corpus, Bench baseline, Bench first, Bench second, int samples) {
+      List<Program> corpus, JobRunner baseline, JobRunner first, JobRunner second, int samples) {
     Supplier<Sample> sample =
         () ->
             new Sample(
                 inOrder(corpus, baseline),
-                Pass.over(corpus, first),
-                Pass.over(corpus, first, Job.Option.OWN_SET_UP),
+                CorpusPass.over(corpus, first),
+                CorpusPass.over(corpus, first, Job.Option.OWN_SET_UP),
                 together(corpus, List.of(first, second)));
     // The first runs pay for translating the kernel's code.
     inOrder(corpus, baseline);
@@ -57,11 +57,11 @@ public record Throughput(
         taken.get(0).one().tests());
   }
 
-  private static double inOrder(List<Program> corpus, Bench bench) {
+  private static double inOrder(List<Program> corpus, JobRunner runner) {
     double millis =
         GuestCosts.millis(
             () ->
-                bench.runAll(
+                runner.runAll(
                     corpus.stream()
                         .map(
                             program -> Job.sequential(Lowering.lower(program), Job.Option.COVERAGE))
@@ -69,16 +69,16 @@ public record Throughput(
     return corpus.size() / millis * 1000;
   }
 
-  private static double together(List<Program> corpus, List<Bench> benches) {
-    Queue<Bench> free = new ConcurrentLinkedQueue<>(benches);
+  private static double together(List<Program> corpus, List<JobRunner> runners) {
+    Queue<JobRunner> free = new ConcurrentLinkedQueue<>(runners);
     AtomicLong tests = new AtomicLong();
     double millis =
         GuestCosts.millis(
             () ->
-                Crew.run(
-                    benches.size(),
+                GuestThreads.run(
+                    runners.size(),
                     0,
-                    random -> tests.addAndGet(Pass.over(corpus, free.remove()).tests()),
+                    random -> tests.addAndGet(CorpusPass.over(corpus, free.remove()).tests()),
                     () -> true));
     return tests.get() / millis * 1000;
   }

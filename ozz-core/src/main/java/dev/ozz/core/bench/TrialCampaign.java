@@ -2,12 +2,12 @@ package dev.ozz.core.bench;
 
 import dev.ozz.core.base.Progress;
 import dev.ozz.core.fuzz.Campaign;
-import dev.ozz.core.fuzz.Figures;
-import dev.ozz.core.fuzz.Focus;
+import dev.ozz.core.fuzz.CampaignSettings;
+import dev.ozz.core.fuzz.CampaignStats;
 import dev.ozz.core.fuzz.Seed;
 import dev.ozz.core.fuzz.SeedLoader;
-import dev.ozz.core.fuzz.Settings;
-import dev.ozz.core.trial.Subject;
+import dev.ozz.core.search.Focus;
+import dev.ozz.core.target.Subject;
 import dev.ozz.core.workdir.Workdir;
 import dev.ozz.syzlang.program.Program;
 import dev.ozz.syzlang.select.CallSelection;
@@ -26,7 +26,10 @@ import java.util.Set;
  *     half; in the first, the JVM is still compiling
  */
 public record TrialCampaign(
-    List<Program> corpus, Figures figures, Map<String, Double> timeShares, double hostCpuShare) {
+    List<Program> corpus,
+    CampaignStats figures,
+    Map<String, Double> timeShares,
+    double hostCpuShare) {
   private record CpuTimes(Duration host, Duration guests) {
     static CpuTimes now() {
       ProcessHandle self = ProcessHandle.current();
@@ -42,8 +45,8 @@ public record TrialCampaign(
   /** Leaves its programs and findings in {@code workdir}. */
   public static TrialCampaign run(
       Subject subject, CallSelection calls, Duration time, long seed, Workdir workdir) {
-    Settings settings =
-        new Settings(
+    CampaignSettings settings =
+        new CampaignSettings(
             calls,
             List.of(),
             Set.of(),
@@ -52,7 +55,7 @@ public record TrialCampaign(
             seed,
             Optional.of(time),
             Optional.empty(),
-            Set.of(Settings.Flag.GUIDED));
+            Set.of(CampaignSettings.Flag.GUIDED));
     Campaign campaign = new Campaign(subject, settings, workdir, Progress.SILENT);
     List<CpuTimes> marks = new ArrayList<>();
     // Guests that have ended have no CPU time to ask for.

@@ -10,7 +10,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.Text;
 import dev.ozz.core.base.UserFiles;
-import dev.ozz.core.kernel.KernelSpec;
+import dev.ozz.core.build.KernelSpec;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package dev.ozz.core.crash;
 
-import dev.ozz.core.model.Site;
+import dev.ozz.core.site.Site;
 import dev.ozz.core.vm.JobResult;
 import java.util.List;
 import java.util.Optional;
@@ -111,14 +111,16 @@ public final class CrashParser {
     }
     List<String> functions = Stack.functions(report);
     Optional<String> sharedWait =
-        functions.stream().flatMap(function -> Plumbing.sharedWait(function).stream()).findFirst();
+        functions.stream()
+            .flatMap(function -> HelperFunctions.sharedWait(function).stream())
+            .findFirst();
     if (family == Headline.Family.HUNG_TASK && sharedWait.isPresent()) {
       return sharedWait;
     }
     boolean stuck = family == Headline.Family.STUCK || family == Headline.Family.HUNG_TASK;
     return functions.stream()
-        .filter(function -> !Plumbing.contains(function))
-        .filter(function -> !stuck || !Plumbing.waits(function))
+        .filter(function -> !HelperFunctions.contains(function))
+        .filter(function -> !stuck || !HelperFunctions.waits(function))
         .findFirst();
   }
 

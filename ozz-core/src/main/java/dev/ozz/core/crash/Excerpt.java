@@ -1,6 +1,6 @@
 package dev.ozz.core.crash;
 
-import dev.ozz.core.model.Site;
+import dev.ozz.core.site.Site;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;

@@ -2,11 +2,13 @@ package dev.ozz.core.fuzz;
 
 import dev.ozz.core.base.Progress;
 import dev.ozz.core.journal.Journal;
+import dev.ozz.core.runner.Cancelled;
+import dev.ozz.core.runner.GuestThreads;
+import dev.ozz.core.runner.JobRunner;
+import dev.ozz.core.target.Subject;
+import dev.ozz.core.triage.ProgramHistory;
 import dev.ozz.core.triage.Triage;
-import dev.ozz.core.trial.Bench;
-import dev.ozz.core.trial.Cancelled;
-import dev.ozz.core.trial.Crew;
-import dev.ozz.core.trial.Subject;
+import dev.ozz.core.triage.TriageQueue;
 import dev.ozz.core.vm.Guest;
 import dev.ozz.core.workdir.Workdir;
 import java.nio.file.Path;
@@ -27,15 +29,15 @@ public final class Campaign {
   private static final Logger LOG = LoggerFactory.getLogger(Campaign.class);
 
   private final Subject subject;
-  private final Settings settings;
+  private final CampaignSettings settings;
 
   private final Progress progress;
   private final Shared shared;
   private final Journal journal;
-  private final Exchange exchange;
+  private final WorkdirSync exchange;
   private final long start = System.nanoTime();
 
-  public Campaign(Subject subject, Settings settings, Workdir workdir, Progress progress) {
+  public Campaign(Subject subject, CampaignSettings settings, Workdir workdir, Progress progress) {
     this.subject = subject;
 
     this.settings = settings;
@@ -46,18 +48,19 @@ public final class Campaign {
         Shared.of(
             settings,
             new Corpus(workdir.corpus()),
-            new Exercised(workdir.exercised(subject.recipe())),
-            new Court(
+            new ExercisedReorderings(workdir.exercised(subject.recipe())),
+            new TriageQueue(
                 new Triage(subject, Triage.DEFAULT_RUNS), settings.wanted(), workdir, progress));
     this.journal = Journal.of(subject, workdir, shared.marks());
-    this.exchange = new Exchange(shared, workdir, progress);
+    this.exchange = new WorkdirSync(shared, workdir, progress);
     exchange.resume();
   }
 
   /** Runs until time is up, or until the thread is interrupted. No guest outlives it. */
-  public void run(Consumer<Figures> watcher) {
+  public void run(Consumer<CampaignStats> watcher) {
     try {
-      Crew.run(subject.guests().limit(), settings.randomSeed(), this::work, () -> watch(watcher));
+      GuestThreads.run(
+          subject.guests().limit(), settings.randomSeed(), this::work, () -> watch(watcher));
     } finally {
       shared.exercised().save();
       journal.finish(figures().sample());
@@ -66,9 +69,9 @@ public final class Campaign {
     }
   }
 
-  public Figures figures() {
+  public CampaignStats figures() {
     Counters counters = shared.counters();
-    return new Figures(
+    return new CampaignStats(
         elapsed(),
         counters.programs.get(),
         counters.reorderTests.get(),
@@ -90,7 +93,7 @@ public final class Campaign {
 
   /** The share of the guests' time that each kind of work has had, triage included. */
   public Map<String, Double> timeShares() {
-    Map<Budget.Work, Long> nanos = new TreeMap<>(shared.counters().nanos);
+    Map<TimeBudget.Work, Long> nanos = new TreeMap<>(shared.counters().nanos);
     double total = nanos.values().stream().mapToLong(Long::longValue).sum();
     Map<String, Double> shares = new LinkedHashMap<>();
     nanos.forEach((work, spent) -> shares.put(work.name().toLowerCase(Locale.ROOT), spent / total));
@@ -98,13 +101,13 @@ public final class Campaign {
   }
 
   private void work(RandomGenerator random) {
-    Hindsight past =
-        new Hindsight(
+    ProgramHistory past =
+        new ProgramHistory(
             settings.calls().descriptions(), subject.guests().scheduler().equals("guest"));
     Guest guest = subject.guests().start();
-    try (Bench bench = new Bench(guest, subject.sites(), this::mustStop)) {
-      Worker worker = new Worker(new Station(shared, bench, past), random);
-      bench.boot();
+    try (JobRunner runner = new JobRunner(guest, subject.sites(), this::mustStop)) {
+      CampaignWorker worker = new CampaignWorker(new Station(shared, runner, past), random);
+      runner.boot();
       while (!isPast(settings.time()) && !mustStop()) {
         worker.step();
       }
@@ -114,9 +117,9 @@ public final class Campaign {
     }
   }
 
-  private boolean watch(Consumer<Figures> watcher) {
+  private boolean watch(Consumer<CampaignStats> watcher) {
     exchange.tick(elapsed());
-    Figures figures = figures();
+    CampaignStats figures = figures();
     watcher.accept(figures);
     journal.note(figures.sample());
     return !mustStop();
@@ -130,7 +133,8 @@ public final class Campaign {
 
   private boolean mustStop() {
     return isPast(settings.deadline())
-        || (settings.has(Settings.Flag.STOP_ON_FINDING) && shared.court().foundReordering());
+        || (settings.has(CampaignSettings.Flag.STOP_ON_FINDING)
+            && shared.court().foundReordering());
   }
 
   private boolean isPast(Optional<Duration> limit) {

@@ -9,5 +9,5 @@ final class Counters {
   final AtomicLong programs = new AtomicLong();
   final AtomicLong reorderTests = new AtomicLong();
   final AtomicLong effectiveTests = new AtomicLong();
-  final Map<Budget.Work, Long> nanos = new ConcurrentHashMap<>();
+  final Map<TimeBudget.Work, Long> nanos = new ConcurrentHashMap<>();
 }

@@ -3,8 +3,9 @@ package dev.ozz.core.fuzz;
 import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.Trace;
 import dev.ozz.core.model.Event;
+import dev.ozz.core.search.Focus;
 import dev.ozz.core.vm.Guest;
-import dev.ozz.core.vm.Outsiders;
+import dev.ozz.core.vm.NonCallSites;
 import dev.ozz.core.vm.TestReport;
 import dev.ozz.syzlang.program.Lowering;
 import dev.ozz.syzlang.program.Program;
@@ -53,7 +54,7 @@ final class FocusMap {
       if (!functions.containsValue(Reach.UNREACHED) || mustStop.getAsBoolean()) {
         return;
       }
-      Outsiders.during(Lowering.lower(corpus.get(i)), guest)
+      NonCallSites.during(Lowering.lower(corpus.get(i)), guest)
           .forEach(event -> raise(event.site(), Reach.UNTESTED));
     }
   }

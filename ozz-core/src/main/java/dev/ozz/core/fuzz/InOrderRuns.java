@@ -3,7 +3,7 @@ package dev.ozz.core.fuzz;
 import static java.util.Objects.requireNonNull;
 
 import dev.ozz.core.hint.Trace;
-import dev.ozz.core.triage.Incident;
+import dev.ozz.core.oracle.Failure;
 import dev.ozz.core.vm.Job;
 import dev.ozz.core.vm.JobResult;
 import dev.ozz.core.vm.Sampler;
@@ -75,7 +75,7 @@ final class InOrderRuns {
     List<Run> runs = new ArrayList<>();
     int next = 0;
     while (next < jobs.size()) {
-      for (JobResult result : station.bench().runSome(jobs.subList(next, jobs.size()), sampler)) {
+      for (JobResult result : station.runner().runSome(jobs.subList(next, jobs.size()), sampler)) {
         station.shared().counters().programs.incrementAndGet();
         Executable executable = jobs.get(next).program();
         Program program = requireNonNull(sources.get(executable));
@@ -89,7 +89,7 @@ final class InOrderRuns {
                   isSlow(times.getOrDefault(executable, Duration.ZERO))));
         } else {
           station.report(
-              Incident.inOrder(station.bench().crashOf(result), program, station.tests()));
+              Failure.inOrder(station.runner().crashOf(result), program, station.tests()));
         }
         next++;
       }
@@ -101,7 +101,7 @@ final class InOrderRuns {
     List<Call> calls =
         call == Sampler.NO_CALL ? program.calls() : program.calls().subList(call, call + 1);
     for (Call one : calls) {
-      station.shared().yields().took(one.syscall(), interval.dividedBy(calls.size()));
+      station.shared().gains().took(one.syscall(), interval.dividedBy(calls.size()));
     }
   }
 

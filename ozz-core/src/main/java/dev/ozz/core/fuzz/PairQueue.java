@@ -2,11 +2,11 @@ package dev.ozz.core.fuzz;
 
 import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.Moves;
+import dev.ozz.core.hint.PairFilter;
 import dev.ozz.core.hint.PairProfile;
-import dev.ozz.core.hint.PairSieve;
 import dev.ozz.core.hint.Trace;
 import dev.ozz.core.model.Plan;
-import dev.ozz.core.trial.CallPair;
+import dev.ozz.core.pair.CallPair;
 import dev.ozz.syzlang.program.Program;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.Comparator;
@@ -30,9 +30,9 @@ final class PairQueue {
       Comparator.comparingInt((Entry entry) -> -entry.novelty())
           .thenComparingInt(entry -> entry.program().size());
 
-  private final Ledger communications = new Ledger(MAX_OFFERS);
-  private final PairSieve sieve = new PairSieve();
-  private final Ledger movedAt = new Ledger(1);
+  private final AttemptTracker communications = new AttemptTracker(MAX_OFFERS);
+  private final PairFilter filter = new PairFilter();
+  private final AttemptTracker movedAt = new AttemptTracker(1);
   private final Queue<Entry> promising = new PriorityQueue<>(RANK);
   private final Queue<Entry> others = new PriorityQueue<>(RANK);
   private final Queue<Entry> longOnes = new PriorityQueue<>(RANK);
@@ -52,7 +52,7 @@ final class PairQueue {
 
   /** The traces are those of the pair's calls in a sequential run. */
   void offer(Program program, Supplier<CallPair> pair, Trace first, Trace second) {
-    LongSet communication = sieve.communication(first, second);
+    LongSet communication = filter.communication(first, second);
     LongSet news = communications.open(communication);
     if (news.isEmpty()) {
       return;
@@ -60,10 +60,10 @@ final class PairQueue {
     communications.attempt(news);
     Entry entry =
         new Entry(program, pair.get(), news, news.size(), Moves.sharedOnOneCpu(first, second));
-    if (PairSieve.isLong(first, second)) {
+    if (PairFilter.isLong(first, second)) {
       add(longOnes, entry);
     } else {
-      boolean likely = !entry.pair().starvesOthers() && sieve.arePromising(first, second, news);
+      boolean likely = !entry.pair().starvesOthers() && filter.arePromising(first, second, news);
       add(likely ? promising : others, entry);
     }
   }
@@ -82,7 +82,7 @@ final class PairQueue {
     while (!queue.isEmpty()) {
       Entry entry = queue.remove();
       int novelty = communications.countNotDone(entry.news());
-      if (queue == promising && novelty > 0 && !sieve.mayBear(entry.news())) {
+      if (queue == promising && novelty > 0 && !filter.mayGiveHints(entry.news())) {
         add(others, entry);
       } else if (novelty == entry.novelty()) {
         return Optional.of(entry);
@@ -96,7 +96,7 @@ final class PairQueue {
   }
 
   void profiled(Entry entry, List<PairProfile> profiles, List<Hint> hints) {
-    sieve.learn(entry.news(), entry.sharedOnOneCpu(), profiles, hints);
+    filter.learn(entry.news(), entry.sharedOnOneCpu(), profiles, hints);
   }
 
   /** Call it once the hints of these profiles have run. */

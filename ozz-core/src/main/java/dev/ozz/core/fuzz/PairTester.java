@@ -6,11 +6,11 @@ import dev.ozz.core.hint.Moves;
 import dev.ozz.core.hint.Outlook;
 import dev.ozz.core.hint.PairProfile;
 import dev.ozz.core.model.Plan;
-import dev.ozz.core.triage.HintRun;
-import dev.ozz.core.triage.Incident;
-import dev.ozz.core.triage.Scenario;
-import dev.ozz.core.trial.CallPair;
-import dev.ozz.core.trial.Shortlist;
+import dev.ozz.core.oracle.Failure;
+import dev.ozz.core.pair.CallPair;
+import dev.ozz.core.pair.Scenario;
+import dev.ozz.core.search.HintRun;
+import dev.ozz.core.search.Shortlist;
 import dev.ozz.core.vm.Job;
 import dev.ozz.core.vm.JobResult;
 import dev.ozz.syzlang.program.Lowering;
@@ -88,7 +88,7 @@ final class PairTester {
   void retest(Program program, RandomGenerator random) {
     int second = random.nextInt(1, program.size());
     CallPair pair =
-        CallPair.of(Lowering.lower(program), random.nextInt(second), second, station.bench());
+        CallPair.of(Lowering.lower(program), random.nextInt(second), second, station.runner());
     List<PairProfile> profiles = profile(program, pair);
     List<Hint> sure =
         hints(profiles)
@@ -107,11 +107,10 @@ final class PairTester {
   private List<PairProfile> profile(Program program, CallPair pair) {
     List<PairProfile> profiles =
         pair.profile(
-            station.bench(),
+            station.runner(),
             (plan, crash) ->
                 station.report(
-                    Incident.interleaved(
-                        crash, new Scenario(program, pair, plan), station.tests())),
+                    Failure.interleaved(crash, new Scenario(program, pair, plan), station.tests())),
             Job.Option.PAIR_ONLY);
     for (PairProfile profile : profiles) {
       for (int thread = 0; thread < 2; thread++) {
@@ -132,8 +131,8 @@ final class PairTester {
     private int crashes;
 
     Tally(Program program, CallPair pair, Shortlist shortlist) {
-      boolean silentBugs = shared.settings().has(Settings.Flag.SILENT_BUGS);
-      this.run = new HintRun(program, pair, station.bench(), silentBugs);
+      boolean silentBugs = shared.settings().has(CampaignSettings.Flag.SILENT_BUGS);
+      this.run = new HintRun(program, pair, station.runner(), silentBugs);
       this.shortlist = shortlist;
     }
 
@@ -161,9 +160,9 @@ final class PairTester {
     }
 
     @Override
-    public boolean failed(Incident incident) {
-      station.report(incident);
-      return incident.silent() != null || ++crashes < MAX_CRASHES;
+    public boolean failed(Failure failure) {
+      station.report(failure);
+      return failure.silent() != null || ++crashes < MAX_CRASHES;
     }
   }
 }

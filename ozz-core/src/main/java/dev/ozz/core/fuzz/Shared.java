@@ -1,23 +1,25 @@
 package dev.ozz.core.fuzz;
 
 import dev.ozz.core.journal.SiteMarks;
+import dev.ozz.core.triage.TriageQueue;
 
 /** All that the guests of one campaign have in common. Each part is thread-safe. */
 record Shared(
-    Settings settings,
+    CampaignSettings settings,
     FocusMap focusMap,
     SiteMarks marks,
     Counters counters,
     Coverage coverage,
     Corpus corpus,
-    Yields yields,
-    Discoveries discoveries,
+    CoverageGains gains,
+    AdmissionQueue discoveries,
     PairQueue pairs,
-    Exercised exercised,
+    ExercisedReorderings exercised,
     SeedQueue seeds,
-    Court court) {
+    TriageQueue court) {
   /** The state in which a campaign starts. */
-  static Shared of(Settings settings, Corpus corpus, Exercised exercised, Court court) {
+  static Shared of(
+      CampaignSettings settings, Corpus corpus, ExercisedReorderings exercised, TriageQueue court) {
     return new Shared(
         settings,
         new FocusMap(settings.focus()),
@@ -25,8 +27,8 @@ record Shared(
         new Counters(),
         new Coverage(),
         corpus,
-        new Yields(),
-        new Discoveries(),
+        new CoverageGains(),
+        new AdmissionQueue(),
         new PairQueue(),
         exercised,
         new SeedQueue(settings.seeds()),

@@ -1,13 +1,14 @@
 package dev.ozz.core.fuzz;
 
-import dev.ozz.core.triage.Incident;
-import dev.ozz.core.trial.Bench;
+import dev.ozz.core.oracle.Failure;
+import dev.ozz.core.runner.JobRunner;
+import dev.ozz.core.triage.ProgramHistory;
 
 /** One guest of a campaign, with its past, and all that it shares with the others. */
-record Station(Shared shared, Bench bench, Hindsight past) {
-  void report(Incident incident) {
-    shared.court().hear(incident, bench, past);
-    if (incident.silent() == null) {
+record Station(Shared shared, JobRunner runner, ProgramHistory past) {
+  void report(Failure failure) {
+    shared.court().hear(failure, runner, past);
+    if (failure.silent() == null) {
       past.forget();
     }
   }

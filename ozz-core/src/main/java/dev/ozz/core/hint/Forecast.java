@@ -21,10 +21,10 @@ final class Forecast {
   private final Trace alone;
   private final Trace other;
   private final boolean ranFirst;
-  private final Touches ownWrites;
-  private final Touches otherWrites;
-  private final Touches otherAccesses;
-  private final Rival rival;
+  private final AccessPositions ownWrites;
+  private final AccessPositions otherWrites;
+  private final AccessPositions otherAccesses;
+  private final OtherCall otherCall;
 
   /** The steps that bear on how old a later load may be. */
   private final List<Step> window;
@@ -40,8 +40,8 @@ final class Forecast {
     this.ranFirst = thread == profile.firstThread();
     this.ownWrites = own.changes();
     this.otherWrites = other.changes();
-    this.otherAccesses = new Touches(other.events(), Ordering::isData);
-    this.rival = new Rival(other.events(), ownWrites, ranFirst);
+    this.otherAccesses = new AccessPositions(other.events(), Ordering::isData);
+    this.otherCall = new OtherCall(other.events(), ownWrites, ranFirst);
     this.window = steps.stream().filter(one -> one.isSharedRead() || Ordering.raises(one)).toList();
     this.firstChangedRead = firstChanged(at -> own.events().get(at).reads());
     this.firstChangedPointer = firstChanged(at -> Ordering.followsPointer(own.events(), at));
@@ -82,8 +82,8 @@ final class Forecast {
   private Prospect blind(Candidate candidate, int switchAt) {
     int seenAt = otherAccesses.first(candidate.pivot());
     boolean stopped =
-        seenAt != Touches.NEVER
-            && rival.reaches(seenAt, switchAt, own.locksAt(switchAt)) == Outlook.FUTILE;
+        seenAt != AccessPositions.NEVER
+            && otherCall.reaches(seenAt, switchAt, own.locksAt(switchAt)) == Outlook.FUTILE;
     return stopped || !changes(candidate.pivot()) ? Prospect.FUTILE : Prospect.DOUBTFUL;
   }
 
@@ -93,9 +93,10 @@ final class Forecast {
       return Prospect.FUTILE;
     }
     int missedAt = otherAccesses.first(store.event());
-    if (missedAt == Touches.NEVER) {
+    if (missedAt == AccessPositions.NEVER) {
       // The other call frees these bytes, or has them far inside a long copy.
-      Outlook reached = rival.reaches(other.positionOf(partner), switchAt, own.locksAt(switchAt));
+      Outlook reached =
+          otherCall.reaches(other.positionOf(partner), switchAt, own.locksAt(switchAt));
       boolean frees = partner.frees();
       return new Prospect(reached.and(Outlook.LIKELY), frees, frees);
     }
@@ -106,7 +107,7 @@ final class Forecast {
     int overtakenAt =
         Math.min(conflictOf(candidate.pivot()), conflictOf(own.events().get(switchAt)));
     return new Prospect(
-        rival.reaches(missedAt, switchAt, own.locksAt(switchAt)),
+        otherCall.reaches(missedAt, switchAt, own.locksAt(switchAt)),
         overtakenAt < otherAccesses.last(store.event()),
         Ordering.loadsPointer(partner));
   }
@@ -128,7 +129,7 @@ final class Forecast {
     if (!access.writes()) {
       return otherWrites.first(access);
     }
-    return changes(access) ? otherAccesses.first(access) : Touches.NEVER;
+    return changes(access) ? otherAccesses.first(access) : AccessPositions.NEVER;
   }
 
   private boolean changes(Event write) {
@@ -140,13 +141,13 @@ final class Forecast {
     Event load = step.event();
     int storedAt = otherWrites.first(load);
     int rewrittenAt = ownWrites.first(load);
-    if (storedAt == Touches.NEVER
+    if (storedAt == AccessPositions.NEVER
         || otherWrites.last(load) <= floorAfter(before)
         || (rewrittenAt >= switchAt && rewrittenAt < step.position())
         || before.stream().anyMatch(earlier -> earlier.event().address() == load.address())) {
       return Prospect.FUTILE;
     }
-    Outlook stored = rival.reaches(storedAt, switchAt - 1, own.locksAt(switchAt));
+    Outlook stored = otherCall.reaches(storedAt, switchAt - 1, own.locksAt(switchAt));
     return new Prospect(
         stored.and(arrives(before, switchAt)),
         storedAt < otherWrites.last(candidate.pivot()),
@@ -176,19 +177,19 @@ final class Forecast {
     return IntStream.range(0, own.events().size())
         .filter(i -> reads.test(i) && otherWrites.last(own.events().get(i)) >= 0)
         .findFirst()
-        .orElse(Touches.NEVER);
+        .orElse(AccessPositions.NEVER);
   }
 
   /** The position in the other call before which nothing can be undone after these steps. */
   private int floorAfter(List<Step> steps) {
-    int seen = rival.lastOpaque();
+    int seen = otherCall.lastOpaque();
     int floor = -1;
     for (Step step : steps) {
       Event event = step.event();
       int storedAt = event.reads() ? otherWrites.last(event) : -1;
       seen = Math.max(seen, storedAt);
       if (step.fence()) {
-        return Touches.NEVER;
+        return AccessPositions.NEVER;
       } else if (Ordering.raises(step)) {
         floor = seen;
       } else if (event.has(Event.Flag.HEAD)) {

@@ -22,13 +22,13 @@ public final class Trace {
   private @Nullable List<HeldLocks> locks;
   private @Nullable Footprint footprint;
   private @Nullable Traffic traffic;
-  private @Nullable Touches changes;
+  private @Nullable AccessPositions changes;
 
   /** The reads and writes of data, laid out to show quickly which reads meet another's writes. */
   private final class Traffic {
     private final IntList readPositions = new IntArrayList();
     private final IntList readKeys = new IntArrayList();
-    private final Sketch written = new Sketch();
+    private final WordFilter written = new WordFilter();
     private final Footprint writes = new Footprint();
 
     Traffic() {
@@ -39,7 +39,7 @@ public final class Trace {
         }
         if (event.reads()) {
           readPositions.add(i);
-          readKeys.add(Sketch.keyOf(event));
+          readKeys.add(WordFilter.keyOf(event));
         }
         if (event.writes()) {
           written.add(event);
@@ -117,10 +117,10 @@ public final class Trace {
   }
 
   /** The writes that another call could notice. */
-  Touches changes() {
+  AccessPositions changes() {
     if (changes == null) {
       changes =
-          new Touches(
+          new AccessPositions(
               events,
               one -> one.writes() && Ordering.isData(one) && !one.has(Event.Flag.UNCHANGED));
     }

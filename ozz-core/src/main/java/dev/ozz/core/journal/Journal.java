@@ -1,9 +1,9 @@
 package dev.ozz.core.journal;
 
-import dev.ozz.core.kernel.SiteTable;
-import dev.ozz.core.kernel.SourceFiles;
 import dev.ozz.core.report.KernelRecipe;
-import dev.ozz.core.trial.Subject;
+import dev.ozz.core.site.SiteTable;
+import dev.ozz.core.source.SourceFiles;
+import dev.ozz.core.target.Subject;
 import dev.ozz.core.workdir.Workdir;
 import java.io.UncheckedIOException;
 import java.time.Instant;

@@ -1,8 +1,8 @@
 package dev.ozz.core.journal;
 
-import dev.ozz.core.kernel.SiteTable;
-import dev.ozz.core.kernel.SourceFiles;
-import dev.ozz.core.model.Site;
+import dev.ozz.core.site.Site;
+import dev.ozz.core.site.SiteTable;
+import dev.ozz.core.source.SourceFiles;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.ArrayList;
 import java.util.BitSet;

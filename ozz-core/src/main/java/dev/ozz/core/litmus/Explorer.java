@@ -15,19 +15,19 @@ final class Explorer {
   /** The final states that a search saw, and whether it ended by itself. */
   record Exploration(Set<List<Value>> states, int runs, boolean complete) {}
 
-  private final Rig rig;
+  private final PlanRunner planRunner;
   private final int mostRuns;
   private final Map<Plan, Run> runs = new HashMap<>();
-  private final Futures futures = new Futures();
+  private final LaterAccesses laterAccesses = new LaterAccesses();
   private boolean learned;
 
-  private Explorer(Rig rig, int mostRuns) {
-    this.rig = rig;
+  private Explorer(PlanRunner planRunner, int mostRuns) {
+    this.planRunner = planRunner;
     this.mostRuns = mostRuns;
   }
 
-  static Exploration explore(Rig rig, int mostRuns) {
-    return new Explorer(rig, mostRuns).explore();
+  static Exploration explore(PlanRunner planRunner, int mostRuns) {
+    return new Explorer(planRunner, mostRuns).explore();
   }
 
   private Exploration explore() {
@@ -53,8 +53,9 @@ final class Explorer {
         return false;
       }
       for (Branch branch : wave) {
-        Children children =
-            new Children(branch, Objects.requireNonNull(runs.get(branch.plan())), futures);
+        ChildBranches children =
+            new ChildBranches(
+                branch, Objects.requireNonNull(runs.get(branch.plan())), laterAccesses);
         complete &= children.complete();
         for (Branch child : children.all()) {
           List<Branch> queue =
@@ -76,10 +77,10 @@ final class Explorer {
     List<Plan> wanted =
         wave.stream().map(Branch::plan).filter(plan -> !runs.containsKey(plan)).distinct().toList();
     List<Plan> allowed = wanted.subList(0, Math.min(wanted.size(), mostRuns - runs.size()));
-    List<Run> results = rig.run(allowed);
+    List<Run> results = planRunner.run(allowed);
     for (int i = 0; i < allowed.size(); i++) {
       runs.put(allowed.get(i), results.get(i));
-      learned |= futures.learn(results.get(i));
+      learned |= laterAccesses.learn(results.get(i));
     }
     return allowed.size() == wanted.size();
   }

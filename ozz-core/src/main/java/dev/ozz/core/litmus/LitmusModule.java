@@ -19,8 +19,8 @@ final class LitmusModule {
   private LitmusModule() {}
 
   /** Returns the Kbuild folder. */
-  static Path write(List<Specimen> specimens, Cache cache) {
-    Map<String, String> files = new TreeMap<>(Map.of("tests.c", source(specimens)));
+  static Path write(List<TranslatedTest> translatedTests, Cache cache) {
+    Map<String, String> files = new TreeMap<>(Map.of("tests.c", source(translatedTests)));
     List.of("Kbuild", "harness.c", "harness.h").forEach(name -> files.put(name, resource(name)));
     return cache.entry(
         "litmus",
@@ -32,18 +32,18 @@ final class LitmusModule {
         });
   }
 
-  private static String source(List<Specimen> specimens) {
+  private static String source(List<TranslatedTest> translatedTests) {
     StringBuilder functions = new StringBuilder("#include \"harness.h\"\n\n");
     StringBuilder table = new StringBuilder("const struct litmus_test litmus_tests[] = {\n");
-    for (int test = 0; test < specimens.size(); test++) {
-      Specimen specimen = specimens.get(test);
+    for (int test = 0; test < translatedTests.size(); test++) {
+      TranslatedTest translated = translatedTests.get(test);
       for (int thread = 0; thread < Layout.THREADS; thread++) {
         functions.append(
             "static void test%s_p%s(void)\n{\n\tenum { self = %s };\n%s}\n\n"
-                .formatted(test, thread, thread, specimen.threads().get(thread)));
+                .formatted(test, thread, thread, translated.threads().get(thread)));
       }
       String initial =
-          specimen.initial().stream().map(Value::inC).collect(Collectors.joining(", "));
+          translated.initial().stream().map(Value::inC).collect(Collectors.joining(", "));
       table.append("\t{ { test%s_p0, test%s_p1 }, { %s } },\n".formatted(test, test, initial));
     }
     return functions.append(table).append("};\n").toString();

@@ -64,10 +64,10 @@ public final class LitmusRunner {
       Cache cache,
       Progress progress) {
     LitmusRunner runner = new LitmusRunner(files, mostRuns, progress);
-    List<Specimen> specimens =
-        runner.runnable.stream().map(i -> runner.test(i).specimen()).toList();
-    if (!specimens.isEmpty()) {
-      runner.shareOut(loader.apply(LitmusModule.write(specimens, cache)));
+    List<TranslatedTest> translatedTests =
+        runner.runnable.stream().map(i -> runner.test(i).translated()).toList();
+    if (!translatedTests.isEmpty()) {
+      runner.shareOut(loader.apply(LitmusModule.write(translatedTests, cache)));
     }
     return IntStream.range(0, files.size()).mapToObj(runner.results::get).toList();
   }
@@ -103,16 +103,16 @@ public final class LitmusRunner {
     try (Guest guest = guests.start()) {
       for (int i = taken.getAndIncrement(); i < runnable.size(); i = taken.getAndIncrement()) {
         int file = runnable.get(i);
-        results.set(file, explore(file, new Rig(guest, i, test(file).specimen())));
+        results.set(file, explore(file, new PlanRunner(guest, i, test(file).translated())));
         progress.step("litmus tests", done.incrementAndGet(), runnable.size());
       }
     }
   }
 
-  private LitmusResult explore(int file, Rig rig) {
-    Question question = test(file).question();
+  private LitmusResult explore(int file, PlanRunner planRunner) {
+    FinalCondition question = test(file).question();
     try {
-      Explorer.Exploration search = Explorer.explore(rig, mostRuns);
+      Explorer.Exploration search = Explorer.explore(planRunner, mostRuns);
       List<LitmusResult.Outcome> outcomes =
           search.states().stream()
               .filter(question.filter())

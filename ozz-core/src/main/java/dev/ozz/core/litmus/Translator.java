@@ -60,8 +60,8 @@ final class Translator {
     if (test.locations() != null) {
       test.locations().place().stream().filter(this::isKnown).forEach(this::position);
     }
-    Specimen specimen =
-        new Specimen(
+    TranslatedTest translated =
+        new TranslatedTest(
             variables.all().stream().map(name -> initial.getOrDefault(name, Value.ZERO)).toList(),
             IntStream.range(0, Layout.THREADS)
                 .mapToObj(
@@ -69,7 +69,8 @@ final class Translator {
                 .toList(),
             List.copyOf(slots.values()));
     return new Content.Translated(
-        specimen, new Question(List.copyOf(slots.keySet()), variables.all(), filter, exists));
+        translated,
+        new FinalCondition(List.copyOf(slots.keySet()), variables.all(), filter, exists));
   }
 
   private void checkShape() {

@@ -1,8 +1,8 @@
 package dev.ozz.core.pattern;
 
-import dev.ozz.core.kernel.SiteTable;
 import dev.ozz.core.model.Event;
-import dev.ozz.core.model.Site;
+import dev.ozz.core.site.Site;
+import dev.ozz.core.site.SiteTable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;

@@ -2,11 +2,11 @@ package dev.ozz.core.pattern;
 
 import dev.ozz.core.hint.PairProfile;
 import dev.ozz.core.hint.ReorderKind;
-import dev.ozz.core.kernel.SiteTable;
 import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Plan;
 import dev.ozz.core.pattern.LitmusProcess.Location;
 import dev.ozz.core.report.MissingBarrier;
+import dev.ozz.core.site.SiteTable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

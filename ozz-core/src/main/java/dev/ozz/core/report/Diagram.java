@@ -1,6 +1,6 @@
 package dev.ozz.core.report;
 
-import dev.ozz.core.model.Site;
+import dev.ozz.core.site.Site;
 import java.util.List;
 
 /** Lays moments out in one column for each CPU, narrow enough for a mailing list. */
@@ -10,19 +10,19 @@ final class Diagram {
 
   private Diagram() {}
 
-  static String render(String call0, String call1, List<Moment> moments) {
+  static String render(String call0, String call1, List<DiagramRow> rows) {
     StringBuilder out = new StringBuilder();
     out.append(sideBySide("CPU 0: " + call0, "CPU 1: " + call1));
     out.append(sideBySide("-".repeat(COLUMN - 2), "-".repeat(COLUMN - 2)));
-    for (Moment moment : moments) {
-      String indent = " ".repeat(moment.thread() == 0 ? 0 : COLUMN);
-      out.append(indent).append(moment.what()).append('\n');
-      Site.Frame place = moment.place();
+    for (DiagramRow row : rows) {
+      String indent = " ".repeat(row.thread() == 0 ? 0 : COLUMN);
+      out.append(indent).append(row.what()).append('\n');
+      Site.Frame place = row.place();
       if (place != null) {
         out.append("%s  %s()\n".formatted(indent, place.function()));
         out.append("%s  %s:%d\n".formatted(indent, place.file(), place.line()));
       }
-      String source = moment.source();
+      String source = row.source();
       if (source != null) {
         out.append(shorten(indent + "  | " + source)).append('\n');
       }

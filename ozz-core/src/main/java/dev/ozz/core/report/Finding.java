@@ -29,7 +29,7 @@ public record Finding(
     @Nullable SilentBug silent,
     List<String> calls,
     @Nullable SavedTest test,
-    List<Moment> diagram,
+    List<DiagramRow> diagram,
     KernelRecipe kernel) {
 
   public static final int FORMAT = 1;

@@ -1,7 +1,7 @@
 package dev.ozz.core.report;
 
-import dev.ozz.core.kernel.Kernel;
-import dev.ozz.core.kernel.KernelSpec;
+import dev.ozz.core.build.Kernel;
+import dev.ozz.core.build.KernelSpec;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

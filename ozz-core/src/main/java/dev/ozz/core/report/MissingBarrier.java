@@ -1,7 +1,7 @@
 package dev.ozz.core.report;
 
 import dev.ozz.core.hint.ReorderKind;
-import dev.ozz.core.model.Site;
+import dev.ozz.core.site.Site;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,7 +1,7 @@
 package dev.ozz.core.report;
 
-import dev.ozz.core.kernel.SiteTable;
 import dev.ozz.core.model.Plan;
+import dev.ozz.core.site.SiteTable;
 import java.util.List;
 import java.util.Map;
 

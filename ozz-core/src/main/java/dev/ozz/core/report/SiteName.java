@@ -1,7 +1,7 @@
 package dev.ozz.core.report;
 
-import dev.ozz.core.kernel.SiteTable;
-import dev.ozz.core.model.Site;
+import dev.ozz.core.site.Site;
+import dev.ozz.core.site.SiteTable;
 import java.util.List;
 
 /**

@@ -24,12 +24,12 @@ public final class TextReport {
     return summary(finding, dir) + Text.clean(diagram(finding).map(text -> "\n" + text).orElse(""));
   }
 
-  public static String full(Dossier dossier, Path dir) {
-    Finding finding = dossier.finding();
+  public static String full(FullFinding full, Path dir) {
+    Finding finding = full.finding();
     List<String> parts = new ArrayList<>(List.of(heading(finding), explanation(finding)));
     diagram(finding).ifPresent(parts::add);
-    parts.add("Program:\n\n" + dossier.program().indent(2));
-    String start = Excerpt.of(dossier.console());
+    parts.add("Program:\n\n" + full.program().indent(2));
+    String start = Excerpt.of(full.console());
     parts.add("Console (console.log has all of it):\n\n" + start.indent(2));
     parts.add("To replay it:\n\n  " + replayCommand(dir) + "\n");
     return Text.clean(String.join("\n", parts));

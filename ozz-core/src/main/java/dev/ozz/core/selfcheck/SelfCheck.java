@@ -4,7 +4,7 @@ import dev.ozz.core.base.Cache;
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.Progress;
 import dev.ozz.core.base.Text;
-import dev.ozz.core.kernel.Kernel;
+import dev.ozz.core.build.Kernel;
 import dev.ozz.core.model.Plan;
 import dev.ozz.core.vm.CallResult;
 import dev.ozz.core.vm.Calls;

@@ -1,7 +1,7 @@
 package dev.ozz.core.syzconfig;
 
 import com.google.re2j.Pattern;
-import dev.ozz.core.model.Site;
+import dev.ozz.core.site.Site;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -4,8 +4,8 @@ import static dev.ozz.core.syzconfig.CodeFilter.anyFinds;
 
 import com.google.re2j.Pattern;
 import dev.ozz.core.crash.Crash;
-import dev.ozz.core.kernel.SiteTable;
-import dev.ozz.core.model.Site;
+import dev.ozz.core.site.Site;
+import dev.ozz.core.site.SiteTable;
 import java.util.List;
 
 /** Which crashes a config wants to hear of. */

@@ -1,7 +1,7 @@
 package dev.ozz.core.syzconfig;
 
 import dev.ozz.core.base.Text;
-import dev.ozz.core.model.Site;
+import dev.ozz.core.site.Site;
 import dev.ozz.syzlang.select.CallFilter;
 import java.nio.file.Files;
 import java.nio.file.Path;

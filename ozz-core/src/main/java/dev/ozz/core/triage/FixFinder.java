@@ -5,6 +5,7 @@ import dev.ozz.core.hint.Hints;
 import dev.ozz.core.hint.PairProfile;
 import dev.ozz.core.hint.ReorderKind;
 import dev.ozz.core.model.BarrierOverride;
+import dev.ozz.core.pair.Scenario;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,7 @@ final class FixFinder {
   private record Candidate(String name, BarrierOverride.Change change) {}
 
   /** A barrier that stops one scenario, and a hint that gets past it. */
-  private record Partial(Gap gap, String barrier, Probe fixed, Hint survivor) {}
+  private record Partial(Gap gap, String barrier, FailureCheck fixed, Hint survivor) {}
 
   FixFinder(Scenario scenario, List<PairProfile> profiles) {
     this.scenario = scenario;
@@ -35,15 +36,16 @@ final class FixFinder {
     this.hints = Hints.rank(profiles);
   }
 
-  Fix weakest(Probe probe, List<Gap> gaps) {
-    return weakest(probe, scenario, gaps, true);
+  Fix weakest(FailureCheck check, List<Gap> gaps) {
+    return weakest(check, scenario, gaps, true);
   }
 
-  private Fix weakest(Probe probe, Scenario failing, List<Gap> gaps, boolean seekPartner) {
+  private Fix weakest(FailureCheck check, Scenario failing, List<Gap> gaps, boolean seekPartner) {
     Partial partial = null;
     for (Gap gap : gaps) {
       for (Candidate candidate : candidates(gap.kind())) {
-        Probe fixed = probe.inserting(new BarrierOverride(gap.nextSite(), candidate.change()));
+        FailureCheck fixed =
+            check.inserting(new BarrierOverride(gap.nextSite(), candidate.change()));
         if (fixed.crashes(failing.job())) {
           continue;
         }
@@ -65,10 +67,10 @@ final class FixFinder {
   }
 
   private Fix partnerOf(Partial partial) {
-    Probe probe = partial.fixed();
-    Scenario failing = new Reducer(probe).fewerRequests(scenario.with(partial.survivor().plan()));
-    GapFinder.Located located = new GapFinder(probe, failing).locate(profiles, partial.survivor());
-    return weakest(probe, located.scenario(), located.gaps(), false);
+    FailureCheck check = partial.fixed();
+    Scenario failing = new Reducer(check).fewerRequests(scenario.with(partial.survivor().plan()));
+    GapFinder.Located located = new GapFinder(check, failing).locate(profiles, partial.survivor());
+    return weakest(check, located.scenario(), located.gaps(), false);
   }
 
   private static List<Candidate> candidates(ReorderKind kind) {

@@ -6,6 +6,7 @@ import dev.ozz.core.hint.ReorderKind;
 import dev.ozz.core.model.BarrierOverride;
 import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Plan;
+import dev.ozz.core.pair.Scenario;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -20,7 +21,7 @@ import java.util.stream.Stream;
  * accesses as the crash allows.
  */
 final class GapFinder {
-  private final Probe probe;
+  private final FailureCheck check;
   private final Scenario scenario;
   private final int thread;
   private final Plan.Point point;
@@ -28,8 +29,8 @@ final class GapFinder {
   /** The scenario with its switch moved, and the places for the barrier, likeliest first. */
   record Located(Scenario scenario, List<Gap> gaps) {}
 
-  GapFinder(Probe probe, Scenario scenario) {
-    this.probe = probe;
+  GapFinder(FailureCheck check, Scenario scenario) {
+    this.check = check;
     this.scenario = scenario;
     this.point = scenario.plan().points().get(0);
     this.thread = point.thread();
@@ -58,7 +59,7 @@ final class GapFinder {
     }
     List<Event> pivots = shared(profile, events.subList(delayed + 1, end + 1));
     Function<Event, Scenario> moved = pivot -> switching(Plan.Point.after(thread, pivot));
-    return probe
+    return check
         .first(pivots, moved.andThen(Scenario::job))
         .map(
             pivot -> {
@@ -73,10 +74,10 @@ final class GapFinder {
   /** A release that was dropped inside the gap is the barrier to name, if it stops the crash. */
   private Optional<Event> droppedRelease(Scenario crashing, List<Event> crossed) {
     return crossed.stream()
-        .filter(probe.bench()::isDroppedRelease)
+        .filter(check.runner()::isDroppedRelease)
         .filter(
             store ->
-                !probe
+                !check
                     .inserting(new BarrierOverride(store.site(), BarrierOverride.Change.INSERT_WMB))
                     .crashes(crashing.job()))
         .findFirst();
@@ -94,7 +95,7 @@ final class GapFinder {
     Collections.reverse(pivots);
     Function<Event, Scenario> moved = pivot -> switching(Plan.Point.before(thread, pivot));
     // A load may need its new value only for the call to get this far, so the last is tried too.
-    return probe
+    return check
         .first(pivots, moved.andThen(Scenario::job))
         .map(
             pivot ->

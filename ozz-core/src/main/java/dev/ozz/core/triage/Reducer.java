@@ -5,7 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.Hints;
 import dev.ozz.core.model.Plan;
-import dev.ozz.core.trial.CallPair;
+import dev.ozz.core.pair.CallPair;
+import dev.ozz.core.pair.Scenario;
 import dev.ozz.core.vm.Job;
 import dev.ozz.syzlang.generate.Minimizer;
 import dev.ozz.syzlang.program.Lowering;
@@ -19,10 +20,10 @@ import java.util.concurrent.atomic.AtomicReference;
 final class Reducer {
   private static final int MAX_REDERIVED = 8;
 
-  private final Probe probe;
+  private final FailureCheck check;
 
-  Reducer(Probe probe) {
-    this.probe = probe;
+  Reducer(FailureCheck check) {
+    this.check = check;
   }
 
   Program fewerCalls(Program program) {
@@ -32,7 +33,7 @@ final class Reducer {
             Minimizer.Effort.CALLS,
             smaller ->
                 smaller.program().size() > 0
-                    && probe.crashesByItself(Job.sequential(Lowering.lower(smaller.program()))))
+                    && check.crashesByItself(Job.sequential(Lowering.lower(smaller.program()))))
         .program();
   }
 
@@ -53,7 +54,7 @@ final class Reducer {
   Scenario withoutNeedlessMove(Scenario scenario) {
     Scenario still =
         new Scenario(scenario.program(), scenario.pair().moving(null), scenario.plan());
-    return scenario.pair().move() != null && probe.crashesByItself(still.job()) ? still : scenario;
+    return scenario.pair().move() != null && check.crashesByItself(still.job()) ? still : scenario;
   }
 
   /** One request is usually enough. Otherwise ever smaller runs of them are left out. */
@@ -64,13 +65,13 @@ final class Reducer {
     }
     List<Scenario> singles =
         requests.stream().map(one -> scenario.requesting(List.of(one))).toList();
-    Optional<Scenario> single = probe.first(singles, Scenario::job);
+    Optional<Scenario> single = check.first(singles, Scenario::job);
     if (single.isPresent()) {
       return single.get();
     }
     Scenario best = scenario;
     for (int run = requests.size() / 2; run > 0; ) {
-      Optional<Scenario> smaller = probe.first(withoutRuns(best, run), Scenario::job);
+      Optional<Scenario> smaller = check.first(withoutRuns(best, run), Scenario::job);
       best = smaller.orElse(best);
       run = smaller.isPresent() ? run : run / 2;
     }
@@ -97,23 +98,23 @@ final class Reducer {
                 Lowering.lower(program),
                 smaller.kept().get(0),
                 smaller.kept().get(1),
-                probe.bench())
+                check.runner())
             .moving(best.pair().move());
     Scenario same = new Scenario(program, pair, plan);
-    if (probe.crashesByItself(same.job())) {
+    if (check.crashesByItself(same.job())) {
       return Optional.of(same);
     }
     if (plan.requests().isEmpty()) {
       return Optional.empty();
     }
     List<Scenario> rederived =
-        Hints.rank(pair.profile(probe.bench())).stream()
+        Hints.rank(pair.profile(check.runner())).stream()
             .map(Hint::plan)
             .filter(other -> !other.equals(plan) && switchesAlike(other, plan))
             .limit(MAX_REDERIVED)
             .map(same::with)
             .toList();
-    return probe.first(rederived, Scenario::job).filter(one -> probe.crashesByItself(one.job()));
+    return check.first(rederived, Scenario::job).filter(one -> check.crashesByItself(one.job()));
   }
 
   private static boolean switchesAlike(Plan one, Plan other) {

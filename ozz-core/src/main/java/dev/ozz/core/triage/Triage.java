@@ -3,17 +3,19 @@ package dev.ozz.core.triage;
 import dev.ozz.core.base.Hash;
 import dev.ozz.core.crash.Crash;
 import dev.ozz.core.hint.PairProfile;
-import dev.ozz.core.model.Site;
+import dev.ozz.core.oracle.Failure;
+import dev.ozz.core.pair.CallPair;
+import dev.ozz.core.pair.Scenario;
 import dev.ozz.core.pattern.PatternWriter;
-import dev.ozz.core.report.Dossier;
 import dev.ozz.core.report.Finding;
+import dev.ozz.core.report.FullFinding;
 import dev.ozz.core.report.MissingBarrier;
 import dev.ozz.core.report.SavedTest;
 import dev.ozz.core.report.SiteName;
 import dev.ozz.core.report.Verdict;
-import dev.ozz.core.trial.Bench;
-import dev.ozz.core.trial.CallPair;
-import dev.ozz.core.trial.Subject;
+import dev.ozz.core.runner.JobRunner;
+import dev.ozz.core.site.Site;
+import dev.ozz.core.target.Subject;
 import dev.ozz.syzlang.program.Lowering;
 import dev.ozz.syzlang.program.Program;
 import java.util.List;
@@ -38,61 +40,61 @@ public final class Triage {
    * Empty for a guest that fell silent once, which a busy host can cause, and for an odd result
    * that needs no reordering.
    */
-  public Optional<Dossier> judge(Incident incident, Bench bench) {
-    Probe probe = new Probe(bench, incident);
-    Judgement judgement = new Inquiry(probe, incident, runs).judge();
-    Crash crash = judgement.hits().isEmpty() ? incident.crash() : judgement.hits().get(0).crash();
+  public Optional<FullFinding> judge(Failure failure, JobRunner runner) {
+    FailureCheck check = new FailureCheck(runner, failure);
+    Diagnosis diagnosis = new VerdictFinder(check, failure, runs).judge();
+    Crash crash = diagnosis.hits().isEmpty() ? failure.crash() : diagnosis.hits().get(0).crash();
     boolean noise =
-        incident.silent() == null
-            ? judgement.verdict() == Verdict.FLAKY && crash.function().isEmpty()
-            : judgement.verdict() != Verdict.REORDERING;
+        failure.silent() == null
+            ? diagnosis.verdict() == Verdict.FLAKY && crash.function().isEmpty()
+            : diagnosis.verdict() != Verdict.REORDERING;
     if (noise) {
       return Optional.empty();
     }
-    Program program = judgement.program();
-    Finding finding = describe(judgement, crash, incident).withTitles(probe.titles());
+    Program program = diagnosis.program();
+    Finding finding = describe(diagnosis, crash, failure).withTitles(check.titles());
     String console = subject.symbolizer().annotate(crash.report());
     return Optional.of(
-        new Dossier(finding, program.text(), Lowering.lower(program), console)
-            .withPattern(pattern(judgement, bench)));
+        new FullFinding(finding, program.text(), Lowering.lower(program), console)
+            .withPattern(pattern(diagnosis, runner)));
   }
 
   /** Whether the incident's own test fails in the same way once more. */
-  public static boolean comesBack(Incident incident, Bench bench) {
-    return new Probe(bench, incident).crashes(incident.job());
+  public static boolean comesBack(Failure failure, JobRunner runner) {
+    return new FailureCheck(runner, failure).crashes(failure.job());
   }
 
-  private @Nullable String pattern(Judgement judgement, Bench bench) {
-    FixFinder.Fix fix = judgement.fix();
-    Scenario scenario = judgement.scenario();
+  private @Nullable String pattern(Diagnosis diagnosis, JobRunner runner) {
+    FixFinder.Fix fix = diagnosis.fix();
+    Scenario scenario = diagnosis.scenario();
     if (fix == null || scenario == null) {
       return null;
     }
-    PairProfile run = scenario.pair().profileOf(scenario.plan(), bench);
+    PairProfile run = scenario.pair().profileOf(scenario.plan(), runner);
     return PatternWriter.write(
             missingBarrier(fix), fix.gap().pivot(), scenario.plan(), run, subject.sites())
         .orElse(null);
   }
 
-  private Finding describe(Judgement judgement, Crash crash, Incident incident) {
-    FixFinder.Fix fix = judgement.fix();
+  private Finding describe(Diagnosis diagnosis, Crash crash, Failure failure) {
+    FixFinder.Fix fix = diagnosis.fix();
     MissingBarrier missing = fix == null ? null : missingBarrier(fix);
-    Scenario scenario = judgement.scenario();
+    Scenario scenario = diagnosis.scenario();
     return new Finding(
         Finding.FORMAT,
-        idOf(judgement.verdict(), crash, missing),
+        idOf(diagnosis.verdict(), crash, missing),
         crash.title(),
         List.of(),
         crash.signature(),
         crash.function(),
-        judgement.verdict(),
-        incident.tests(),
-        judgement.replays(),
+        diagnosis.verdict(),
+        failure.tests(),
+        diagnosis.replays(),
         missing,
-        incident.silent(),
-        judgement.program().calls().stream().map(call -> call.syscall().name()).toList(),
+        failure.silent(),
+        diagnosis.program().calls().stream().map(call -> call.syscall().name()).toList(),
         scenario == null ? null : savedTest(scenario),
-        Storyboard.of(subject, judgement),
+        DiagramBuilder.of(subject, diagnosis),
         subject.recipe());
   }
 

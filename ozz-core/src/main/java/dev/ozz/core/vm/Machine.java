@@ -1,6 +1,6 @@
 package dev.ozz.core.vm;
 
-import dev.ozz.core.kernel.Kernel;
+import dev.ozz.core.build.Kernel;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

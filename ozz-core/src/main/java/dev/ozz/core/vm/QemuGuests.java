@@ -4,7 +4,7 @@ import dev.ozz.core.base.Cache;
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.Progress;
 import dev.ozz.core.base.Tools;
-import dev.ozz.core.kernel.Kernel;
+import dev.ozz.core.build.Kernel;
 import dev.ozz.core.model.BarrierOverride;
 import dev.ozz.core.qemu.PatchedQemu;
 import dev.ozz.core.qemu.QemuBuilder;

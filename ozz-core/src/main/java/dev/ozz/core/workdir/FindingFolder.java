@@ -7,8 +7,8 @@ import dev.ozz.core.base.Hash;
 import dev.ozz.core.base.LockFile;
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.UserFiles;
-import dev.ozz.core.report.Dossier;
 import dev.ozz.core.report.Finding;
+import dev.ozz.core.report.FullFinding;
 import dev.ozz.core.report.KernelRecipe;
 import dev.ozz.core.report.SavedTest;
 import dev.ozz.core.report.SilentBug;
@@ -49,7 +49,7 @@ public record FindingFolder(Path dir) {
     return finding.withKernel(finding.kernel().withFiles(locate));
   }
 
-  public Dossier read() {
+  public FullFinding read() {
     Finding finding = readFinding();
     Path file = dir.resolve(EXECUTABLE);
     Executable executable = JsonFiles.convert(file, JsonFiles.read(file), Executable.class);
@@ -61,7 +61,7 @@ public record FindingFolder(Path dir) {
         || (silent != null && (silent.call() < 0 || silent.call() >= calls))) {
       throw JsonFiles.damaged(file, "its calls are not those of " + FINDING);
     }
-    return new Dossier(finding, text(PROGRAM), executable, text(CONSOLE))
+    return new FullFinding(finding, text(PROGRAM), executable, text(CONSOLE))
         .withPattern(Files.exists(dir.resolve(PATTERN)) ? text(PATTERN) : null);
   }
 
@@ -88,14 +88,14 @@ public record FindingFolder(Path dir) {
    *
    * @param firstOfRun whether this run has not found it before, so that its count of tests is kept
    */
-  void save(Dossier dossier, boolean firstOfRun) {
+  void save(FullFinding full, boolean firstOfRun) {
     if (!exists()) {
-      create(dossier);
+      create(full);
     }
     // Another ozz may be adding its own titles.
     LockFile lock = LockFile.exclusive(dir.resolveSibling("../" + LOCK).normalize(), () -> {});
     try (lock) {
-      merge(dossier.finding(), firstOfRun);
+      merge(full.finding(), firstOfRun);
     }
   }
 
@@ -111,12 +111,12 @@ public record FindingFolder(Path dir) {
     }
   }
 
-  private void create(Dossier dossier) {
+  private void create(FullFinding full) {
     try {
       Path parent = Files.createDirectories(dir.toAbsolutePath().resolve("..").normalize());
       Path draft = Files.createDirectory(parent.resolve(".new-" + UUID.randomUUID()));
       try {
-        fill(draft, dossier);
+        fill(draft, full);
         Files.move(draft, dir, StandardCopyOption.ATOMIC_MOVE);
       } finally {
         FileTrees.delete(draft);
@@ -129,20 +129,20 @@ public record FindingFolder(Path dir) {
     }
   }
 
-  private void fill(Path draft, Dossier dossier) {
-    Finding finding = dossier.finding();
+  private void fill(Path draft, FullFinding full) {
+    Finding finding = full.finding();
     KernelRecipe kernel = finding.kernel().withFiles(name -> keep(name, draft));
-    JsonFiles.write(draft.resolve(EXECUTABLE), dossier.executable());
-    AtomicFiles.write(draft.resolve(PROGRAM), dossier.program());
-    AtomicFiles.write(draft.resolve(CONSOLE), dossier.console());
-    Optional.ofNullable(dossier.pattern())
+    JsonFiles.write(draft.resolve(EXECUTABLE), full.executable());
+    AtomicFiles.write(draft.resolve(PROGRAM), full.program());
+    AtomicFiles.write(draft.resolve(CONSOLE), full.console());
+    Optional.ofNullable(full.pattern())
         .ifPresent(text -> AtomicFiles.write(draft.resolve(PATTERN), text));
-    describe(draft, dossier.with(finding.withKernel(kernel)));
+    describe(draft, full.with(finding.withKernel(kernel)));
   }
 
-  private void describe(Path where, Dossier dossier) {
-    AtomicFiles.write(where.resolve(REPORT), TextReport.full(dossier, dir));
-    JsonFiles.write(where.resolve(FINDING), dossier.finding());
+  private void describe(Path where, FullFinding full) {
+    AtomicFiles.write(where.resolve(REPORT), TextReport.full(full, dir));
+    JsonFiles.write(where.resolve(FINDING), full.finding());
   }
 
   /** Copies a fragment or a patch into the folder. A commit's name stays as it is. */

@@ -7,7 +7,7 @@ import dev.ozz.core.base.FileTrees;
 import dev.ozz.core.base.Hash;
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.UserFiles;
-import dev.ozz.core.report.Dossier;
+import dev.ozz.core.report.FullFinding;
 import dev.ozz.core.report.KernelRecipe;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -107,13 +107,13 @@ public final class Workdir {
     }
   }
 
-  public synchronized FindingFolder save(Dossier dossier) {
+  public synchronized FindingFolder save(FullFinding full) {
     create();
-    FindingFolder folder = finding(dossier.finding().id());
+    FindingFolder folder = finding(full.finding().id());
     if (folder.isDamaged()) {
       LOG.warn("{} is damaged; moved to {}", folder.dir(), setAside(folder.dir()));
     }
-    folder.save(dossier, found.add(dossier.finding().id()));
+    folder.save(full, found.add(full.finding().id()));
     return folder;
   }
 

@@ -3,7 +3,7 @@ package dev.ozz.core.crash;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ozz.core.model.Event;
-import dev.ozz.core.model.Site;
+import dev.ozz.core.site.Site;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;

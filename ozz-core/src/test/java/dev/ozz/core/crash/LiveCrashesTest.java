@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ozz.core.base.FileTrees;
-import dev.ozz.core.kernel.Kernel;
+import dev.ozz.core.build.Kernel;
 import dev.ozz.core.vm.Calls;
 import dev.ozz.core.vm.Guest;
 import dev.ozz.core.vm.Job;

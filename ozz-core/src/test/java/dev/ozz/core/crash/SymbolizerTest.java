@@ -2,8 +2,8 @@ package dev.ozz.core.crash;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ozz.core.kernel.Kernel;
-import dev.ozz.core.model.Site;
+import dev.ozz.core.build.Kernel;
+import dev.ozz.core.site.Site;
 import dev.ozz.core.vm.Calls;
 import dev.ozz.core.vm.Guest;
 import dev.ozz.core.vm.Job;

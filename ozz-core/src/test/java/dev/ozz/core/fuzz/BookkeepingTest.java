@@ -7,11 +7,12 @@ import static org.assertj.core.api.Assertions.fail;
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.ReorderKind;
-import dev.ozz.core.kernel.SiteTable;
 import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Plan;
-import dev.ozz.core.model.Site;
 import dev.ozz.core.report.KernelRecipe;
+import dev.ozz.core.search.Focus;
+import dev.ozz.core.site.Site;
+import dev.ozz.core.site.SiteTable;
 import dev.ozz.core.vm.TestReport;
 import dev.ozz.core.workdir.Workdir;
 import it.unimi.dsi.fastutil.ints.IntList;
@@ -50,15 +51,15 @@ class BookkeepingTest {
     return new Event(Event.word(site, Event.Kind.STORE, Event.Order.PLAIN), 1, 8 * site, 8);
   }
 
-  private Exercised loaded(KernelRecipe kernel) {
-    Exercised exercised = new Exercised(Workdir.at(dir).exercised(kernel));
+  private ExercisedReorderings loaded(KernelRecipe kernel) {
+    ExercisedReorderings exercised = new ExercisedReorderings(Workdir.at(dir).exercised(kernel));
     exercised.load(file -> fail(file + " is not corrupt"));
     return exercised;
   }
 
   @Test
   void aReorderingIsDoneOnlyOnceItTookEffect() {
-    Exercised exercised = loaded(INTACT);
+    ExercisedReorderings exercised = loaded(INTACT);
 
     assertThat(exercised.record(HINT, TestReport.NONE)).isFalse();
     assertThat(exercised.isNew(HINT)).isTrue();
@@ -68,7 +69,7 @@ class BookkeepingTest {
 
   @Test
   void aReorderingThatNeverTakesEffectGetsThreePairs() {
-    Exercised exercised = loaded(INTACT);
+    ExercisedReorderings exercised = loaded(INTACT);
     exercised.attempt(List.of(HINT, HINT, HINT));
     exercised.attempt(List.of(HINT));
     assertThat(exercised.isNew(HINT)).isTrue();
@@ -79,7 +80,7 @@ class BookkeepingTest {
 
   @Test
   void reorderingsAreRememberedOnlyForTheSameKernelAndBarriers() {
-    Exercised exercised = loaded(INTACT);
+    ExercisedReorderings exercised = loaded(INTACT);
     exercised.record(HINT, SEEN);
     exercised.save();
 

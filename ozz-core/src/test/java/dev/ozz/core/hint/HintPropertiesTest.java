@@ -60,12 +60,12 @@ class HintPropertiesTest {
   void aSketchHoldsEveryReadOfWhatWasAddedToIt(@ForAll long seed) {
     PairProfile pair = randomPair(seed);
     List<Event> writes = pair.thread0().events().stream().filter(Event::writes).toList();
-    Sketch sketch = new Sketch();
+    WordFilter sketch = new WordFilter();
     writes.forEach(sketch::add);
 
     assertThat(pair.thread1().events())
         .filteredOn(one -> writes.stream().anyMatch(write -> conflict(one, write)))
-        .allMatch(one -> sketch.mayHold(Sketch.keyOf(one)));
+        .allMatch(one -> sketch.mayHold(WordFilter.keyOf(one)));
   }
 
   @Property(tries = 500, seed = "2")

@@ -2,11 +2,11 @@ package dev.ozz.core.journal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ozz.core.kernel.SiteTable;
-import dev.ozz.core.kernel.SourceFiles;
 import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Plan;
-import dev.ozz.core.model.Site;
+import dev.ozz.core.site.Site;
+import dev.ozz.core.site.SiteTable;
+import dev.ozz.core.source.SourceFiles;
 import dev.ozz.core.vm.TestReport;
 import dev.ozz.core.workdir.Workdir;
 import java.io.IOException;

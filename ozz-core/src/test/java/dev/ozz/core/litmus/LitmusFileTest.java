@@ -51,10 +51,10 @@ class LitmusFileTest {
   void readsEveryPartOfTheFormat() {
     assertThat(parse(TEST).expected()).contains("Never");
     assertThat(parse(TEST).hasDataRace()).isTrue();
-    assertThat(translate(TEST).specimen().initial())
+    assertThat(translate(TEST).translated().initial())
         .containsExactly(Value.of(1), Value.addressOf(0), Value.of(2));
 
-    Question question = translate(TEST).question();
+    FinalCondition question = translate(TEST).question();
     List<Value> stale = List.of(Value.addressOf(0), Value.of(1), Value.addressOf(1), Value.of(2));
     List<Value> fresh = List.of(Value.addressOf(0), Value.of(7), Value.addressOf(1), Value.of(2));
     assertThat(question.describe(stale)).isEqualTo("1:r0=secret; 1:r1=1; 1:r2=head; n=2;");
@@ -64,8 +64,8 @@ class LitmusFileTest {
 
   @Test
   void noNameReachesTheCompiler() {
-    assertThat(translate(TEST).specimen())
-        .isEqualTo(translate(TEST.replace("secret", "panic").replace("r0", "asm")).specimen());
+    assertThat(translate(TEST).translated())
+        .isEqualTo(translate(TEST.replace("secret", "panic").replace("r0", "asm")).translated());
   }
 
   @Test
@@ -73,8 +73,8 @@ class LitmusFileTest {
     Files.writeString(folder.resolve("t.litmus"), "\uFEFF\r\n" + TEST.replace("\n", " \r\n"));
     LitmusFile file = LitmusFile.readAll(List.of(folder)).get(0);
     assertThat(file.path()).isEqualTo(folder.resolve("t.litmus"));
-    assertThat(((Content.Translated) file.content()).specimen())
-        .isEqualTo(translate(TEST).specimen());
+    assertThat(((Content.Translated) file.content()).translated())
+        .isEqualTo(translate(TEST).translated());
   }
 
   @ParameterizedTest

@@ -55,8 +55,8 @@ record RandomProgram(List<List<Access>> threads) {
     return new RandomProgram(List.of(all.subList(0, LENGTH), all.subList(LENGTH, 2 * LENGTH)));
   }
 
-  Specimen specimen() {
-    return new Specimen(
+  TranslatedTest translated() {
+    return new TranslatedTest(
         List.of(),
         threads.stream().map(t -> String.join("", t.stream().map(Access::inC).toList())).toList(),
         IntStream.range(0, WORDS + 2 * LENGTH)

@@ -32,8 +32,9 @@ class RandomProgramsTest {
     Random random = new Random(SEED);
     programs =
         IntStream.range(0, ALL).mapToObj(i -> RandomProgram.draw(random, i < FENCED)).toList();
-    List<Specimen> specimens = programs.stream().map(RandomProgram::specimen).toList();
-    guest = Lab.guests(LitmusModule.write(specimens, Lab.CACHE), Scheduler.QEMU).start();
+    List<TranslatedTest> translatedTests =
+        programs.stream().map(RandomProgram::translated).toList();
+    guest = Lab.guests(LitmusModule.write(translatedTests, Lab.CACHE), Scheduler.QEMU).start();
   }
 
   @AfterAll
@@ -70,10 +71,10 @@ class RandomProgramsTest {
   void noPlanThatTheSearchLeavesOutShowsAnythingNew() {
     Random random = new Random(SEED);
     for (int i = 0; i < ALL; i++) {
-      Run inTurn = rig(i).run(List.of(Plan.inTurn(0))).get(0);
+      Run inTurn = planRunner(i).run(List.of(Plan.inTurn(0))).get(0);
       List<Plan> plans =
           Stream.generate(() -> anyPlan(inTurn, random)).limit(RANDOM_PLANS).toList();
-      assertThat(rig(i).run(plans).stream().map(run -> run.state().orElseThrow()))
+      assertThat(planRunner(i).run(plans).stream().map(run -> run.state().orElseThrow()))
           .as(describe(i))
           .isSubsetOf(explore(i));
     }
@@ -97,11 +98,11 @@ class RandomProgramsTest {
   }
 
   private static Set<List<Value>> explore(int program) {
-    return Explorer.explore(rig(program), LitmusRunner.DEFAULT_MOST_RUNS).states();
+    return Explorer.explore(planRunner(program), LitmusRunner.DEFAULT_MOST_RUNS).states();
   }
 
-  private static Rig rig(int program) {
-    return new Rig(guest, program, programs.get(program).specimen());
+  private static PlanRunner planRunner(int program) {
+    return new PlanRunner(guest, program, programs.get(program).translated());
   }
 
   private static String describe(int program) {

@@ -3,7 +3,7 @@ package dev.ozz.core.probe;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.ozz.core.kernel.Kernel;
+import dev.ozz.core.build.Kernel;
 import dev.ozz.core.model.Event;
 import dev.ozz.core.vm.Calls;
 import dev.ozz.core.vm.Guest;

@@ -2,9 +2,9 @@ package dev.ozz.core.probe;
 
 import dev.ozz.core.base.Cache;
 import dev.ozz.core.base.Progress;
-import dev.ozz.core.kernel.Kernel;
-import dev.ozz.core.kernel.KernelBuilder;
-import dev.ozz.core.kernel.KernelSpec;
+import dev.ozz.core.build.Kernel;
+import dev.ozz.core.build.KernelBuilder;
+import dev.ozz.core.build.KernelSpec;
 import dev.ozz.core.vm.CallResult;
 import dev.ozz.core.vm.Guest;
 import dev.ozz.core.vm.GuestOptions;

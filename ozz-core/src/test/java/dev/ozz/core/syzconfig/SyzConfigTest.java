@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.crash.Crash;
-import dev.ozz.core.kernel.SiteTable;
-import dev.ozz.core.model.Site;
+import dev.ozz.core.site.Site;
+import dev.ozz.core.site.SiteTable;
 import dev.ozz.syzlang.select.CallFilter;
 import java.io.IOException;
 import java.nio.file.Files;

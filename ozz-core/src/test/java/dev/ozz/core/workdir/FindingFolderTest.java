@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ozz.core.base.OzzException;
-import dev.ozz.core.report.Dossier;
+import dev.ozz.core.report.FullFinding;
 import dev.ozz.core.report.KernelRecipe;
 import dev.ozz.core.report.TextReport;
 import dev.ozz.syzlang.exec.Executable;
@@ -35,7 +35,7 @@ class FindingFolderTest {
 
   @TempDir Path dir;
 
-  private static Dossier sample() {
+  private static FullFinding sample() {
     return new FindingFolder(FORMAT_1).read();
   }
 
@@ -65,12 +65,12 @@ class FindingFolderTest {
             new MemoryWrite.Checksum(3, List.of(new MemoryWrite.Chunk(true, -2, 4))));
     ExecutableCall call =
         new ExecutableCall("c", -1, writes, List.of(result), 0, List.of(), true, 2);
-    Dossier sample = sample();
+    FullFinding sample = sample();
     Executable program =
         new Executable(Collections.nCopies(sample.finding().calls().size(), call), 1);
 
     FindingFolder saved =
-        Workdir.at(dir).save(new Dossier(sample.finding(), "", program, "", null));
+        Workdir.at(dir).save(new FullFinding(sample.finding(), "", program, "", null));
 
     assertThat(saved.read().executable()).usingRecursiveComparison().isEqualTo(program);
   }
@@ -89,7 +89,7 @@ class FindingFolderTest {
 
   @Test
   void runsThatSaveItAtOnceMakeOneFindingWithAllTheirTitles() throws InterruptedException {
-    Dossier sample = sample();
+    FullFinding sample = sample();
     List<String> titles = IntStream.range(0, 8).mapToObj(run -> "title " + run).toList();
     ExecutorService runs = Executors.newFixedThreadPool(titles.size());
     List<Callable<FindingFolder>> saves = new ArrayList<>();

@@ -26,11 +26,11 @@ final class Buffers {
 
   private static final int LONGEST_GENERATED = 1 << 17;
 
-  private final Dice dice;
+  private final RandomChoices choices;
   private final Integers integers;
 
-  Buffers(Dice dice, Integers integers) {
-    this.dice = dice;
+  Buffers(RandomChoices choices, Integers integers) {
+    this.choices = choices;
     this.integers = integers;
   }
 
@@ -47,14 +47,14 @@ final class Buffers {
   Value.Data generate(BufferType type, Direction direction) {
     if (direction == Direction.OUT) {
       // A roomy buffer lets a read succeed whatever is waiting.
-      long size = dice.percent(85) ? 64L << dice.below(7) : dice.below(64);
+      long size = choices.percent(85) ? 64L << choices.below(7) : choices.below(64);
       return new Value.Data(type, "", within(type, size));
     }
     String end = type.terminated() ? "\0" : "";
     return switch (type.kind()) {
       case STRING ->
-          new Value.Data(type, type.isEnumerated() ? dice.pick(type.values()) : word() + end);
-      case FILENAME -> new Value.Data(type, dice.pick(FILES) + end);
+          new Value.Data(type, type.isEnumerated() ? choices.pick(type.values()) : word() + end);
+      case FILENAME -> new Value.Data(type, choices.pick(FILES) + end);
       case GLOB -> new Value.Data(type, literalPrefix(type.values()) + end);
       case IMAGE -> new Value.Data(type, "");
       case BLOB, MACHINE_CODE -> blob(type);
@@ -64,16 +64,16 @@ final class Buffers {
   Value.Data mutate(Value.Data old, Direction direction) {
     BufferType type = old.type();
     boolean raw = !type.isText() || (type.kind() == BufferType.Kind.STRING && !type.isEnumerated());
-    if (direction == Direction.OUT || !raw || old.size() == 0 || dice.oneIn(4)) {
+    if (direction == Direction.OUT || !raw || old.size() == 0 || choices.oneIn(4)) {
       return generate(type, direction);
     }
     StringBuilder bytes = new StringBuilder(new String(old.bytes(), ISO_8859_1));
-    int at = dice.below(bytes.length());
-    int width = 1 << dice.below(4);
-    switch (dice.below(4)) {
-      case 0 -> bytes.setCharAt(at, (char) (bytes.charAt(at) ^ (1 << dice.below(Byte.SIZE))));
+    int at = choices.below(bytes.length());
+    int width = 1 << choices.below(4);
+    switch (choices.below(4)) {
+      case 0 -> bytes.setCharAt(at, (char) (bytes.charAt(at) ^ (1 << choices.below(Byte.SIZE))));
       case 1 -> bytes.replace(at, at + width, littleEndian(integers.any(width * Byte.SIZE), width));
-      case 2 -> bytes.insert(at, noise(dice.between(1, 16)));
+      case 2 -> bytes.insert(at, noise(choices.between(1, 16)));
       default -> bytes.delete(at, at + width);
     }
     return new Value.Data(type, bytes.toString(), within(type, bytes.length()));
@@ -91,14 +91,15 @@ final class Buffers {
    * Long data is mostly zeros: its size matters more than its content, and its text stays short.
    */
   private Value.Data blob(BufferType type) {
-    int roll = dice.below(100);
+    int roll = choices.below(100);
     long wanted;
     if (roll < 82) {
-      wanted = dice.between(roll < 4 ? 0 : 1, roll < 60 ? 16 : 128);
+      wanted = choices.between(roll < 4 ? 0 : 1, roll < 60 ? 16 : 128);
     } else {
       wanted =
           Math.min(
-              (256L << dice.below(roll < 97 ? 6 : 10)) + dice.between(-1, 1), LONGEST_GENERATED);
+              (256L << choices.below(roll < 97 ? 6 : 10)) + choices.between(-1, 1),
+              LONGEST_GENERATED);
     }
     long size = within(type, wanted);
     return new Value.Data(type, noise((int) (size <= 256 ? size : 16)), size);
@@ -110,18 +111,18 @@ final class Buffers {
 
   private String noise(int length) {
     byte[] bytes = new byte[length];
-    dice.random().nextBytes(bytes);
+    choices.random().nextBytes(bytes);
     return new String(bytes, ISO_8859_1);
   }
 
   private String word() {
-    return dice.oneIn(10) ? noise(dice.below(12)) : "ozz" + dice.below(3);
+    return choices.oneIn(10) ? noise(choices.below(12)) : "ozz" + choices.below(3);
   }
 
   /** The guest's files are not known here, so a pattern is cut before its first wildcard. */
   private String literalPrefix(List<String> patterns) {
     List<String> included = patterns.stream().filter(pattern -> !pattern.startsWith("-")).toList();
-    String pattern = included.isEmpty() ? "" : dice.pick(included);
+    String pattern = included.isEmpty() ? "" : choices.pick(included);
     return pattern.replaceFirst("[^/]*[*?\\[].*", "");
   }
 }

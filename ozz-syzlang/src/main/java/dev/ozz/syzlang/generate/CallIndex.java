@@ -31,8 +31,8 @@ final class CallIndex {
       Arrays.parallelPrefix(sums, Double::sum);
     }
 
-    Syscall pick(Dice dice) {
-      return calls.get(dice.pickBySums(sums));
+    Syscall pick(RandomChoices choices) {
+      return calls.get(choices.pickBySums(sums));
     }
   }
 
@@ -100,11 +100,11 @@ final class CallIndex {
   }
 
   /** A call that makes this kind or a more specific one; null if there is none. */
-  @Nullable Syscall maker(Resource kind, Dice dice) {
+  @Nullable Syscall maker(Resource kind, RandomChoices choices) {
     Pool pool = exactMakers.get(kind);
-    if (pool == null || dice.percent(60)) {
+    if (pool == null || choices.percent(60)) {
       pool = makers.get(kind);
     }
-    return pool == null ? null : pool.pick(dice);
+    return pool == null ? null : pool.pick(choices);
   }
 }

@@ -26,19 +26,19 @@ public final class Generator {
 
   /** A short program. */
   public Program generate(RandomGenerator random) {
-    return generate(random, new Dice(random).between(FEWEST_CALLS, MOST_CALLS));
+    return generate(random, new RandomChoices(random).between(FEWEST_CALLS, MOST_CALLS));
   }
 
   /** A program of this many calls, or a few more if the last one lacks inputs. */
   public Program generate(RandomGenerator random, int calls) {
-    ProgramBuilder builder = builder(new Dice(random), List.of(), List.of());
+    ProgramBuilder builder = builder(new RandomChoices(random), List.of(), List.of());
     while (builder.size() < Math.min(calls, Program.MAX_CALLS)) {
       builder.addCall();
     }
     return builder.build();
   }
 
-  ProgramBuilder builder(Dice dice, List<Call> earlier, List<Call> later) {
-    return new ProgramBuilder(index, dice, earlier, later);
+  ProgramBuilder builder(RandomChoices choices, List<Call> earlier, List<Call> later) {
+    return new ProgramBuilder(index, choices, earlier, later);
   }
 }

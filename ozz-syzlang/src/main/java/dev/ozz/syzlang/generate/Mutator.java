@@ -32,77 +32,77 @@ public final class Mutator {
 
   /** Makes one change or a few. Calls for splicing come from {@code corpus}, which may be empty. */
   public Program mutate(Program program, List<Program> corpus, RandomGenerator random) {
-    Dice dice = new Dice(random);
+    RandomChoices choices = new RandomChoices(random);
     Program current = program;
     int steps = 0;
     do {
-      current = step(current, corpus, dice);
-    } while (++steps < MAX_STEPS && dice.percent(50));
+      current = step(current, corpus, choices);
+    } while (++steps < MAX_STEPS && choices.percent(50));
     return current;
   }
 
   /** Inserts this many calls, each of which works on a resource that the program already holds. */
   public Program extend(Program program, int calls, RandomGenerator random) {
-    Dice dice = new Dice(random);
+    RandomChoices choices = new RandomChoices(random);
     Program current = program;
     for (int i = 0; i < calls; i++) {
       int unusable = 0;
       while (unusable < current.size() && current.calls().get(unusable).defined().isEmpty()) {
         unusable++;
       }
-      int position = Math.max(unusable + 1, latePosition(current.size(), dice));
-      ProgramBuilder builder = builderAt(current, Math.min(position, current.size()), dice);
+      int position = Math.max(unusable + 1, latePosition(current.size(), choices));
+      ProgramBuilder builder = builderAt(current, Math.min(position, current.size()), choices);
       builder.addRelatedCall();
       current = builder.build();
     }
     return current;
   }
 
-  private Program step(Program program, List<Program> corpus, Dice dice) {
+  private Program step(Program program, List<Program> corpus, RandomChoices choices) {
     int size = program.size();
-    if (size > 1 && dice.percent(8 + 4 * Math.max(0, size - COMFORTABLE_CALLS))) {
-      return program.without(dice.below(size));
+    if (size > 1 && choices.percent(8 + 4 * Math.max(0, size - COMFORTABLE_CALLS))) {
+      return program.without(choices.below(size));
     }
-    int roll = dice.below(100);
+    int roll = choices.below(100);
     if (roll < 12 && !corpus.isEmpty()) {
-      return Splice.into(program, latePosition(size, dice), dice.pick(corpus), dice);
+      return Splice.into(program, latePosition(size, choices), choices.pick(corpus), choices);
     }
-    return roll < 62 || size == 0 ? insert(program, dice) : changeArgument(program, dice);
+    return roll < 62 || size == 0 ? insert(program, choices) : changeArgument(program, choices);
   }
 
   /** A later call has more resources to work on. */
-  private static int latePosition(int size, Dice dice) {
-    return Math.max(dice.below(size + 1), dice.between(Math.min(size, 1), size));
+  private static int latePosition(int size, RandomChoices choices) {
+    return Math.max(choices.below(size + 1), choices.between(Math.min(size, 1), size));
   }
 
-  private Program insert(Program program, Dice dice) {
-    ProgramBuilder builder = builderAt(program, latePosition(program.size(), dice), dice);
+  private Program insert(Program program, RandomChoices choices) {
+    ProgramBuilder builder = builderAt(program, latePosition(program.size(), choices), choices);
     builder.addCall();
     return builder.build();
   }
 
-  private ProgramBuilder builderAt(Program program, int position, Dice dice) {
+  private ProgramBuilder builderAt(Program program, int position, RandomChoices choices) {
     List<Call> calls = program.calls();
     return generator.builder(
-        dice, calls.subList(0, position), calls.subList(position, calls.size()));
+        choices, calls.subList(0, position), calls.subList(position, calls.size()));
   }
 
-  private Program changeArgument(Program program, Dice dice) {
+  private Program changeArgument(Program program, RandomChoices choices) {
     List<Call> calls = program.calls();
-    int position = dice.below(calls.size());
+    int position = choices.below(calls.size());
     Call call = calls.get(position);
     List<Place> places = call.places().stream().filter(p -> ValueMutator.weight(p) > 0).toList();
     if (places.isEmpty()
         || frozen.contains(call.syscall())
         || call.syscall().is(CallAttribute.NO_GENERATE)) {
-      return insert(program, dice);
+      return insert(program, choices);
     }
-    Place place = dice.pick(places, ValueMutator::weight);
+    Place place = choices.pick(places, ValueMutator::weight);
     ProgramBuilder builder =
         generator.builder(
-            dice, calls.subList(0, position), calls.subList(position + 1, calls.size()));
+            choices, calls.subList(0, position), calls.subList(position + 1, calls.size()));
     ValueGenerator values = builder.values(null);
-    Call changed = place.replace(new ValueMutator(dice, values).mutate(place));
+    Call changed = place.replace(new ValueMutator(choices, values).mutate(place));
     builder.finish(changed, values, !(place.value().type() instanceof ScalarType.Length));
     return builder.build();
   }

@@ -27,7 +27,7 @@ final class ProgramBuilder {
   private static final int TRIES_FOR_A_NEW_CALL = 3;
 
   private final CallIndex index;
-  private final Dice dice;
+  private final RandomChoices choices;
   private final List<Call> calls = new ArrayList<>();
   private final List<Call> later;
   private final List<Variable> held = new ArrayList<>();
@@ -39,9 +39,9 @@ final class ProgramBuilder {
   private int makersLeft = MAX_MAKERS_PER_STEP;
 
   /** New calls go between {@code earlier} and {@code later}. */
-  ProgramBuilder(CallIndex index, Dice dice, List<Call> earlier, List<Call> later) {
+  ProgramBuilder(CallIndex index, RandomChoices choices, List<Call> earlier, List<Call> later) {
     this.index = index;
-    this.dice = dice;
+    this.choices = choices;
     this.later = later;
     earlier.forEach(this::append);
     earlier.forEach(this::noteMemory);
@@ -62,7 +62,7 @@ final class ProgramBuilder {
 
   /** Adds one call, after any that make what it lacks. */
   void addCall() {
-    if (dice.percent(UNRELATED_PERCENT)) {
+    if (choices.percent(UNRELATED_PERCENT)) {
       addCallOn(null);
     } else {
       addRelatedCall();
@@ -71,14 +71,14 @@ final class ProgramBuilder {
 
   /** Adds a call on a resource that the program holds, if it holds any. */
   void addRelatedCall() {
-    addCallOn(held.isEmpty() ? null : dice.pick(held, made -> used.contains(made) ? 1 : 2));
+    addCallOn(held.isEmpty() ? null : choices.pick(held, made -> used.contains(made) ? 1 : 2));
   }
 
   private void addCallOn(@Nullable Variable subject) {
     makersLeft = MAX_MAKERS_PER_STEP;
     Syscall syscall = pickTaker(subject);
     for (int i = 1;
-        i < TRIES_FOR_A_NEW_CALL && present.contains(syscall) && dice.percent(80);
+        i < TRIES_FOR_A_NEW_CALL && present.contains(syscall) && choices.percent(80);
         i++) {
       syscall = pickTaker(subject);
     }
@@ -92,12 +92,12 @@ final class ProgramBuilder {
       CallIndex.Pool takers = index.takers(kind);
       if (takers != null) {
         chosen = takers;
-        if (dice.percent(MOST_SPECIFIC_PERCENT)) {
+        if (choices.percent(MOST_SPECIFIC_PERCENT)) {
           break;
         }
       }
     }
-    return chosen.pick(dice);
+    return chosen.pick(choices);
   }
 
   private Call add(Syscall syscall, @Nullable Variable subject) {
@@ -109,7 +109,7 @@ final class ProgramBuilder {
 
   /** Makes values for the next call; the first place that fits the subject gets it. */
   ValueGenerator values(@Nullable Variable subject) {
-    return new ValueGenerator(dice, new CallSupply(subject), mappings);
+    return new ValueGenerator(choices, new CallSupply(subject), mappings);
   }
 
   /** Repairs a new or changed call's conditions, addresses and perhaps lengths, and adds it. */
@@ -144,7 +144,7 @@ final class ProgramBuilder {
 
   /** Adds a call that makes this kind, and returns what it made. */
   private @Nullable Variable make(Resource kind) {
-    Syscall maker = index.maker(kind, dice);
+    Syscall maker = index.maker(kind, choices);
     if (maker == null || makerDepth >= MAX_MAKER_DEPTH || makersLeft == 0) {
       return null;
     }
@@ -152,7 +152,7 @@ final class ProgramBuilder {
     makerDepth++;
     List<Variable> made = fitting(add(maker, null).defined(), kind);
     makerDepth--;
-    return made.isEmpty() ? null : dice.pick(made);
+    return made.isEmpty() ? null : choices.pick(made);
   }
 
   private static List<Variable> fitting(List<Variable> variables, Resource kind) {
@@ -201,10 +201,10 @@ final class ProgramBuilder {
       List<Variable> candidates = fitting(held, kind);
       // Most calls that take two of a kind refuse the same one twice.
       boolean spent = taken.containsAll(candidates);
-      if (dice.percent(!type.optional() ? 1 : spent ? 90 : 40)) {
+      if (choices.percent(!type.optional() ? 1 : spent ? 90 : 40)) {
         return null;
       }
-      if (!type.optional() && (candidates.isEmpty() || dice.percent(spent ? 90 : 4))) {
+      if (!type.optional() && (candidates.isEmpty() || choices.percent(spent ? 90 : 4))) {
         Variable made = make(kind);
         if (made != null) {
           return made;
@@ -212,7 +212,7 @@ final class ProgramBuilder {
       }
       return candidates.isEmpty()
           ? null
-          : dice.pick(candidates, variable -> taken.contains(variable) ? 1 : 10);
+          : choices.pick(candidates, variable -> taken.contains(variable) ? 1 : 10);
     }
   }
 }

@@ -15,17 +15,17 @@ import java.util.Map;
 final class Splice {
   private static final int ADOPT_PERCENT = 60;
 
-  private final Dice dice;
+  private final RandomChoices choices;
   private final List<Variable> hosts = new ArrayList<>();
   private final Map<Variable, Variable> renamed = new HashMap<>();
 
-  private Splice(Dice dice) {
-    this.dice = dice;
+  private Splice(RandomChoices choices) {
+    this.choices = choices;
   }
 
   /** The donor's calls go in at {@code position}, as far as there is room. */
-  static Program into(Program host, int position, Program donor, Dice dice) {
-    Splice splice = new Splice(dice);
+  static Program into(Program host, int position, Program donor, RandomChoices choices) {
+    Splice splice = new Splice(choices);
     List<Call> calls = new ArrayList<>(host.calls().subList(0, position));
     calls.forEach(call -> splice.hosts.addAll(call.defined()));
     int room = Math.max(0, Program.MAX_CALLS - host.size());
@@ -40,7 +40,7 @@ final class Splice {
 
   /** Perhaps stands the host's resources in for all that this call makes, so it can be left out. */
   private boolean adoptHostResources(Call call) {
-    if (call.defined().isEmpty() || !dice.percent(ADOPT_PERCENT)) {
+    if (call.defined().isEmpty() || !choices.percent(ADOPT_PERCENT)) {
       return false;
     }
     Map<Variable, Variable> adopted = new HashMap<>();
@@ -50,7 +50,7 @@ final class Splice {
       if (fitting.isEmpty()) {
         return false;
       }
-      adopted.put(made, dice.pick(fitting));
+      adopted.put(made, choices.pick(fitting));
     }
     renamed.putAll(adopted);
     return true;

@@ -35,7 +35,7 @@ final class ValueGenerator {
     @Nullable Variable variableFor(ScalarType.Handle type);
   }
 
-  private final Dice dice;
+  private final RandomChoices choices;
   private final Integers integers;
   private final Buffers buffers;
   private final Supply supply;
@@ -44,10 +44,10 @@ final class ValueGenerator {
   private int values;
 
   /** {@code mappings} holds the pages that the program names; new ones are added to it. */
-  ValueGenerator(Dice dice, Supply supply, List<Value.Pages> mappings) {
-    this.dice = dice;
-    this.integers = new Integers(dice);
-    this.buffers = new Buffers(dice, integers);
+  ValueGenerator(RandomChoices choices, Supply supply, List<Value.Pages> mappings) {
+    this.choices = choices;
+    this.integers = new Integers(choices);
+    this.buffers = new Buffers(choices, integers);
     this.supply = supply;
     this.mappings = mappings;
   }
@@ -82,7 +82,7 @@ final class ValueGenerator {
       return pointer(pointer);
     }
     if (type instanceof UnionType union) {
-      int index = dice.below(union.fields().size());
+      int index = choices.below(union.fields().size());
       return new Value.Choice(union, index, field(union.fields().get(index), direction), true);
     }
     List<Value> parts = new ArrayList<>();
@@ -99,10 +99,10 @@ final class ValueGenerator {
   }
 
   private int extraElements(ArrayType array) {
-    if (isCramped() || dice.percent(array.count().min() == 0 ? 6 : 45)) {
+    if (isCramped() || choices.percent(array.count().min() == 0 ? 6 : 45)) {
       return 0;
     }
-    return dice.percent(88) ? dice.between(1, 3) : dice.between(4, 10);
+    return choices.percent(88) ? choices.between(1, 3) : choices.between(4, 10);
   }
 
   private boolean isCramped() {
@@ -110,28 +110,29 @@ final class ValueGenerator {
   }
 
   private Value pointer(PointerType type) {
-    if (type.optional() && (isCramped() || dice.percent(20))) {
+    if (type.optional() && (isCramped() || choices.percent(20))) {
       return new Value.SpecialPointer(type, 0);
     }
-    if (dice.oneIn(250)) {
-      return new Value.SpecialPointer(type, dice.below(Value.SpecialPointer.ADDRESSES.size()));
+    if (choices.oneIn(250)) {
+      return new Value.SpecialPointer(type, choices.below(Value.SpecialPointer.ADDRESSES.size()));
     }
     return new Value.Pointer(
         type, Value.Pointer.UNPLACED, generate(type.target(), type.direction()));
   }
 
   private Value pages(VmaType type) {
-    if (type.optional() && dice.percent(20)) {
+    if (type.optional() && choices.percent(20)) {
       return new Value.SpecialPointer(type, 0);
     }
-    Value.Pages earlier = !mappings.isEmpty() && dice.percent(80) ? dice.pick(mappings) : null;
-    long wanted = earlier != null ? earlier.bytes() / VmaType.PAGE_BYTES : dice.between(1, 4);
+    Value.Pages earlier =
+        !mappings.isEmpty() && choices.percent(80) ? choices.pick(mappings) : null;
+    long wanted = earlier != null ? earlier.bytes() / VmaType.PAGE_BYTES : choices.between(1, 4);
     long count = Math.max(type.pages().min(), Math.min(wanted, type.pages().max()));
     count = Math.max(1, Math.min(count, LAST_PAGE));
     long first =
         earlier != null
             ? earlier.offset() / VmaType.PAGE_BYTES
-            : LAST_PAGE - dice.between(1, MAPPED_PAGES);
+            : LAST_PAGE - choices.between(1, MAPPED_PAGES);
     Value.Pages pages =
         new Value.Pages(
             type,
@@ -157,7 +158,7 @@ final class ValueGenerator {
         special.stream()
             .filter(value -> parent == null || !parent.specialValues().contains(value))
             .toList();
-    long literal = dice.pick(own.isEmpty() || dice.oneIn(20) ? special : own);
+    long literal = choices.pick(own.isEmpty() || choices.oneIn(20) ? special : own);
     return new Value.Handle(type, literal, null, defines);
   }
 }

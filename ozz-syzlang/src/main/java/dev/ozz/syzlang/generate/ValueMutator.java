@@ -15,11 +15,11 @@ final class ValueMutator {
 
   private static final int LONGEST_GROWN_ARRAY = 64;
 
-  private final Dice dice;
+  private final RandomChoices choices;
   private final ValueGenerator values;
 
-  ValueMutator(Dice dice, ValueGenerator values) {
-    this.dice = dice;
+  ValueMutator(RandomChoices choices, ValueGenerator values) {
+    this.choices = choices;
     this.values = values;
   }
 
@@ -49,12 +49,12 @@ final class ValueMutator {
 
   Value mutate(Place place) {
     Value value = place.value();
-    Integers integers = new Integers(dice);
+    Integers integers = new Integers(choices);
     if (value instanceof Value.Scalar scalar) {
       return new Value.Scalar(scalar.type(), integers.mutate(scalar.type(), scalar.number()));
     }
     if (value instanceof Value.Data data) {
-      return new Buffers(dice, integers).mutate(data, place.direction());
+      return new Buffers(choices, integers).mutate(data, place.direction());
     }
     if (value instanceof Value.Handle old) {
       Value.Handle fresh = (Value.Handle) values.generate(old.type(), place.direction());
@@ -72,10 +72,11 @@ final class ValueMutator {
     List<Value> parts = new ArrayList<>(array.parts());
     Bounds count = array.type().count();
     boolean canGrow = parts.size() < Math.min(count.max(), LONGEST_GROWN_ARRAY);
-    if (parts.size() > count.min() && (!canGrow || dice.percent(40))) {
-      parts.remove(dice.below(parts.size()));
+    if (parts.size() > count.min() && (!canGrow || choices.percent(40))) {
+      parts.remove(choices.below(parts.size()));
     } else if (canGrow) {
-      parts.add(dice.below(parts.size() + 1), values.generate(array.type().element(), direction));
+      parts.add(
+          choices.below(parts.size() + 1), values.generate(array.type().element(), direction));
     }
     return array.withParts(parts);
   }

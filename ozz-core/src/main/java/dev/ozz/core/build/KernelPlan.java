@@ -1,0 +1,131 @@
+package dev.ozz.core.build;
+
+import dev.ozz.core.base.NativeSources;
+import dev.ozz.core.base.OzzException;
+import dev.ozz.core.base.Text;
+import dev.ozz.core.kconfig.ConfigFile;
+import dev.ozz.core.kconfig.ConfigRequest;
+import dev.ozz.core.kconfig.KbuildGuards;
+import dev.ozz.core.source.ChangedLines;
+import dev.ozz.core.source.PatchedSource;
+import dev.ozz.core.source.Patcher;
+import dev.ozz.core.source.SourceFiles;
+import dev.ozz.core.source.SourceTree;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A kernel whose inputs have been checked, and which may not be built yet. */
+public final class KernelPlan {
+  private static final int SUGGESTIONS = 3;
+
+  private final BuildContext context;
+  private final KernelSpec spec;
+  private final ConfigRequest request;
+  private final PatchedSource source;
+  private final List<ModuleSource> modules;
+  private final @Nullable Path focusedConfig;
+
+  /** The cheapest checks come first: unpacking the source may take a while. */
+  KernelPlan(BuildContext context, KernelSpec spec) {
+    this.context = context;
+    this.spec = spec;
+    request = ConfigRequest.of(spec.preset(), spec.configs(), context.kernel());
+    modules = spec.modules().stream().map(ModuleSource::new).toList();
+    Patcher patcher = new Patcher(context.cache(), context.progress());
+    PatchedSource patched = new PatchedSource(SourceTree.open(spec.source(), context.entries()));
+    for (String patch : spec.revert()) {
+      patched = patcher.revert(patched, patch);
+    }
+    for (String patch : spec.apply()) {
+      patched = patcher.apply(patched, patch);
+    }
+    source = patched;
+    focusedConfig = null;
+  }
+
+  private KernelPlan(KernelPlan plan, Path focusedConfig) {
+    context = plan.context;
+    spec = plan.spec;
+    request = plan.request;
+    source = plan.source;
+    modules = plan.modules;
+    this.focusedConfig = focusedConfig;
+  }
+
+  public SourceFiles source() {
+    return new LayeredSource(source, modules);
+  }
+
+  /**
+   * This plan, once it is known to compile each of {@code paths}, which are files or folders. What
+   * they need and a whole config has as modules is built in.
+   */
+  public KernelPlan focusOn(List<String> paths) {
+    if (paths.isEmpty()) {
+      return this;
+    }
+    List<String> names = source().fileNames();
+    List<List<String>> groups = paths.stream().map(path -> filesAt(path, names)).toList();
+    Path config = resolveConfig(groups.stream().flatMap(List::stream).toList());
+    ConfigFile values = ConfigFile.read(config);
+    KbuildGuards guards = new KbuildGuards(source, s -> !values.value(s).equals(ConfigFile.OFF));
+    for (int i = 0; i < paths.size(); i++) {
+      requireCompiled(paths.get(i), groups.get(i), guards);
+    }
+    return new KernelPlan(this, config);
+  }
+
+  private static void requireCompiled(String path, List<String> files, KbuildGuards guards) {
+    Optional<String> closest =
+        files.stream().min(Comparator.comparingInt(file -> guards.missing(file).size()));
+    List<String> missing = closest.map(guards::missing).orElse(List.of());
+    if (!missing.isEmpty()) {
+      throw OzzException.badInput(
+          "this config does not compile %s: %s needs %s. Put that in a fragment for --config."
+              .formatted(
+                  path,
+                  files.size() == 1 ? "it" : closest.orElseThrow() + ", for one,",
+                  missing.stream()
+                      .map(symbol -> ConfigFile.line(symbol, "y"))
+                      .collect(Collectors.joining(" and "))));
+    }
+  }
+
+  /** What {@code patch} changed. The source must already hold it. */
+  public List<ChangedLines> changesOf(String patch) {
+    return new Patcher(context.cache(), context.progress()).changesOf(source, patch);
+  }
+
+  /** Builds whatever the cache lacks. */
+  public Kernel build() {
+    Path config = focusedConfig != null ? focusedConfig : resolveConfig(List.of());
+    KernelImage image = KernelImage.build(context, spec, source, config);
+    Path executor = NativeTools.executor(context, NativeSources.load("executor"));
+    return new BuiltKernel(new BuiltKernel.Base(context, spec, source, image, executor), modules);
+  }
+
+  private Path resolveConfig(List<String> focus) {
+    return ConfigResolver.resolve(context, spec, source, request, focus);
+  }
+
+  /** The file itself, or a folder's C files. A module's are left out: they are always compiled. */
+  private List<String> filesAt(String path, List<String> names) {
+    String name = Path.of(path).normalize().toString();
+    String folder = name.isEmpty() ? "" : name + "/";
+    List<String> files =
+        names.stream().filter(f -> f.equals(name) || f.startsWith(folder)).toList();
+    if (files.isEmpty()) {
+      throw OzzException.badInput(
+          "the source has no file or folder %s. Nearest: %s"
+              .formatted(path, String.join(", ", Text.nearest(name, names, SUGGESTIONS))));
+    }
+    return modules.stream()
+            .anyMatch(module -> module.fileNames().stream().anyMatch(files::contains))
+        ? List.of()
+        : files.stream().filter(file -> file.equals(name) || file.endsWith(".c")).toList();
+  }
+}

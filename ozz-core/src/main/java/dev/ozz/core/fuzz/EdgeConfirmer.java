@@ -1,0 +1,46 @@
+package dev.ozz.core.fuzz;
+
+import dev.ozz.core.vm.Job;
+import dev.ozz.syzlang.program.Program;
+import it.unimi.dsi.fastutil.ints.IntList;
+import it.unimi.dsi.fastutil.ints.IntSet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Finds the edges of a run that are new, and keeps those that a second run shows again. */
+final class EdgeConfirmer {
+  private final Shared shared;
+  private final InOrderRuns runs;
+
+  EdgeConfirmer(Shared shared, InOrderRuns runs) {
+    this.shared = shared;
+    this.runs = runs;
+  }
+
+  List<AdmissionQueue.Discovery> newsOf(InOrderRuns.Run run) {
+    Program program = run.program();
+    shared.gains().ran(program);
+    List<IntSet> claims = new ArrayList<>();
+    int needed = 0;
+    for (int call = 0; call < program.size(); call++) {
+      claims.add(shared.coverage().claim(run.edges(call)));
+      needed = claims.get(call).isEmpty() ? needed : call + 1;
+    }
+    Optional<InOrderRuns.Run> rerun =
+        needed == 0 ? Optional.empty() : runs.run(program.prefix(needed), Job.Option.COVERAGE);
+    List<AdmissionQueue.Discovery> found = new ArrayList<>();
+    for (int call = 0; call < needed; call++) {
+      IntList again = rerun.isPresent() ? rerun.get().edges(call) : IntList.of();
+      IntSet stable = shared.coverage().confirm(claims.get(call), again);
+      if (!stable.isEmpty()) {
+        shared.gains().found(run.syscall(call), stable.size());
+        boolean nearFocus = shared.focusMap().calls().contains(run.syscall(call));
+        found.add(
+            new AdmissionQueue.Discovery(
+                program.prefix(call + 1), stable, nearFocus, rerun.orElseThrow().slow()));
+      }
+    }
+    return found;
+  }
+}

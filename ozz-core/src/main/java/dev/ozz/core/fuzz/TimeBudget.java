@@ -1,0 +1,42 @@
+package dev.ozz.core.fuzz;
+
+import java.util.EnumMap;
+import java.util.Map;
+
+/** Shares one guest's time among the things that a campaign does. */
+final class TimeBudget {
+  /** A kind of work, and the most of the time that it gets while there is other work. */
+  enum Work {
+    /** Programs that crashed in an earlier run, which ended before their verdict. */
+    UNJUDGED(1),
+    REORDER(0.25),
+    SEED(1),
+    /** Pairs that talk in a new way, but show no hint until they are profiled in both orders. */
+    REORDER_UNPROMISING(0.06),
+    REORDER_DOUBTFUL(0.03),
+    REORDER_MOVED(0.02),
+    RETEST(0.03),
+    ADMIT(0.30),
+    OPERANDS(0.03),
+    PROFILE(0.08),
+    EXPLORE(1);
+
+    private final double share;
+
+    Work(double share) {
+      this.share = share;
+    }
+  }
+
+  private final Map<Work, Long> spent = new EnumMap<>(Work.class);
+  private long total;
+
+  boolean allows(Work work) {
+    return spent.getOrDefault(work, 0L) <= work.share * total;
+  }
+
+  void charge(Work work, long nanos) {
+    spent.merge(work, nanos, Long::sum);
+    total += nanos;
+  }
+}

@@ -1,0 +1,58 @@
+package dev.ozz.core.hint;
+
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
+import it.unimi.dsi.fastutil.longs.LongSet;
+import java.util.List;
+
+/**
+ * Tells from a sequential run which pairs of calls are worth profiling. Such a run overstates what
+ * they share: one task on one CPU makes both calls, and the second reuses what the first has freed.
+ * So the filter learns from each pair that is profiled.
+ */
+public final class PairFilter {
+  private static final int MANY_EVENTS = 30_000;
+
+  private final LocalSites local = new LocalSites();
+  private final LongSet profiled = new LongOpenHashSet();
+  private final LongSet gaveHints = new LongOpenHashSet();
+
+  /** How two calls of a sequential run talk, less what is known to need one CPU. */
+  public LongSet communication(Trace first, Trace second) {
+    return first.communicationWith(second, local::contains);
+  }
+
+  /** Whether two calls that talk so look as if they would have a hint with an effect. */
+  public boolean arePromising(Trace first, Trace second, LongSet communication) {
+    return !isLong(first, second)
+        && mayGiveHints(communication)
+        && Hints.arePromising(first, second, local::contains);
+  }
+
+  /** A test of such calls costs as much as dozens of others, so they wait for those. */
+  public static boolean isLong(Trace first, Trace second) {
+    return first.events().size() + second.events().size() > MANY_EVENTS;
+  }
+
+  /** False if every one of these ways to talk has been profiled, and never gave a likely hint. */
+  public synchronized boolean mayGiveHints(LongSet communication) {
+    return communication
+        .longStream()
+        .anyMatch(one -> !profiled.contains(one) || gaveHints.contains(one));
+  }
+
+  /** Compares what a pair seemed to share in a sequential run with its own profiles and hints. */
+  public synchronized void learn(
+      LongSet communication, LongSet sharedOnOneCpu, List<PairProfile> profiles, List<Hint> hints) {
+    local.learn(sharedOnOneCpu, profiles);
+    profiled.addAll(communication);
+    hints.stream()
+        .filter(hint -> !hint.doubtful())
+        .flatMap(hint -> hint.reordered().stream())
+        .forEach(
+            one ->
+                gaveHints.add(
+                    one.access().writes()
+                        ? Trace.communication(one.access().site(), one.partnerSite())
+                        : Trace.communication(one.partnerSite(), one.access().site())));
+  }
+}

@@ -1,7 +1,0 @@
-package dev.ozz.core.kernel;
-
-/**
- * Lines that a patch added or changed, from 1 and inclusive, in the tree that holds the patch.
- * Where it only removed lines, these are the two on either side.
- */
-public record ChangedLines(String file, int first, int last) {}

@@ -1,0 +1,132 @@
+package dev.ozz.core.pair;
+
+import dev.ozz.core.crash.Crash;
+import dev.ozz.core.hint.PairProfile;
+import dev.ozz.core.hint.Trace;
+import dev.ozz.core.model.Plan;
+import dev.ozz.core.runner.JobRunner;
+import dev.ozz.core.vm.Job;
+import dev.ozz.core.vm.JobResult;
+import dev.ozz.syzlang.exec.Executable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Two calls of a program that run as threads 0 and 1.
+ *
+ * @param assumed the results that {@code first} has not yet made when later calls need them
+ * @param move where the threads trade CPUs in every job of this pair, if anywhere
+ */
+public record CallPair(
+    Executable program,
+    int first,
+    int second,
+    Map<Integer, Long> assumed,
+    Plan.@Nullable Point move) {
+  public CallPair(Executable program, int first, int second, Map<Integer, Long> assumed) {
+    this(program, first, second, assumed, null);
+  }
+
+  /** The pair, given the result slots that a sequential run of the program filled. */
+  public static CallPair of(Executable program, int first, int second, Map<Integer, Long> slots) {
+    Map<Integer, Long> assumed = new HashMap<>(slots);
+    assumed.keySet().retainAll(Resources.passed(program, first, second));
+    return new CallPair(program, first, second, assumed);
+  }
+
+  /** The pair, after a sequential run if its calls pass results. */
+  public static CallPair of(Executable program, int first, int second, JobRunner runner) {
+    boolean passes = !Resources.passed(program, first, second).isEmpty();
+    return of(
+        program, first, second, passes ? runner.run(Job.sequential(program)).slots() : Map.of());
+  }
+
+  /** Every pair of a program, the later calls first. */
+  public static List<CallPair> all(Executable program, Map<Integer, Long> slots) {
+    List<CallPair> pairs = new ArrayList<>();
+    for (int second = program.calls().size() - 1; second > 0; second--) {
+      for (int first = second - 1; first >= 0; first--) {
+        pairs.add(of(program, first, second, slots));
+      }
+    }
+    return pairs;
+  }
+
+  /** Such a pair seldom gets far in any order but its own. */
+  public boolean passesResources() {
+    return !assumed.isEmpty();
+  }
+
+  /**
+   * Whether a call between the two needs a result of {@code first}. It will run ahead of the pair
+   * and fail, so a sequential run says little about what the two share.
+   */
+  public boolean starvesOthers() {
+    return !Resources.passed(program, first, second - 1).isEmpty();
+  }
+
+  public int call(int thread) {
+    return thread == 0 ? first : second;
+  }
+
+  public CallPair moving(Plan.@Nullable Point where) {
+    return new CallPair(program, first, second, assumed, where);
+  }
+
+  /** The plan as a guest gets it. */
+  public Plan withMove(Plan plan) {
+    if (move == null) {
+      return plan;
+    }
+    List<Plan.Point> points = Stream.concat(plan.points().stream(), Stream.of(move)).toList();
+    return new Plan(plan.firstThread(), points, plan.requests());
+  }
+
+  public Job job(Plan plan, Job.Option... options) {
+    return Job.test(program, first, second, withMove(plan), options).assuming(assumed);
+  }
+
+  public List<Job> jobs(List<Plan> plans) {
+    return plans.stream().map(this::job).toList();
+  }
+
+  /** Profiles the pair with each call first. An order that crashes gives no profile. */
+  public List<PairProfile> profile(
+      JobRunner runner, BiConsumer<Plan, Crash> onCrash, Job.Option... more) {
+    Job.Option[] options =
+        Stream.concat(Stream.of(Job.Option.PROFILE), Stream.of(more)).toArray(Job.Option[]::new);
+    List<PairProfile> profiles = new ArrayList<>();
+    List<Plan> plans = List.of(Plan.inTurn(0), Plan.inTurn(1));
+    List<JobResult> results =
+        runner.runAll(plans.stream().map(plan -> job(plan, options)).toList());
+    for (Plan plan : plans) {
+      JobResult result = results.get(plan.firstThread());
+      if (result.survived()) {
+        profiles.add(
+            new PairProfile(plan.firstThread(), trace(result, first), trace(result, second)));
+      } else {
+        onCrash.accept(plan, runner.crashOf(result));
+      }
+    }
+    return profiles;
+  }
+
+  public List<PairProfile> profile(JobRunner runner) {
+    return profile(runner, (plan, crash) -> {});
+  }
+
+  /** What the two calls do under {@code plan}, up to their end or a crash. */
+  public PairProfile profileOf(Plan plan, JobRunner runner) {
+    JobResult result = runner.run(job(plan, Job.Option.PROFILE));
+    return new PairProfile(plan.firstThread(), trace(result, first), trace(result, second));
+  }
+
+  private static Trace trace(JobResult result, int call) {
+    return new Trace(result.calls().get(call).events());
+  }
+}

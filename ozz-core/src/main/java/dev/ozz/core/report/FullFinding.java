@@ -1,0 +1,31 @@
+package dev.ozz.core.report;
+
+import dev.ozz.syzlang.exec.Executable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A finding with all that its folder holds.
+ *
+ * @param program in syzkaller's text format, for people
+ * @param executable the same program compiled, for replays, which then need no descriptions
+ * @param console the kernel's report
+ * @param pattern the C litmus test of a missing barrier
+ */
+public record FullFinding(
+    Finding finding,
+    String program,
+    Executable executable,
+    String console,
+    @Nullable String pattern) {
+  public FullFinding(Finding finding, String program, Executable executable, String console) {
+    this(finding, program, executable, console, null);
+  }
+
+  public FullFinding withPattern(@Nullable String litmus) {
+    return new FullFinding(finding, program, executable, console, litmus);
+  }
+
+  public FullFinding with(Finding changed) {
+    return new FullFinding(changed, program, executable, console, pattern);
+  }
+}

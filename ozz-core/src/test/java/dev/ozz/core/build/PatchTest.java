@@ -1,0 +1,124 @@
+package dev.ozz.core.build;
+
+import static dev.ozz.core.base.Refusals.assertBadInput;
+import static dev.ozz.core.build.TinyLinux.PIPE;
+import static dev.ozz.core.build.TinyLinux.diff;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ozz.core.base.Command;
+import dev.ozz.core.source.ChangedLines;
+import dev.ozz.core.source.SourceFiles;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class PatchTest extends TinyLinuxTestBase {
+  private SourceFiles apply(Object patch) {
+    return linux.patched(List.of(patch), List.of()).source();
+  }
+
+  private SourceFiles revert(Object patch) {
+    return linux.patched(List.of(), List.of(patch)).source();
+  }
+
+  private String git(String... arguments) {
+    List<String> words =
+        new ArrayList<>(List.of("git", "-c", "user.name=t", "-c", "user.email=t@example.org"));
+    words.addAll(List.of(arguments));
+    return Command.of(words).in(linux.root).env("GIT_CONFIG_GLOBAL", "/dev/null").output();
+  }
+
+  private void commit(String subject) {
+    git("add", "-A");
+    git("commit", "-m", subject);
+  }
+
+  static Stream<String> oneChange() {
+    String diff = diff(5, "a = é");
+    return Stream.of(
+        diff,
+        diff.strip(),
+        diff.replace("\n", " \n"),
+        "\ufeff" + diff.replace("\n", "\r\n"),
+        diff.replace(" a/", " ").replace(" b/", " "),
+        diff.replace("a/fs/pipe.c", "linux.orig/fs/pipe.c.orig\t2024-01-01"),
+        diff.replace("-4,3 +4,3", "-20,3 +20,3"),
+        "Subject: x\n\nWhy.\n---\n fs/pipe.c | 2 +-\n\n" + diff + "-- \n2.39.5\n",
+        "Content-Transfer-Encoding: quoted-printable\n\n" + diff.replace("= é", "=3D =\n=C3=A9"),
+        "Content-Transfer-Encoding: base64\n\n"
+            + Base64.getMimeEncoder().encodeToString(diff.getBytes(UTF_8)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("oneChange")
+  void readsAPatchHoweverItWasSaved(String text) {
+    assertThat(apply(linux.file("a.patch", text)).lines("fs/pipe.c"))
+        .contains(PIPE.replace("sited line 5\n", "a = é\n").lines().toList());
+  }
+
+  @Test
+  void revertsASeriesInEveryForm() {
+    git("init");
+    commit("base");
+    linux.source("fs/pipe.c", PIPE.replace("line 5\n", "line five\n"));
+    linux.source("fs/new.c", "new\n");
+    commit("first");
+    linux.source("fs/pipe.c", PIPE.replace("line 5\n", "line V\n"));
+    git("mv", "fs/open.c", "fs/moved.c");
+    commit("second");
+    Path folder = linux.home.resolve("series");
+    git("format-patch", "--cover-letter", "-o", folder.toString(), "HEAD~2");
+    Path mbox = linux.file("mbox", git("format-patch", "--cover-letter", "--stdout", "HEAD~2"));
+    for (Object series : List.of(folder, mbox, "HEAD~2..HEAD")) {
+      SourceFiles source = revert(series);
+      assertThat(source.lines("fs/pipe.c")).contains(PIPE.lines().toList());
+      assertThat(source.fileNames()).contains("fs/open.c").doesNotContain("fs/new.c", "fs/moved.c");
+      assertBadInput(() -> apply(series), "already applied");
+    }
+    assertThat(revert("HEAD").line("fs/pipe.c", 5)).contains("sited line five");
+    assertBadInput(() -> revert("no-such-commit"), "neither a file nor a commit");
+    assertThat(git("status", "--porcelain")).isEmpty();
+  }
+
+  @Test
+  void namesAPatchThatIsAlreadyReverted() {
+    assertBadInput(() -> revert(linux.file("a", diff(5, "fixed"))), "already reverted");
+    // Reversed, this one only adds a line, which a loose fit would do a second time.
+    String removal = diff(5, "").replace("\n+\n", "\n").replace("+4,3", "+4,2");
+    assertBadInput(() -> revert(linux.file("b", removal)), "already reverted");
+  }
+
+  @Test
+  void showsTheFailingHunk() {
+    String second = diff(20, "b").replace("-sited line 20", "-something else");
+    Path patch = linux.file("a.patch", diff(5, "a") + second.substring(second.indexOf("@@")));
+    assertBadInput(() -> apply(patch), "a.patch", "hunk 2 of fs/pipe.c", "-something else");
+  }
+
+  @Test
+  void refusesWhatIsNoPatch() {
+    String diff = diff(5, "a");
+    assertBadInput(() -> apply("missing.patch"), "no such file");
+    assertBadInput(() -> apply(linux.file("a", "prose\n")), "holds no patch");
+    assertBadInput(() -> apply(linux.file("b", diff.substring(0, 65))), "middle of a hunk");
+    assertBadInput(() -> apply(linux.file("c", diff.replace("fs/", "../"))), "outside");
+    assertBadInput(() -> apply(linux.file("d", diff.replace("pipe", "x"))), "no file fs/x.c");
+  }
+
+  @Test
+  void findsWhatAPatchChangedWhereItIsNow() {
+    String removal = diff(20, "").replace("\n+\n", "\n").replace("+19,3", "+19,2");
+    String patch = linux.file("a.patch", diff(5, "a") + removal).toString();
+    assertBadInput(() -> linux.plan().changesOf(patch), "does not hold", "--apply");
+    linux.source("fs/pipe.c", "one\ntwo\n" + PIPE);
+    assertThat(linux.patched(List.of(patch), List.of()).changesOf(patch))
+        .containsExactly(
+            new ChangedLines("fs/pipe.c", 7, 7), new ChangedLines("fs/pipe.c", 21, 22));
+  }
+}
