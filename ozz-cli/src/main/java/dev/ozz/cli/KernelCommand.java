@@ -8,7 +8,7 @@ import dev.ozz.core.build.Kernel;
 import dev.ozz.core.build.KernelModule;
 import dev.ozz.core.qemu.PatchedQemu;
 import dev.ozz.core.qemu.QemuBuilder;
-import dev.ozz.core.target.Target;
+import dev.ozz.core.testbed.Target;
 import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Command;

@@ -3,6 +3,7 @@ package dev.ozz.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ozz.cli.common.Console;
+import dev.ozz.cli.common.ExitCode;
 import dev.ozz.cli.common.Terminal;
 import dev.ozz.cli.common.Units;
 import dev.ozz.cli.fuzz.BarriersCommand;
@@ -15,6 +16,8 @@ import dev.ozz.cli.litmus.LitmusCommand;
 import dev.ozz.cli.report.ReportCommand;
 import dev.ozz.cli.serve.ServeCommand;
 import dev.ozz.cli.syz.SyzCommand;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.List;
@@ -60,7 +63,8 @@ public final class Main {
     Shutdown shutdown = Shutdown.install();
     int exitCode =
         execute(
-            new PrintWriter(System.out, true, UTF_8),
+            // System.out would swallow a failed write.
+            new PrintWriter(new FileOutputStream(FileDescriptor.out), true, UTF_8),
             new PrintWriter(System.err, true, UTF_8),
             Terminal.detect(),
             args);
@@ -76,6 +80,18 @@ public final class Main {
 
   private static int execute(PrintWriter out, PrintWriter err, Terminal terminal, String... args) {
     Console console = new Console(out, err, terminal);
+    int exitCode = execute(console, err, args);
+    if (exitCode <= ExitCode.NO && out.checkError()) {
+      console
+          .progress()
+          .note(
+              "ozz: cannot write to standard output, so the result is incomplete. Check that its disk has room, or that its reader reads to the end.");
+      return ExitCode.ENVIRONMENT;
+    }
+    return exitCode;
+  }
+
+  private static int execute(Console console, PrintWriter err, String... args) {
     boolean json = List.of(args).contains("--json");
     try {
       return commandLine(console)

@@ -8,6 +8,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.ozz.core.base.AtomicFiles;
 import dev.ozz.core.base.Command;
 import dev.ozz.core.base.FileTrees;
+import dev.ozz.core.workdir.Workdir;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -75,6 +77,42 @@ class MainTest {
     assertThat(run("--verbose", "kernel", "build", "--json", "--preset", "\033[2J")).isEqualTo(2);
     assertThat(json(out.toString()).get("exit_code").asInt()).isEqualTo(2);
     assertThat(err.toString()).contains("\tat ", "\\x1b[2J").doesNotContain("\033");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"--help", "report --format sarif", "report --format html", "report --json"})
+  void outputThatCannotBeWrittenIsExitThree(String line) throws IOException {
+    Workdir.at(dir).create();
+    String[] words = (line.startsWith("report") ? line + " --workdir " + dir : line).split(" ");
+
+    try (PrintWriter full = new PrintWriter(new FileOutputStream("/dev/full"))) {
+      assertThat(Main.execute(full, new PrintWriter(err), words)).isEqualTo(3);
+    }
+    assertThat(err.toString()).contains("cannot write to standard output");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "fuzz, findings",
+    "fuzz, corpus",
+    "barriers, unjudged",
+    "bench, findings",
+    "fuzz, runs"
+  })
+  void aWorkDirectoryThatCannotBeWrittenIsExitThreeBeforeAnyBuild(String command, String part)
+      throws IOException {
+    Workdir.at(dir).create();
+    // Even root cannot make a file there.
+    Files.createSymbolicLink(dir.resolve(part), Path.of("/proc/sys"));
+
+    assertThat(run(command, "--workdir", dir.toString())).isEqualTo(3);
+    assertThat(err.toString()).contains("cannot write to the work directory", part);
+  }
+
+  @Test
+  void moreGuestsThanTheHostHasMemoryForAreExitThree() {
+    assertThat(run("kernel", "build", "--vms", "100000")).isEqualTo(3);
+    assertThat(err.toString()).contains("100000 guests of 320 MiB do not fit", "--vms");
   }
 
   @Test

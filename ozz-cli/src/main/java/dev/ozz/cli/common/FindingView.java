@@ -1,11 +1,16 @@
 package dev.ozz.cli.common;
 
+import dev.ozz.core.report.Blame;
 import dev.ozz.core.report.Finding;
+import dev.ozz.core.report.KernelChange;
 import dev.ozz.core.report.MissingBarrier;
 import dev.ozz.core.report.SilentBug;
+import dev.ozz.core.report.TextReport;
 import dev.ozz.core.site.Site;
 import dev.ozz.core.workdir.FindingFolder;
+import java.io.PrintWriter;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A finding as the commands print it with {@code --json}. */
@@ -21,7 +26,21 @@ public record FindingView(
     Site.@Nullable Frame barrier,
     @Nullable String fix,
     Site.@Nullable Frame partner,
-    List<String> kernelChanges) {
+    List<String> kernelChanges,
+    boolean weakened,
+    @Nullable BlameView blame) {
+
+  /** {@code changes} are the flags that are to blame; if none is, those that were taken out. */
+  public record BlameView(
+      String status, List<String> changes, long tests, @Nullable String detail) {
+    static BlameView of(Blame blame) {
+      return new BlameView(
+          blame.status().toString(),
+          blame.changes().stream().map(KernelChange::toString).toList(),
+          blame.tests(),
+          blame.detail());
+    }
+  }
 
   public static List<FindingView> of(List<FindingFolder> folders) {
     return folders.stream().map(FindingView::of).toList();
@@ -44,6 +63,15 @@ public record FindingView(
         missing == null ? null : missing.barrier(),
         missing == null ? null : missing.fix(),
         partner == null ? null : partner.barrier(),
-        finding.kernel().changes());
+        finding.kernel().changeFlags(),
+        finding.weakened(),
+        Optional.ofNullable(finding.blame()).map(BlameView::of).orElse(null));
+  }
+
+  /** For the end of a run, without {@code --json}. */
+  public static void print(PrintWriter out, List<FindingFolder> folders) {
+    for (FindingFolder folder : folders) {
+      out.println(TextReport.outline(folder.readFinding(), folder.dir()));
+    }
   }
 }

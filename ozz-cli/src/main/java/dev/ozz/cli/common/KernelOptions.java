@@ -3,17 +3,12 @@ package dev.ozz.cli.common;
 import dev.ozz.core.base.Cache;
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.Progress;
-import dev.ozz.core.build.Kernel;
-import dev.ozz.core.build.KernelBuilder;
-import dev.ozz.core.build.KernelPlan;
 import dev.ozz.core.build.KernelSpec;
-import dev.ozz.core.model.BarrierOverride;
-import dev.ozz.core.selfcheck.SelfCheck;
 import dev.ozz.core.site.DroppedBarriers;
 import dev.ozz.core.syzconfig.SyzConfig;
-import dev.ozz.core.target.Target;
+import dev.ozz.core.testbed.Target;
+import dev.ozz.core.testbed.TargetOpener;
 import dev.ozz.core.vm.GuestOptions;
-import dev.ozz.core.vm.Guests;
 import dev.ozz.core.vm.QemuGuests;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -104,14 +99,23 @@ public final class KernelOptions {
   }
 
   /** Takes from a syz-manager config what no flag has given. */
-  public void fallBackOn(SyzConfig.Machine machine) {
+  public void fallBackOn(SyzConfig.Machine machine, Progress progress) {
     source = source != null ? source : machine.source().orElse(null);
     if (preset == null && configs.isEmpty()) {
       configs = machine.config().stream().toList();
     }
-    vms = vms != null ? vms : machine.guests().orElse(null);
     memory = memory != null ? memory : machine.memoryBytes().orElse(null);
     kernelArguments = machine.kernelArguments();
+    if (vms == null && machine.guests().isPresent()) {
+      // The config may have been written for a larger machine.
+      vms =
+          Math.min(machine.guests().get(), QemuGuests.mostGuests(guestOptions(), spec().preset()));
+      if (vms < machine.guests().get()) {
+        progress.note(
+            "warning: vm.count is %d, but this machine has memory for %d such guests; running that many"
+                .formatted(machine.guests().get(), vms));
+      }
+    }
   }
 
   public KernelSpec spec() {
@@ -133,36 +137,12 @@ public final class KernelOptions {
     return preset != null || !drops.isEmpty() || !spec().equals(KernelSpec.smoke());
   }
 
-  /** Checks the kernel's inputs, and builds nothing. */
-  public KernelPlan plan(Cache cache, Progress progress) {
-    return new KernelBuilder(cache, progress).plan(spec());
+  public TargetOpener opener(Cache cache, Progress progress) {
+    return new TargetOpener(cache, progress, guestOptions(), kernelArguments);
   }
 
   public Target open(Cache cache, Progress progress) {
-    DroppedBarriers barriers = barriers();
-    return open(plan(cache, progress), barriers, cache, progress);
-  }
-
-  /** Builds {@code plan}. Of the flags, only those about guests count here. */
-  public Target open(KernelPlan plan, DroppedBarriers barriers, Cache cache, Progress progress) {
-    barriers.checkAgainst(plan.source());
-    QemuGuests.preflight(guestOptions());
-    Kernel kernel = plan.build();
-    List<BarrierOverride> dropped =
-        barriers.names().isEmpty() ? List.of() : barriers.resolve(kernel.sites());
-    Guests guests = guests(kernel, dropped, cache, progress);
-    SelfCheck.require(
-        kernel,
-        () -> dropped.isEmpty() ? guests : guests(kernel, List.of(), cache, Progress.SILENT),
-        cache,
-        progress);
-    return new Target(kernel, barriers, dropped, guests);
-  }
-
-  public Guests guests(
-      Kernel kernel, List<BarrierOverride> dropped, Cache cache, Progress progress) {
-    return QemuGuests.open(kernel, dropped, guestOptions(), cache, progress)
-        .withKernelArguments(kernelArguments);
+    return opener(cache, progress).open(spec(), barriers());
   }
 
   private GuestOptions guestOptions() {

@@ -75,4 +75,9 @@ public final class Units {
         .min(BigDecimal.valueOf(Long.MAX_VALUE))
         .longValue();
   }
+
+  /** To a millisecond. */
+  public static double seconds(Duration duration) {
+    return duration.toMillis() / 1000.0;
+  }
 }

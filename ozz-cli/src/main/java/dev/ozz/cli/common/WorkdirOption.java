@@ -17,6 +17,13 @@ public final class WorkdirOption {
     return Workdir.at(root.toAbsolutePath().normalize());
   }
 
+  /** For commands that search. It creates nothing yet. */
+  public Workdir openWritable() {
+    Workdir workdir = open();
+    workdir.requireWritable();
+    return workdir;
+  }
+
   /** For commands that only read. */
   public Workdir openExisting() {
     Workdir workdir = open();

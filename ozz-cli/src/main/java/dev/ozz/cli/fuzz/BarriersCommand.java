@@ -4,33 +4,28 @@ import dev.ozz.cli.common.ExitCode;
 import dev.ozz.cli.common.FindingView;
 import dev.ozz.cli.common.KernelOptions;
 import dev.ozz.cli.common.OzzCommand;
+import dev.ozz.cli.common.Units;
 import dev.ozz.cli.common.WorkdirOption;
 import dev.ozz.core.barriers.Barrier;
+import dev.ozz.core.barriers.BarrierCorpus;
 import dev.ozz.core.barriers.BarrierSearch;
 import dev.ozz.core.barriers.BarrierTable;
 import dev.ozz.core.base.OzzException;
-import dev.ozz.core.fuzz.Seed;
-import dev.ozz.core.fuzz.SeedLoader;
 import dev.ozz.core.site.Site;
-import dev.ozz.core.syzconfig.SyzConfig;
-import dev.ozz.core.target.Target;
+import dev.ozz.core.testbed.Target;
+import dev.ozz.core.testbed.TargetOpener;
+import dev.ozz.core.triage.TriageQueue;
 import dev.ozz.core.workdir.FindingFolder;
 import dev.ozz.core.workdir.Workdir;
-import dev.ozz.syzlang.SyzlangException;
-import dev.ozz.syzlang.program.Program;
-import dev.ozz.syzlang.select.CallSelection;
-import dev.ozz.syzlang.type.Syscall;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -112,30 +107,24 @@ public final class BarriersCommand extends OzzCommand {
 
   @Override
   public Integer call() {
-    Workdir workdir = workdirOption.open();
-    CallSelection all =
-        programs.select(List.of(), List.of(), SyzConfig.none().calls(), kernel.spec());
-    List<Program> corpus = corpus(workdir, all);
-    Target target =
-        kernel.open(
-            kernel.plan(cache(), progress()).focusOn(focus),
-            kernel.barriers(),
-            cache(),
-            progress());
-    List<String> paths = new ArrayList<>(focus);
-    target.kernel().modules().forEach(module -> paths.addAll(module.files()));
-    BarrierTable table = BarrierTable.of(target.kernel().sites(), paths, target.dropped());
+    Workdir workdir = workdirOption.openWritable();
+    BarrierCorpus corpus =
+        BarrierCorpus.load(seeds, workdir, programs.source().selectAll(kernel.spec()), progress());
+    TargetOpener opener = kernel.opener(cache(), progress());
+    Target target = opener.open(opener.plan(kernel.spec()).focusOn(focus), kernel.barriers());
+    List<String> paths = Stream.concat(focus.stream(), target.moduleFiles().stream()).toList();
+    BarrierTable table = BarrierTable.of(target.sites(), paths, target.dropped());
     BarrierSearch search =
         new BarrierSearch(
             new BarrierSearch.Setup(
-                Sessions.subjectOf(target),
-                workdir,
-                corpus,
-                usedIn(corpus, all),
+                target,
+                corpus.programs(),
+                corpus.calls(),
                 Optional.ofNullable(time),
                 silentBugs.wanted(),
                 seed()),
-            table);
+            table,
+            new TriageQueue(target, workdir, TriageQueue.Options.DEFAULT, progress()));
     long began = System.nanoTime();
     try {
       search.run(progress());
@@ -150,41 +139,12 @@ public final class BarriersCommand extends OzzCommand {
     return ExitCode.OK;
   }
 
-  private List<Program> corpus(Workdir workdir, CallSelection calls) {
-    List<Path> paths = new ArrayList<>(seeds);
-    paths.addAll(workdir.corpus().files());
-    List<Seed> loaded = SeedLoader.load("Corpus", paths, calls, progress());
-    if (loaded.isEmpty()) {
-      throw OzzException.badInput(
-          "there is no program to run in %s or --seeds. Run `ozz fuzz` first, with the same"
-                  .formatted(workdir.root())
-              + " --workdir, --preset and --descriptions, or give --seeds.");
-    }
-    return loaded.stream().map(Seed::program).distinct().toList();
-  }
-
-  /** The corpus shows that these work on its kernel, which saves probing for the others. */
-  private static CallSelection usedIn(List<Program> corpus, CallSelection all) {
-    Set<Syscall> used = new HashSet<>();
-    corpus.forEach(program -> program.calls().forEach(call -> used.add(call.syscall())));
-    Map<Syscall, String> unused =
-        all.calls().stream()
-            .filter(call -> !used.contains(call))
-            .collect(Collectors.toMap(call -> call, call -> "the corpus does not use it"));
-    try {
-      return all.without(unused);
-    } catch (SyzlangException e) {
-      // Seeds may pass constants where the descriptions want resources.
-      return all;
-    }
-  }
-
   private void print(BarrierSearch search, BarrierTable table, boolean focused, long began) {
     List<Barrier> barriers = table.all();
     if (json()) {
       printJson(
           new Summary(
-              Sessions.seconds(Duration.ofNanos(System.nanoTime() - began)),
+              Units.seconds(Duration.ofNanos(System.nanoTime() - began)),
               search.programs(),
               search.programsLeft(),
               search.pairsLeft(),
@@ -198,7 +158,7 @@ public final class BarriersCommand extends OzzCommand {
         .forEach(one -> out().println(BarrierView.of(one).text()));
     List<FindingFolder> others = new ArrayList<>(search.findings());
     barriers.forEach(one -> one.finding().ifPresent(others::remove));
-    Sessions.printFindings(out(), others);
+    FindingView.print(out(), others);
     out()
         .println(
             Arrays.stream(Barrier.Status.values())

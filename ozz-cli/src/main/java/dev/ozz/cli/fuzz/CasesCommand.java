@@ -6,20 +6,9 @@ import dev.ozz.cli.common.KernelOptions;
 import dev.ozz.cli.common.OzzCommand;
 import dev.ozz.cli.common.WorkdirOption;
 import dev.ozz.core.base.Text;
-import dev.ozz.core.build.KernelBuilder;
-import dev.ozz.core.build.KernelPlan;
 import dev.ozz.core.cases.BugCase;
 import dev.ozz.core.cases.CaseList;
-import dev.ozz.core.report.MissingBarrier;
-import dev.ozz.core.reproduce.Replay;
-import dev.ozz.core.reproduce.Reproduction;
-import dev.ozz.core.runner.JobRunner;
-import dev.ozz.core.search.ProgramSearch;
-import dev.ozz.core.site.DroppedBarriers;
-import dev.ozz.core.target.Target;
-import dev.ozz.core.triage.Triage;
-import dev.ozz.core.workdir.FindingFolder;
-import dev.ozz.core.workdir.Workdir;
+import dev.ozz.core.cases.CaseRunner;
 import dev.ozz.syzlang.program.Program;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,7 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -79,13 +68,19 @@ public final class CasesCommand extends OzzCommand {
     CaseList list = CaseList.read(folder);
     Map<BugCase, Program> chosen = new LinkedHashMap<>();
     for (BugCase one : list.named(names)) {
-      chosen.put(one, programs.read(folder.resolve(one.program()), progress()));
+      chosen.put(one, programs.source().read(folder.resolve(one.program()), progress()));
     }
-    Workdir workdir = workdirOption.open();
+    CaseRunner runner =
+        new CaseRunner(
+            list,
+            kernel.opener(cache(), progress()),
+            kernel.spec(),
+            kernel.barriers().names(),
+            workdirOption.openWritable());
     List<Row> rows = new ArrayList<>();
     chosen.forEach(
         (one, program) -> {
-          Row row = run(list, one, program, workdir);
+          Row row = rowOf(one, runner.run(one, program));
           progress().note("%s: %s".formatted(Text.line(one.name()), row.verdict()));
           rows.add(row);
         });
@@ -93,66 +88,18 @@ public final class CasesCommand extends OzzCommand {
     return rows.stream().allMatch(Row::asExpected) ? ExitCode.OK : ExitCode.NO;
   }
 
-  private Row run(CaseList list, BugCase one, Program program, Workdir workdir) {
-    Reproduction found = search(open(list, one, one.bug()), one, program, workdir);
-    FindingFolder best = best(found);
-    MissingBarrier missing = best == null ? null : best.readFinding().reordering();
-    String withFix = null;
-    FindingFolder second = null;
-    if (best != null && missing != null) {
-      Target fixed = open(list, one, one.fix());
-      Reproduction.Outcome outcome = replay(best, fixed);
-      second =
-          outcome == Reproduction.Outcome.REPRODUCED
-              ? best(search(fixed, one, program, workdir))
-              : null;
-      MissingBarrier other = second == null ? null : second.readFinding().reordering();
-      boolean isAnother =
-          other != null && !other.barrier().function().equals(missing.barrier().function());
-      withFix = isAnother ? "second-bug" : outcome.toString();
-    }
-    boolean fixHolds = withFix == null || Set.of("not-reproduced", "second-bug").contains(withFix);
+  private static Row rowOf(BugCase one, CaseRunner.Result result) {
+    FindingView finding = Optional.ofNullable(result.finding()).map(FindingView::of).orElse(null);
     return new Row(
         one.name(),
-        best == null ? "none" : best.readFinding().verdict().toString(),
-        found.tests(),
-        found.hintRank(),
-        best == null ? null : FindingView.of(best),
-        withFix,
-        second == null ? null : FindingView.of(second),
-        one.agreesWith(missing) && fixHolds,
+        finding == null ? "none" : finding.verdict(),
+        result.search().tests(),
+        result.search().hintRank(),
+        finding,
+        result.withFix(),
+        Optional.ofNullable(result.secondBug()).map(FindingView::of).orElse(null),
+        result.asExpected(),
         one.note());
-  }
-
-  /** A search ends at its first missing barrier. */
-  private static @Nullable FindingFolder best(Reproduction result) {
-    List<FindingFolder> findings = result.findings();
-    return findings.isEmpty() ? null : findings.get(findings.size() - 1);
-  }
-
-  private Target open(CaseList list, BugCase one, BugCase.@Nullable Changes given) {
-    BugCase.Changes changes = Objects.requireNonNullElse(given, BugCase.Changes.NONE);
-    List<String> drops = new ArrayList<>(kernel.barriers().names());
-    drops.addAll(changes.dropBarrier());
-    KernelPlan plan =
-        new KernelBuilder(cache(), progress()).plan(list.kernel(kernel.spec(), one, changes));
-    return kernel.open(plan, DroppedBarriers.parse(drops), cache(), progress());
-  }
-
-  private Reproduction search(Target target, BugCase one, Program program, Workdir workdir) {
-    Triage triage = new Triage(Sessions.subjectOf(target), Triage.DEFAULT_RUNS);
-    try (JobRunner runner = Sessions.runnerOn(target.guests().start(), target)) {
-      return new ProgramSearch(program, runner, triage, workdir, progress(), one.silentBugs())
-          .run();
-    }
-  }
-
-  private static Reproduction.Outcome replay(FindingFolder finding, Target target) {
-    try (JobRunner runner = Sessions.runnerOn(target.guests().start(), target)) {
-      return new Replay(finding, runner, target.kernel().sites())
-          .run(Triage.DEFAULT_RUNS)
-          .outcome();
-    }
   }
 
   private void print(List<Row> rows) {

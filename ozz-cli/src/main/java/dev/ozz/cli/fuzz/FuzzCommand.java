@@ -10,27 +10,16 @@ import dev.ozz.cli.report.ReportFiles;
 import dev.ozz.cli.report.RunOutcome;
 import dev.ozz.core.base.Deadline;
 import dev.ozz.core.base.OzzException;
-import dev.ozz.core.build.KernelPlan;
-import dev.ozz.core.fuzz.CallProbing;
 import dev.ozz.core.fuzz.Campaign;
+import dev.ozz.core.fuzz.CampaignRequest;
 import dev.ozz.core.fuzz.CampaignSettings;
 import dev.ozz.core.fuzz.CampaignStats;
-import dev.ozz.core.fuzz.Seed;
-import dev.ozz.core.fuzz.SeedLoader;
 import dev.ozz.core.gate.Baseline;
 import dev.ozz.core.gate.Gate;
-import dev.ozz.core.gate.Scope;
-import dev.ozz.core.journal.DamagedFiles;
-import dev.ozz.core.search.Focus;
 import dev.ozz.core.site.DroppedBarriers;
-import dev.ozz.core.site.SiteTable;
 import dev.ozz.core.syzconfig.SyzConfig;
-import dev.ozz.core.target.Target;
+import dev.ozz.core.testbed.Target;
 import dev.ozz.core.vm.Guests;
-import dev.ozz.core.workdir.FindingFolder;
-import dev.ozz.core.workdir.Workdir;
-import dev.ozz.syzlang.select.CallSelection;
-import dev.ozz.syzlang.type.Syscall;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -55,8 +44,19 @@ public final class FuzzCommand extends OzzCommand {
   @Mixin private WorkdirOption workdirOption = new WorkdirOption();
   @Mixin private ProgramOptions programs = new ProgramOptions();
   @Mixin private SilentBugsOption silentBugs = new SilentBugsOption();
-  @Mixin private FocusOptions focus = new FocusOptions();
   @Mixin private GateOptions gating = new GateOptions();
+
+  @Option(
+      names = "--focus",
+      paramLabel = "PATH",
+      description = "Reorder only in this kernel file or folder. Repeatable.")
+  private List<String> focus = new ArrayList<>();
+
+  @Option(
+      names = "--focus-patch",
+      paramLabel = "PATCH",
+      description = "Focus on the lines that a patch changes. The tree must hold it. Repeatable.")
+  private List<String> focusPatches = new ArrayList<>();
 
   @Option(names = "--demo", description = "Take out one known barrier, and find it again.")
   private boolean demo;
@@ -120,10 +120,6 @@ public final class FuzzCommand extends OzzCommand {
       List<FunctionView> focus,
       @Nullable Gate gate) {}
 
-  /** All that a campaign needs, checked and built. */
-  private record Ready(
-      Target target, CampaignSettings settings, Workdir workdir, List<Scope> patches) {}
-
   private record FunctionView(String file, String function, String status) {}
 
   @Override
@@ -131,22 +127,24 @@ public final class FuzzCommand extends OzzCommand {
     Deadline limit = new Deadline(deadline);
     gating.reports().ifPresent(ReportFiles::begin);
     Baseline baseline;
-    Ready ready;
+    Campaign campaign;
     try {
       baseline = gating.readBaseline(stopOnFinding || demo);
-      ready = prepare(limit);
+      CampaignRequest request = request();
+      campaign =
+          request.prepare(kernel.opener(cache(), progress()), workdirOption.openWritable(), limit);
     } catch (OzzException e) {
       gating.reports().ifPresent(files -> files.fail("Nothing was tested: " + e.getMessage()));
       throw e;
     }
-    Campaign campaign = fuzz(ready);
-    Gate gate = gating.gated() ? judge(campaign, baseline, ready.patches()) : null;
+    fuzz(campaign);
+    Gate gate = gating.gated() ? Gate.judge(campaign, focus, baseline) : null;
     report(
         campaign,
         gate == null
             ? RunOutcome.NOTHING_TO_ADD
-            : new RunOutcome(gate.untested(), gate.baselined()));
-    print(campaign, ready.target().guests(), gate);
+            : new RunOutcome(gate.untested(), gate.baselined(), gate.evidence()));
+    print(campaign, gate);
     if (gate == null) {
       return ExitCode.OK;
     }
@@ -154,54 +152,25 @@ public final class FuzzCommand extends OzzCommand {
     return gate.passed() ? ExitCode.OK : ExitCode.NO;
   }
 
-  private Ready prepare(Deadline limit) {
-    SyzConfig config = readSyzConfig();
-    DroppedBarriers barriers = demo ? startDemo() : kernel.barriers();
-    Workdir workdir = workdirOption.open();
-    CallSelection calls = programs.select(enable, disable, config.calls(), kernel.spec());
-    Set<Syscall> frozen = ProgramOptions.matching(config.calls().noMutate(), calls.descriptions());
-    List<Seed> loaded = SeedLoader.load("Seeds", seeds, calls, progress());
-    KernelPlan plan = limit.build(() -> kernel.plan(cache(), progress()));
-    FocusOptions.Aim aim = limit.build(() -> focus.aimAt(plan));
-    KernelPlan focused = limit.build(() -> plan.focusOn(aim.paths()));
-    barriers.checkAgainst(focused.source());
-    workdir.create();
-    DamagedFiles.setAsideDamaged(workdir, progress());
-    Target target = limit.build(() -> kernel.open(focused, barriers, cache(), progress()));
-    List<String> paths = new ArrayList<>(aim.paths());
-    target.kernel().modules().forEach(module -> paths.addAll(module.files()));
-    SiteTable sites = target.kernel().sites();
-    Focus narrowed =
-        config
-            .focus()
-            .filter(named -> paths.isEmpty())
-            .map(named -> Focus.where(named, sites))
-            .orElseGet(() -> Focus.on(paths, sites));
-    CallProbing probing = new CallProbing(progress(), verbose());
-    CallSelection usable =
-        programs.areMadeFor(kernel.spec())
-            ? calls
-            : limit.build(() -> probing.narrow(calls, target.guests(), workdir));
-    CampaignSettings settings =
-        new CampaignSettings(
-            usable,
-            probing.trim(loaded, usable),
-            frozen,
-            narrowed,
-            crash -> config.crashes().keeps(crash, sites),
-            seed(),
-            Optional.ofNullable(time),
-            limit.left(),
-            flags());
-    return new Ready(target, settings, workdir, aim.scopes(target.kernel()));
-  }
-
-  private SyzConfig readSyzConfig() {
+  private CampaignRequest request() {
     SyzConfig config = syzConfig == null ? SyzConfig.none() : SyzConfig.read(syzConfig);
     config.notes().forEach(note -> progress().note(syzConfig + ": " + note));
     config.corpus().ifPresent(seeds::add);
-    kernel.fallBackOn(config.machine());
-    return config;
+    kernel.fallBackOn(config.machine(), progress());
+    return new CampaignRequest(
+        kernel.spec(),
+        demo ? startDemo() : kernel.barriers(),
+        config,
+        programs.sourceOr(config.calls()),
+        enable,
+        disable,
+        seeds,
+        focus,
+        focusPatches,
+        seed(),
+        Optional.ofNullable(time),
+        flags(),
+        verbose());
   }
 
   private Set<CampaignSettings.Flag> flags() {
@@ -239,90 +208,78 @@ public final class FuzzCommand extends OzzCommand {
   }
 
   /** Sums up after Ctrl-C or a fault too, since what was found by then still counts. */
-  private Campaign fuzz(Ready ready) {
-    Target target = ready.target();
+  private void fuzz(Campaign campaign) {
+    Target target = campaign.target();
     Guests guests = target.guests();
     progress()
         .note(
             "Fuzzing Linux %s with %d calls on %d guest(s): %s scheduler, %s, seed %d"
                 .formatted(
                     target.kernel().version(),
-                    ready.settings().calls().calls().size(),
+                    campaign.settings().calls().calls().size(),
                     guests.limit(),
                     guests.scheduler(),
                     guests.accel(),
                     seed()));
-    Campaign campaign =
-        new Campaign(Sessions.subjectOf(target), ready.settings(), ready.workdir(), progress());
     try {
-      campaign.run(figures -> progress().status(statusLine(figures)));
-      return campaign;
+      campaign.run(stats -> progress().status(statusLine(stats)));
     } catch (OzzException | UncheckedIOException e) {
       boolean interrupted =
           e instanceof OzzException fault && fault.kind() == OzzException.Kind.INTERRUPTED;
       Thread.interrupted();
       // With --json, any other fault is itself the one object on standard output.
       if (interrupted || !json()) {
-        print(campaign, guests, null);
+        print(campaign, null);
       }
-      report(
-          campaign, new RunOutcome(List.of("The run was cut short: " + e.getMessage()), List.of()));
+      report(campaign, RunOutcome.failed("The run was cut short: " + e.getMessage()));
       throw e;
     }
   }
 
-  private Gate judge(Campaign campaign, Baseline baseline, List<Scope> patches) {
-    return Gate.judge(
-        campaign.figures().findings().stream().map(FindingFolder::readFinding).toList(),
-        baseline,
-        patches,
-        campaign.focusFunctions(),
-        campaign.unjudged());
-  }
-
   private void report(Campaign campaign, RunOutcome outcome) {
-    gating.reports().ifPresent(files -> files.write(campaign.figures().findings(), outcome));
+    gating.reports().ifPresent(files -> files.write(campaign.stats().findings(), outcome));
   }
 
-  private void print(Campaign campaign, Guests guests, @Nullable Gate gate) {
-    CampaignStats figures = campaign.figures();
+  private void print(Campaign campaign, @Nullable Gate gate) {
+    Guests guests = campaign.target().guests();
+    CampaignStats stats = campaign.stats();
     List<FunctionView> functions =
-        campaign.focusFunctions().stream()
+        campaign.evidence().functions().stream()
             .map(one -> new FunctionView(one.file(), one.function(), one.reach().toString()))
             .toList();
     if (!json()) {
       functions.forEach(
           one -> out().printf("%-10s %s:%s%n", one.status(), one.file(), one.function()));
-      Sessions.printFindings(out(), figures.findings());
-      out().println(statusLine(figures));
+      FindingView.print(out(), stats.findings());
+      out().println(statusLine(stats));
       return;
     }
     printJson(
         new Summary(
-            Sessions.seconds(figures.elapsed()),
-            figures.programs(),
-            figures.imported(),
-            figures.reorderTests(),
-            figures.effectiveTests(),
-            figures.edges(),
-            figures.corpus(),
+            Units.seconds(stats.elapsed()),
+            stats.programs(),
+            stats.imported(),
+            stats.reorderTests(),
+            stats.effectiveTests(),
+            stats.edges(),
+            stats.corpus(),
             guests.scheduler(),
             guests.accel(),
             seed(),
-            FindingView.of(figures.findings()),
+            FindingView.of(stats.findings()),
             functions,
             gate));
   }
 
-  private static String statusLine(CampaignStats figures) {
+  private static String statusLine(CampaignStats stats) {
     return "%s  programs %d  corpus %d  edges %d  reorder tests %d (%d effective)  findings %d"
         .formatted(
-            Units.duration(figures.elapsed()),
-            figures.programs(),
-            figures.corpus(),
-            figures.edges(),
-            figures.reorderTests(),
-            figures.effectiveTests(),
-            figures.findings().size());
+            Units.duration(stats.elapsed()),
+            stats.programs(),
+            stats.corpus(),
+            stats.edges(),
+            stats.reorderTests(),
+            stats.effectiveTests(),
+            stats.findings().size());
   }
 }

@@ -12,7 +12,8 @@ import picocli.CommandLine.Option;
 final class GateOptions {
   @Option(
       names = "--fail-on-finding",
-      description = "Exit 1 on a reordering finding, or if the focus was not tested.")
+      description =
+          "Exit 1 on a reordering finding, or if the focus or a changed line was not tested.")
   private boolean gated;
 
   @Option(

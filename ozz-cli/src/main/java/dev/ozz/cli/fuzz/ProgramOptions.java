@@ -1,25 +1,8 @@
 package dev.ozz.cli.fuzz;
 
-import dev.ozz.core.base.OzzException;
-import dev.ozz.core.base.Progress;
-import dev.ozz.core.base.Text;
-import dev.ozz.core.build.KernelSpec;
+import dev.ozz.core.programs.DescriptionSource;
 import dev.ozz.core.syzconfig.SyzConfig;
-import dev.ozz.core.vm.Calls;
-import dev.ozz.syzlang.compiler.DescriptionLoader;
-import dev.ozz.syzlang.program.Call;
-import dev.ozz.syzlang.program.Program;
-import dev.ozz.syzlang.select.CallFilter;
-import dev.ozz.syzlang.select.CallSelection;
-import dev.ozz.syzlang.text.ParsedProgram;
-import dev.ozz.syzlang.text.ProgramParser;
-import dev.ozz.syzlang.type.Descriptions;
-import dev.ozz.syzlang.type.Syscall;
 import java.nio.file.Path;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -31,66 +14,12 @@ final class ProgramOptions {
       description = "Syzlang descriptions, or a syzkaller checkout. Default: the embedded ones.")
   private @Nullable Path folder;
 
-  /** The flags win over the config, but all that either disables is off. */
-  CallSelection select(
-      List<String> enable, List<String> disable, SyzConfig.Calls config, KernelSpec kernel) {
-    folder = folder != null ? folder : config.descriptions().orElse(null);
-    CallFilter filter =
-        new CallFilter(
-                enable.isEmpty() ? config.enable() : enable,
-                Stream.concat(disable.stream(), config.disable().stream()).toList(),
-                Calls.pseudoCalls())
-            .withMode(config.mode());
-    return OzzException.orBadInput(
-        () ->
-            CallSelection.of(
-                areMadeFor(kernel) ? DescriptionLoader.embedded() : descriptions(), filter));
+  DescriptionSource source() {
+    return new DescriptionSource(folder);
   }
 
-  /** Whether these are the smoke preset's own descriptions, which need no probing there. */
-  boolean areMadeFor(KernelSpec kernel) {
-    return folder == null
-        && kernel.preset().equals(KernelSpec.DEFAULT_PRESET)
-        && kernel.configs().isEmpty();
-  }
-
-  static Set<Syscall> matching(List<String> patterns, Descriptions descriptions) {
-    Set<Syscall> calls = new HashSet<>();
-    for (String pattern : patterns) {
-      List<Syscall> named =
-          descriptions.calls().stream()
-              .filter(call -> CallFilter.matches(pattern, call.name()))
-              .toList();
-      if (named.isEmpty()) {
-        throw OzzException.badInput(
-            "'%s' matches no call in %s. Give a call's name, or a prefix and a final *."
-                .formatted(Text.line(pattern), descriptions.origin()));
-      }
-      calls.addAll(named);
-    }
-    return calls;
-  }
-
-  Program read(Path file, Progress progress) {
-    ParsedProgram parsed =
-        OzzException.orBadInput(
-            () -> new ProgramParser(descriptions(), ProgramParser.Mode.LENIENT).parse(file));
-    parsed.repairs().forEach(repair -> progress.note("warning: " + repair));
-    if (parsed.program().size() == 0) {
-      throw OzzException.badInput(file + " has no calls. Write one call on each line.");
-    }
-    for (Call call : parsed.program().calls()) {
-      Syscall syscall = call.syscall();
-      if (syscall.isPseudo() && !Calls.pseudoCalls().contains(syscall.baseName())) {
-        throw OzzException.badInput(
-            "%s uses %s, which ozz cannot run. Replace it with plain system calls."
-                .formatted(file, syscall.baseName()));
-      }
-    }
-    return parsed.program();
-  }
-
-  private Descriptions descriptions() {
-    return folder == null ? DescriptionLoader.embeddedFull() : DescriptionLoader.load(folder);
+  /** The flag wins over a syz-manager config. */
+  DescriptionSource sourceOr(SyzConfig.Calls config) {
+    return new DescriptionSource(folder != null ? folder : config.descriptions().orElse(null));
   }
 }

@@ -4,19 +4,19 @@ import dev.ozz.cli.common.ExitCode;
 import dev.ozz.cli.common.FindingView;
 import dev.ozz.cli.common.KernelOptions;
 import dev.ozz.cli.common.OzzCommand;
+import dev.ozz.cli.common.Units;
 import dev.ozz.cli.common.WorkdirOption;
 import dev.ozz.core.base.OzzException;
-import dev.ozz.core.build.KernelBuilder;
-import dev.ozz.core.build.KernelPlan;
-import dev.ozz.core.build.KernelSpec;
-import dev.ozz.core.report.KernelRecipe;
+import dev.ozz.core.reproduce.ProgramReproducer;
 import dev.ozz.core.reproduce.Replay;
+import dev.ozz.core.reproduce.ReplayKernel;
 import dev.ozz.core.reproduce.Reproduction;
+import dev.ozz.core.reproduce.SearchLimits;
 import dev.ozz.core.runner.JobRunner;
-import dev.ozz.core.search.ProgramSearch;
-import dev.ozz.core.site.DroppedBarriers;
-import dev.ozz.core.target.Target;
-import dev.ozz.core.triage.Triage;
+import dev.ozz.core.search.Focus;
+import dev.ozz.core.testbed.Target;
+import dev.ozz.core.testbed.TargetOpener;
+import dev.ozz.core.triage.TriageQueue;
 import dev.ozz.core.vm.Guest;
 import dev.ozz.core.workdir.FindingFolder;
 import dev.ozz.core.workdir.Workdir;
@@ -24,10 +24,13 @@ import dev.ozz.syzlang.program.Program;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -39,7 +42,8 @@ import picocli.CommandLine.Parameters;
     description = "Replay a finding, or try a program's hints in rank order.",
     footer =
         "%nA finding is replayed on the kernel that it names, unless a flag chooses another.%n"
-            + "With --expect fixed, its dropped barriers and patches are left out.")
+            + "--apply and --revert go on top of its own patches and dropped barriers.%n"
+            + "--expect fixed with no such flag takes those out instead.")
 public final class ReproduceCommand extends OzzCommand {
   private static final int MAX_RUNS = 1_000_000;
 
@@ -55,13 +59,33 @@ public final class ReproduceCommand extends OzzCommand {
       names = "--runs",
       paramLabel = "N",
       description = "How often to replay the crash from a clean guest. Default: 5.")
-  private int runs = Triage.DEFAULT_RUNS;
+  private int runs = TriageQueue.DEFAULT_RUNS;
 
   @Option(
       names = "--expect",
       paramLabel = "crash|fixed",
       description = "With fixed, exit 0 only if the code was reached and held. Default: crash.")
   private Expectation expect = Expectation.CRASH;
+
+  @Option(
+      names = "--time",
+      paramLabel = "D",
+      description = "Stop searching after this long. Default: when every hint has run.")
+  private @Nullable Duration time;
+
+  @Option(
+      names = "--focus",
+      paramLabel = "PATH",
+      description = "Reorder only in this kernel file or folder. Repeatable.")
+  private List<String> focus = new ArrayList<>();
+
+  @Option(names = "--all", description = "Go on after the first finding.")
+  private boolean all;
+
+  @Option(
+      names = "--without-own-changes",
+      description = "Leave out the patches and dropped barriers that the finding was made with.")
+  private boolean withoutOwnChanges;
 
   private enum Expectation {
     CRASH,
@@ -99,67 +123,63 @@ public final class ReproduceCommand extends OzzCommand {
   }
 
   private Reproduction searchProgram() {
-    Program program = programs.read(target, progress());
-    Workdir workdir = workdirOption.open();
-    Target opened = kernel.open(cache(), progress());
-    Triage triage = new Triage(Sessions.subjectOf(opened), runs);
+    if (withoutOwnChanges) {
+      throw OzzException.badInput(
+          "--without-own-changes is for a finding, and " + target + " is a program. Leave it out.");
+    }
+    Program program = programs.source().read(target, progress());
+    Workdir workdir = workdirOption.openWritable();
+    TargetOpener opener = kernel.opener(cache(), progress());
+    Target opened = opener.open(opener.plan(kernel.spec()).focusOn(focus), kernel.barriers());
+    TriageQueue triage = triageOf(opened, workdir);
+    triage.resume(
+        programs.source()::descriptions,
+        failure -> failure.dropped().isEmpty() && failure.program().text().equals(program.text()));
+    SearchLimits limits = limitsOn(opened);
     return report(
         opened,
-        opened.guests()::start,
+        opened.guests().start(),
         runner ->
-            new ProgramSearch(program, runner, triage, workdir, progress(), silentBugs.wanted())
+            new ProgramReproducer(program, runner, triage, silentBugs.wanted(), limits, progress())
                 .run());
   }
 
   private Reproduction replayFinding() {
     FindingFolder folder = new FindingFolder(target.toAbsolutePath().normalize());
-    Target opened = openKernelOf(folder.read().finding().kernel());
+    Target opened =
+        new ReplayKernel(folder.read().finding().kernel(), kernel.spec(), kernel.barriers().names())
+            .open(
+                kernel.opener(cache(), progress()),
+                expect == Expectation.FIXED,
+                withoutOwnChanges,
+                focus);
+    TriageQueue triage = triageOf(opened, workdirOption.open());
+    SearchLimits limits = limitsOn(opened);
     return report(
         opened,
-        opened.guests()::startExact,
-        runner -> new Replay(folder, runner, opened.kernel().sites()).run(runs));
+        opened.guests().startExact(),
+        runner -> new Replay(folder, runner, opened.sites(), triage).run(runs, limits));
   }
 
-  /** The finding's base kernel, with the flags' changes if there are any, or else with its own. */
-  private Target openKernelOf(KernelRecipe recipe) {
-    KernelSpec saved = recipe.toSpec();
-    KernelSpec given = kernel.spec();
-    List<String> drops = kernel.barriers().names();
-    boolean ownChanges =
-        expect == Expectation.CRASH
-            && drops.isEmpty()
-            && given.apply().isEmpty()
-            && given.revert().isEmpty();
-    KernelSpec changes = ownChanges && given.source() == null ? saved : given;
-    KernelSpec spec =
-        new KernelSpec(
-            given.source() == null ? saved.source() : given.source(),
-            given.preset().equals(KernelSpec.DEFAULT_PRESET) ? saved.preset() : given.preset(),
-            given.configs().isEmpty() ? saved.configs() : given.configs(),
-            changes.apply(),
-            changes.revert(),
-            given.modules().isEmpty() ? saved.modules() : given.modules());
-    if (!recipe.changes().isEmpty()) {
-      progress()
-          .note(
-              "The finding was made with %s. Replaying with %s."
-                  .formatted(
-                      String.join(" ", recipe.changes()),
-                      ownChanges ? "the same" : "only the changes given now"));
-    }
-    DroppedBarriers barriers = DroppedBarriers.parse(ownChanges ? recipe.dropBarrier() : drops);
-    KernelPlan plan = new KernelBuilder(cache(), progress()).plan(spec);
-    return kernel.open(plan, barriers, cache(), progress());
+  private TriageQueue triageOf(Target opened, Workdir workdir) {
+    return new TriageQueue(opened, workdir, TriageQueue.Options.withRuns(runs), progress());
   }
 
-  private Reproduction report(
-      Target opened, Supplier<Guest> start, Function<JobRunner, Reproduction> work) {
+  private SearchLimits limitsOn(Target opened) {
+    List<String> paths =
+        focus.isEmpty()
+            ? focus
+            : Stream.concat(focus.stream(), opened.moduleFiles().stream()).toList();
+    return new SearchLimits(Focus.on(paths, opened.sites()), Optional.ofNullable(time), all);
+  }
+
+  private Reproduction report(Target opened, Guest guest, Function<JobRunner, Reproduction> work) {
     long began = System.nanoTime();
     Reproduction result;
-    try (JobRunner runner = Sessions.runnerOn(start.get(), opened)) {
+    try (JobRunner runner = new JobRunner(guest, opened.sites(), () -> false)) {
       result = work.apply(runner);
     }
-    double seconds = Sessions.seconds(Duration.ofNanos(System.nanoTime() - began));
+    double seconds = Units.seconds(Duration.ofNanos(System.nanoTime() - began));
     if (json()) {
       printJson(
           new Summary(
@@ -175,8 +195,8 @@ public final class ReproduceCommand extends OzzCommand {
               FindingView.of(result.findings()),
               result.otherCrashes()));
     } else {
-      Sessions.printFindings(out(), result.findings());
-      result.otherCrashes().forEach(title -> out().println("Another crash, not counted: " + title));
+      FindingView.print(out(), result.findings());
+      result.otherCrashes().forEach(title -> out().println("Another crash: " + title));
       out().printf(Locale.ROOT, "%s (%.1fs)%n", sentence(result), seconds);
     }
     return result;
@@ -189,6 +209,10 @@ public final class ReproduceCommand extends OzzCommand {
               .formatted(result.hits(), result.runs(), result.tests(), result.testsInPair());
       case NOT_REPRODUCED ->
           "Not reproduced: the code ran, and held in %d tests".formatted(result.tests());
+      case OTHER_CRASH ->
+          "Not fixed: the finding's crash did not come back, but its program still crashes the kernel";
+      case TIMED_OUT ->
+          "Timed out: %d tests held, but the search was not complete".formatted(result.tests());
       case NOT_REACHED ->
           "Not reached: the accesses to be reordered never ran, so this shows nothing";
     };

@@ -5,19 +5,19 @@ import dev.ozz.cli.common.KernelOptions;
 import dev.ozz.cli.common.OzzCommand;
 import dev.ozz.core.crash.Crash;
 import dev.ozz.core.hint.Hint;
+import dev.ozz.core.hint.Hints;
 import dev.ozz.core.model.Plan;
 import dev.ozz.core.pair.CallPair;
+import dev.ozz.core.pair.TestProgram;
 import dev.ozz.core.report.SiteName;
 import dev.ozz.core.runner.JobRunner;
 import dev.ozz.core.search.PairHints;
 import dev.ozz.core.site.Site;
 import dev.ozz.core.site.SiteTable;
-import dev.ozz.core.target.Target;
+import dev.ozz.core.testbed.Target;
 import dev.ozz.core.vm.CallResult;
 import dev.ozz.core.vm.Job;
 import dev.ozz.core.vm.JobResult;
-import dev.ozz.syzlang.exec.Executable;
-import dev.ozz.syzlang.program.Lowering;
 import dev.ozz.syzlang.program.Program;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -76,19 +76,28 @@ public final class RunCommand extends OzzCommand {
 
   @Override
   public Integer call() {
-    Program program = programs.read(file, progress());
+    Program program = programs.source().read(file, progress());
     Target target = kernel.open(cache(), progress());
-    Executable executable = Lowering.lower(program);
-    try (JobRunner runner = Sessions.runnerOn(target.guests().start(), target)) {
+    TestProgram compiled = TestProgram.of(program);
+    try (JobRunner runner = target.start()) {
       JobResult result =
           runner.run(
-              Job.sequential(executable, Job.Option.COVERAGE, Job.Option.STACKS).waiting(PATIENCE));
+              Job.sequential(compiled.executable(), Job.Option.COVERAGE, Job.Option.STACKS)
+                  .waiting(PATIENCE));
       List<HintView> hints = new ArrayList<>();
       if (listHints && result.survived()) {
-        PairHints.ofProgram(executable, result.slots(), runner, this::noteCrash)
-            .forEach(pair -> hints.addAll(views(pair, target.kernel().sites())));
+        CallPair.all(compiled, result.slots()).stream()
+            .flatMap(
+                pair ->
+                    PairHints.of(
+                        pair,
+                        Hints.rank(
+                            pair.profile(runner, (plan, crash) -> noteCrash(pair, plan, crash))))
+                        .stream())
+            .sorted(PairHints.RANK)
+            .forEach(pair -> hints.addAll(views(pair, target.sites())));
       }
-      print(views(program, result), result.survived() ? null : runner.crashOf(result), hints);
+      print(views(program, result), runner.crashIn(result).orElse(null), hints);
     }
     return ExitCode.OK;
   }

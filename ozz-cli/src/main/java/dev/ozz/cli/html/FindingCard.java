@@ -4,6 +4,7 @@ import dev.ozz.cli.common.Findings;
 import dev.ozz.cli.common.UriPaths;
 import dev.ozz.core.crash.Excerpt;
 import dev.ozz.core.hint.ReorderKind;
+import dev.ozz.core.report.Blame;
 import dev.ozz.core.report.DiagramRow;
 import dev.ozz.core.report.Finding;
 import dev.ozz.core.report.FullFinding;
@@ -54,7 +55,12 @@ public final class FindingCard {
   }
 
   public boolean weakened() {
-    return !finding().kernel().dropBarrier().isEmpty() || !finding().kernel().revert().isEmpty();
+    return finding().weakened();
+  }
+
+  public @Nullable String blame() {
+    Blame blame = finding().blame();
+    return blame == null ? null : blame.describe();
   }
 
   public List<Fix> fixes() {

@@ -4,11 +4,10 @@ import dev.ozz.cli.common.ExitCode;
 import dev.ozz.cli.common.KernelOptions;
 import dev.ozz.cli.common.OzzCommand;
 import dev.ozz.core.base.OzzException;
-import dev.ozz.core.base.Progress;
 import dev.ozz.core.litmus.LitmusFile;
 import dev.ozz.core.litmus.LitmusResult;
 import dev.ozz.core.litmus.LitmusRunner;
-import dev.ozz.core.target.Target;
+import dev.ozz.core.testbed.Target;
 import dev.ozz.core.vm.Guests;
 import java.nio.file.Path;
 import java.util.List;
@@ -57,8 +56,8 @@ public final class LitmusCommand extends OzzCommand {
 
   private Guests load(Path module) {
     Target target = options.open(cache(), progress());
-    // Opening the kernel has already said which QEMU and accelerator are in use.
-    return options.guests(
-        target.kernel().withModules(List.of(module)), target.dropped(), cache(), Progress.SILENT);
+    return options
+        .opener(cache(), progress())
+        .guests(target.kernel().withModules(List.of(module)), target.dropped());
   }
 }

@@ -41,6 +41,7 @@ final class JunitReport {
       String which = run.baselined().isEmpty() ? "no" : "no new";
       cases.add(0, new Case("reordering", which + " missing barrier was found", "", "", ""));
     }
+    run.evidence().forEach(fact -> cases.add(new Case("evidence", fact, "", "", "")));
     String counts =
         "name=\"ozz\" tests=\"%s\" failures=\"%s\" errors=\"%s\""
             .formatted(cases.size(), count(cases, FAILURE), count(cases, ERROR));

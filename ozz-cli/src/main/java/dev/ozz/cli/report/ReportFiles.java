@@ -21,7 +21,7 @@ public record ReportFiles(Path folder) {
   }
 
   public void fail(String why) {
-    write(List.of(), new RunOutcome(List.of(why), List.of()));
+    write(List.of(), RunOutcome.failed(why));
   }
 
   public void write(List<FindingFolder> found, RunOutcome outcome) {

@@ -41,10 +41,8 @@ final class SarifReport {
     List<String> problems =
         Stream.concat(findings.problems().stream(), outcome.untested().stream()).toList();
     invocation.put("executionSuccessful", problems.isEmpty());
-    for (String problem : problems) {
-      ObjectNode notice = invocation.withArrayProperty("toolExecutionNotifications").addObject();
-      notice.put("level", "error").set("message", message(problem));
-    }
+    problems.forEach(problem -> addNotice(invocation, "error", problem));
+    outcome.evidence().forEach(fact -> addNotice(invocation, "note", fact));
     ArrayNode results = run.putArray("results");
     for (Findings.Entry entry : findings.readable()) {
       ObjectNode result = result(entry);
@@ -54,6 +52,14 @@ final class SarifReport {
       results.add(result);
     }
     return log;
+  }
+
+  private static void addNotice(ObjectNode invocation, String level, String text) {
+    invocation
+        .withArrayProperty("toolExecutionNotifications")
+        .addObject()
+        .put("level", level)
+        .set("message", message(text));
   }
 
   private static ObjectNode rule(SarifRule rule) {
@@ -89,6 +95,8 @@ final class SarifReport {
     ObjectNode properties = result.putObject("properties");
     properties.put("verdict", finding.verdict().toString());
     properties.put("replay", Text.line(TextReport.replayCommand(entry.folder().dir())));
+    Optional.ofNullable(finding.blame())
+        .ifPresent(blame -> properties.put("blame", blame.status().toString()));
     if (missing != null) {
       properties.put("kind", missing.kind().toString());
       Optional.ofNullable(missing.fix()).ifPresent(fix -> properties.put("fix", Text.line(fix)));
@@ -98,14 +106,13 @@ final class SarifReport {
 
   private static String summary(Finding finding) {
     MissingBarrier missing = finding.reordering();
-    List<String> changes = finding.kernel().changes();
+    List<String> changes = finding.kernel().changeFlags();
     return (missing == null ? "" : "Missing " + missing.describe() + ": ")
         + finding.title()
         + ". "
         + TextReport.explanation(finding).strip()
-        + (changes.isEmpty()
-            ? ""
-            : " The kernel was changed by " + String.join(" ", changes) + ".");
+        + (changes.isEmpty() ? "" : " The kernel was changed by " + String.join(" ", changes) + ".")
+        + Optional.ofNullable(finding.blame()).map(blame -> " " + blame.describe()).orElse("");
   }
 
   private static ArrayNode threadFlows(List<DiagramRow> rows) {

@@ -39,7 +39,14 @@ class SmokeJobTest {
 
     assertThat(result.at("/gate/barriers/0").asText())
         .isEqualTo("kernel/watch_queue.c:post_one_notification");
-    assertThat(dir.resolve("ozz.sarif")).content().contains("Missing smp_wmb()");
+    assertThat(result.at("/gate/blame/0").asText()).contains("fault of --apply", "no-release");
+    assertThat(result.at("/gate/removed_barriers/0/effective_tests").asInt()).isPositive();
+    assertThat(dir.resolve("ozz.xml"))
+        .content()
+        .contains("ozz.evidence", "tests crossed that place");
+    assertThat(dir.resolve("ozz.sarif"))
+        .content()
+        .contains("Missing smp_wmb()", "tests crossed that place");
     assertThat(dir.resolve("ozz.xml")).content().contains("<failure message=\"Missing smp_wmb()");
   }
 
@@ -51,6 +58,26 @@ class SmokeJobTest {
     assertThat(run.err()).contains("post_one_notification() in kernel/watch_queue.c, which no");
     assertThat(dir.resolve("ozz.sarif")).content().contains("\"executionSuccessful\" : false");
     assertThat(dir.resolve("ozz.xml")).content().contains("ozz.untested", "<failure");
+  }
+
+  @Test
+  void aPatchWhoseLineNeverRunsFailsAlthoughItsFunctionDoes() throws IOException {
+    JsonNode gate =
+        smokeJob("weaken-cold", "--time=10s", "--seeds", Ozz.RESOURCES.resolve("programs"))
+            .json(1)
+            .get("gate");
+
+    assertThat(gate.get("lines").findValuesAsText("ran")).containsExactly("false");
+    assertThat(gate.at("/removed_barriers/0/barrier").asText()).isEqualTo("rcu_assign_pointer");
+    assertThat(gate.at("/untested/0").asText()).contains("fs/file.c", "fd_install()");
+  }
+
+  @Test
+  void aRunWithoutATestFails() throws IOException {
+    Ozz run =
+        Ozz.run("fuzz", "--time=0s", "--vms=1", "--fail-on-finding", "--json", "--workdir", dir);
+
+    assertThat(run.json(1).at("/gate/untested/0").asText()).contains("nothing was tested");
   }
 
   @Test

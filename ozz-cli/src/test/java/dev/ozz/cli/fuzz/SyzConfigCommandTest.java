@@ -38,6 +38,14 @@ class SyzConfigCommandTest {
   }
 
   @Test
+  void aCountOfGuestsIsCutToWhatTheHostHasMemoryFor() throws IOException {
+    Path config = config("'vm': {'count': 100000, 'mem': 2048}, 'enable_syscalls': ['opne']");
+
+    assertThat(Ozz.run("fuzz", "--workdir", folder.resolve("work"), "--syz-config", config).err())
+        .contains("vm.count is 100000, but this machine has memory for");
+  }
+
+  @Test
   @Tag("kernel")
   void theRunFollowsTheConfigAndTheProbe() throws IOException {
     Path seed =

@@ -1,11 +1,13 @@
 package dev.ozz.core.barriers;
 
+import dev.ozz.core.model.BarrierOverride;
 import dev.ozz.core.site.Site;
 import dev.ozz.core.workdir.FindingFolder;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One line of the source that orders accesses, with all that has been tried without it. */
@@ -73,6 +75,12 @@ public final class Barrier {
     return sites;
   }
 
+  Stream<BarrierOverride> dropped() {
+    return sites
+        .longStream()
+        .mapToObj(site -> new BarrierOverride(site, BarrierOverride.Change.DROP));
+  }
+
   synchronized void noteProgram() {
     programs++;
   }
@@ -81,12 +89,12 @@ public final class Barrier {
     pairs++;
   }
 
-  synchronized long noteTest(boolean effective) {
+  synchronized void noteTest(boolean effective) {
     effectiveTests += effective ? 1 : 0;
-    return ++tests;
+    tests++;
   }
 
   synchronized void noteNeeded(FindingFolder proof) {
-    finding = proof;
+    finding = finding == null ? proof : finding;
   }
 }

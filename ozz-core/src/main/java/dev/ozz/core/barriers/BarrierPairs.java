@@ -1,7 +1,6 @@
 package dev.ozz.core.barriers;
 
 import dev.ozz.core.pair.CallPair;
-import dev.ozz.syzlang.program.Program;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import java.time.Duration;
@@ -22,22 +21,22 @@ final class BarrierPairs {
   /** How many pairs may queue for one barrier and one way in which two calls talk. */
   private static final int MAX_OFFERS = 2;
 
-  private static final Comparator<Lead> CHEAPEST =
-      Comparator.comparing((Lead lead) -> lead.pair().passesResources())
-          .thenComparingInt(Lead::events);
+  private static final Comparator<Entry> CHEAPEST =
+      Comparator.comparing((Entry entry) -> entry.pair().passesResources())
+          .thenComparingInt(Entry::events);
 
-  private final Map<Barrier, Line> lines = new LinkedHashMap<>();
-  private final Set<Lead> waiting = new HashSet<>();
+  private final Map<Barrier, Waiting> byBarrier = new LinkedHashMap<>();
+  private final Set<Entry> waiting = new HashSet<>();
 
   /** {@code events} is how many the two calls have. */
-  record Lead(Program program, CallPair pair, int events) {}
+  record Entry(CallPair pair, int events) {}
 
-  /** A lead, and the barrier whose turn it is. */
-  record Turn(Barrier barrier, Lead lead) {}
+  /** A pair, and the barrier whose turn it is. */
+  record Turn(Barrier barrier, Entry entry) {}
 
-  private static final class Line {
+  private static final class Waiting {
     private final Long2IntOpenHashMap offers = new Long2IntOpenHashMap();
-    private final Queue<Lead> queue = new PriorityQueue<>(CHEAPEST);
+    private final Queue<Entry> queue = new PriorityQueue<>(CHEAPEST);
     private Duration spent = Duration.ZERO;
 
     boolean takes(long key) {
@@ -45,43 +44,43 @@ final class BarrierPairs {
     }
   }
 
-  synchronized void offer(Lead lead, Set<Barrier> barriers, LongSet communication) {
+  synchronized void offer(Entry entry, Set<Barrier> barriers, LongSet communication) {
     for (Barrier barrier : barriers) {
-      Line line = lineOf(barrier);
-      if (communication.longStream().filter(line::takes).count() > 0) {
-        line.queue.add(lead);
-        waiting.add(lead);
+      Waiting own = waitingFor(barrier);
+      if (communication.longStream().filter(own::takes).count() > 0) {
+        own.queue.add(entry);
+        waiting.add(entry);
       }
     }
   }
 
-  /** A lead is handed out once, whichever barriers it waits for. */
+  /** A pair is handed out once, whichever barriers it waits for. */
   synchronized Optional<Turn> next() {
     while (true) {
       Optional<Barrier> behind =
-          lines.keySet().stream()
-              .filter(barrier -> !lineOf(barrier).queue.isEmpty())
-              .min(Comparator.comparing(barrier -> lineOf(barrier).spent));
+          byBarrier.keySet().stream()
+              .filter(barrier -> !waitingFor(barrier).queue.isEmpty())
+              .min(Comparator.comparing(barrier -> waitingFor(barrier).spent));
       if (behind.isEmpty()) {
         waiting.clear();
         return Optional.empty();
       }
-      Lead lead = lineOf(behind.get()).queue.remove();
-      if (behind.get().status() != Barrier.Status.NEEDED && waiting.remove(lead)) {
-        return Optional.of(new Turn(behind.get(), lead));
+      Entry entry = waitingFor(behind.get()).queue.remove();
+      if (behind.get().status() != Barrier.Status.NEEDED && waiting.remove(entry)) {
+        return Optional.of(new Turn(behind.get(), entry));
       }
     }
   }
 
   synchronized void charge(Barrier barrier, Duration time) {
-    lineOf(barrier).spent = lineOf(barrier).spent.plus(time);
+    waitingFor(barrier).spent = waitingFor(barrier).spent.plus(time);
   }
 
   synchronized int size() {
     return waiting.size();
   }
 
-  private Line lineOf(Barrier barrier) {
-    return lines.computeIfAbsent(barrier, unused -> new Line());
+  private Waiting waitingFor(Barrier barrier) {
+    return byBarrier.computeIfAbsent(barrier, unused -> new Waiting());
   }
 }

@@ -1,21 +1,28 @@
 package dev.ozz.core.barriers;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.ozz.core.base.Progress;
+import dev.ozz.core.hint.Hint;
+import dev.ozz.core.hint.Hints;
+import dev.ozz.core.hint.Outlook;
 import dev.ozz.core.hint.PairFilter;
 import dev.ozz.core.hint.PairProfile;
 import dev.ozz.core.hint.Trace;
+import dev.ozz.core.oracle.Failure;
 import dev.ozz.core.pair.CallPair;
+import dev.ozz.core.pair.TestProgram;
+import dev.ozz.core.report.Verdict;
 import dev.ozz.core.runner.GuestThreads;
 import dev.ozz.core.runner.JobRunner;
-import dev.ozz.core.target.Subject;
+import dev.ozz.core.search.PairSearch;
+import dev.ozz.core.testbed.Target;
+import dev.ozz.core.triage.TriageQueue;
 import dev.ozz.core.vm.Job;
 import dev.ozz.core.vm.JobResult;
 import dev.ozz.core.workdir.FindingFolder;
-import dev.ozz.core.workdir.Workdir;
-import dev.ozz.syzlang.exec.Executable;
 import dev.ozz.syzlang.generate.Generator;
 import dev.ozz.syzlang.generate.Mutator;
-import dev.ozz.syzlang.program.Lowering;
 import dev.ozz.syzlang.program.Program;
 import dev.ozz.syzlang.select.CallSelection;
 import it.unimi.dsi.fastutil.longs.LongSet;
@@ -28,22 +35,24 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Mutation testing for barriers: drops each that a corpus reaches, and aims hints across it. */
 public final class BarrierSearch {
   private static final int MAX_ADDED_CALLS = 4;
+  private static final int MAX_HINTS = 16;
+  private static final int FEW_HINTS = 4;
 
   private final Setup setup;
   private final BarrierTable table;
+  private final TriageQueue triage;
   private final Queue<Program> unseen;
-  private final BarrierPairs leads = new BarrierPairs();
+  private final BarrierPairs waiting = new BarrierPairs();
   private final List<Program> parents = Collections.synchronizedList(new ArrayList<>());
-  private final Set<String> heard = ConcurrentHashMap.newKeySet();
-  private final Set<FindingFolder> findings = Collections.synchronizedSet(new LinkedHashSet<>());
   private final AtomicLong programs = new AtomicLong();
   private final long start = System.nanoTime();
 
@@ -55,33 +64,39 @@ public final class BarrierSearch {
    *     it, the search ends with the corpus.
    */
   public record Setup(
-      Subject subject,
-      Workdir workdir,
+      Target target,
       List<Program> corpus,
       CallSelection calls,
       Optional<Duration> time,
       boolean silentBugs,
       long randomSeed) {}
 
-  public BarrierSearch(Setup setup, BarrierTable table) {
+  public BarrierSearch(Setup setup, BarrierTable table, TriageQueue triage) {
     this.setup = setup;
+    this.triage = triage;
     this.table = table;
     this.unseen = new ConcurrentLinkedQueue<>(setup.corpus());
   }
 
   public void run(Progress progress) {
-    GuestThreads.run(
-        setup.subject().guests().limit(),
-        setup.randomSeed(),
-        this::work,
-        () -> {
-          long needed =
-              table.all().stream().filter(one -> one.status() == Barrier.Status.NEEDED).count();
-          progress.status(
-              "programs %d  pairs waiting %d  barriers needed %d"
-                  .formatted(programs.get(), leads.size(), needed));
-          return true;
-        });
+    triage.resume(setup.calls()::descriptions, failure -> true);
+    try {
+      GuestThreads.run(
+          setup.target().guests().limit(),
+          setup.randomSeed(),
+          this::work,
+          () -> {
+            long needed =
+                table.all().stream().filter(one -> one.status() == Barrier.Status.NEEDED).count();
+            progress.status(
+                "programs %d  pairs waiting %d  barriers needed %d"
+                    .formatted(programs.get(), waiting.size(), needed));
+            return true;
+          });
+    } finally {
+      noteNeeded();
+      triage.noteUnjudged();
+    }
   }
 
   /** The programs of the corpus that there was no time to run. */
@@ -91,7 +106,7 @@ public final class BarrierSearch {
 
   /** The pairs of calls that there was no time to test. */
   public int pairsLeft() {
-    return leads.size();
+    return waiting.size();
   }
 
   public long programs() {
@@ -100,24 +115,25 @@ public final class BarrierSearch {
 
   /** Those that show a barrier to be needed, and any others that turned up. */
   public List<FindingFolder> findings() {
-    return List.copyOf(findings);
+    return triage.findings();
   }
 
   private void work(RandomGenerator random) {
     Mutator mutator = new Mutator(new Generator(setup.calls()));
-    Subject subject = setup.subject();
-    try (JobRunner runner = new JobRunner(subject.guests().start(), subject.sites(), () -> false)) {
+    try (JobRunner runner = setup.target().start()) {
+      PairSearch intact = new PairSearch(runner, false, new Listener(runner, null));
+      judge(runner);
       while (!timeIsUp()) {
         Program next = unseen.poll();
-        Optional<BarrierPairs.Turn> lead = next == null ? leads.next() : Optional.empty();
+        Optional<BarrierPairs.Turn> turn = next == null ? waiting.next() : Optional.empty();
         if (next != null) {
-          survey(next.repeatingLast(), true, runner);
-        } else if (lead.isPresent()) {
-          follow(lead.get(), runner);
+          survey(next.repeatingLast(), true, intact);
+        } else if (turn.isPresent()) {
+          test(turn.get(), intact, runner);
         } else if (setup.time().isPresent() && !parents.isEmpty()) {
           Program parent = parents.get(random.nextInt(parents.size()));
           int added = random.nextInt(1, MAX_ADDED_CALLS + 1);
-          survey(mutator.extend(parent, added, random), false, runner);
+          survey(mutator.extend(parent, added, random), false, intact);
         } else {
           return;
         }
@@ -130,12 +146,12 @@ public final class BarrierSearch {
   }
 
   /** Notes which barriers a program runs, and queues its pairs that talk across one. */
-  private void survey(Program program, boolean ofCorpus, JobRunner runner) {
-    Executable executable = Lowering.lower(program);
-    if (!Job.fits(executable)) {
+  private void survey(Program program, boolean ofCorpus, PairSearch search) {
+    TestProgram compiled = TestProgram.of(program);
+    if (!Job.fits(compiled.executable())) {
       return;
     }
-    JobResult result = runner.run(Job.sequential(executable, Job.Option.PROFILE));
+    JobResult result = search.runInOrder(compiled, Job.Option.PROFILE);
     programs.incrementAndGet();
     Set<Barrier> reached = new HashSet<>();
     result.calls().forEach(call -> reached.addAll(table.in(call.events())));
@@ -154,28 +170,96 @@ public final class BarrierSearch {
         LongSet communication =
             PairFilter.isLong(one, other) ? LongSet.of() : one.communicationWith(other);
         if (!communication.isEmpty()) {
-          CallPair pair = CallPair.of(executable, first, second, result.slots());
+          CallPair pair = CallPair.of(compiled, first, second, result.slots());
           int events = one.events().size() + other.events().size();
-          leads.offer(
-              new BarrierPairs.Lead(program, pair, events), between(one, other), communication);
+          waiting.offer(new BarrierPairs.Entry(pair, events), between(one, other), communication);
         }
       }
     }
   }
 
   /** The profiles are paid for, so the pair's other barriers get their likely hints too. */
-  private void follow(BarrierPairs.Turn turn, JobRunner runner) {
+  private void test(BarrierPairs.Turn turn, PairSearch intact, JobRunner runner) {
     long began = System.nanoTime();
-    List<PairProfile> profiles = turn.lead().pair().profile(runner);
+    CallPair pair = turn.entry().pair();
+    List<PairProfile> profiles = intact.profile(pair);
     Set<Barrier> barriers = new LinkedHashSet<>();
     profiles.forEach(profile -> barriers.addAll(between(profile.of(0), profile.of(1))));
     for (Barrier barrier : barriers) {
-      if (!timeIsUp()) {
-        Mutant mutant = new Mutant(setup, barrier, runner, heard);
-        findings.addAll(mutant.test(turn.lead(), profiles, barrier.equals(turn.barrier())));
+      List<Hint> hints =
+          timeIsUp() ? List.of() : hintsAcross(barrier, profiles, barrier.equals(turn.barrier()));
+      if (!hints.isEmpty()) {
+        barrier.notePair();
+        JobRunner without =
+            runner.dropping(
+                Stream.concat(setup.target().dropped().stream(), barrier.dropped()).toList());
+        new PairSearch(without, setup.silentBugs(), new Listener(runner, barrier))
+            .test(pair, hints);
       }
     }
-    leads.charge(turn.barrier(), Duration.ofNanos(System.nanoTime() - began));
+    waiting.charge(turn.barrier(), Duration.ofNanos(System.nanoTime() - began));
+  }
+
+  private static List<Hint> hintsAcross(
+      Barrier barrier, List<PairProfile> profiles, boolean thoroughly) {
+    List<Hint> all = Hints.across(profiles, barrier.sites());
+    return Stream.concat(
+            all.stream().filter(hint -> !hint.doubtful()).limit(thoroughly ? MAX_HINTS : FEW_HINTS),
+            all.stream()
+                .filter(hint -> thoroughly && hint.prospect().outlook() == Outlook.DOUBTFUL)
+                .limit(FEW_HINTS))
+        .toList();
+  }
+
+  private void judge(JobRunner runner) {
+    triage.judgeAll(runner);
+    noteNeeded();
+  }
+
+  /** Triage leaves a drop in a failure only if the same test is quiet with the barrier in. */
+  private void noteNeeded() {
+    for (TriageQueue.Result result : triage.results()) {
+      if (result.finding().verdict() == Verdict.REORDERING) {
+        result
+            .failure()
+            .dropped()
+            .forEach(
+                name ->
+                    table.named(name).ifPresent(barrier -> barrier.noteNeeded(result.folder())));
+      }
+    }
+  }
+
+  /** Follows the runs that lack one barrier, or none. */
+  private final class Listener implements PairSearch.Listener {
+    private final JobRunner runner;
+    private final @Nullable Barrier barrier;
+
+    Listener(JobRunner runner, @Nullable Barrier barrier) {
+      this.runner = runner;
+      this.barrier = barrier;
+    }
+
+    @Override
+    public long tests() {
+      return barrier == null ? 0 : barrier.tried().tests();
+    }
+
+    @Override
+    public void tested(CallPair pair, Hint hint, JobResult result) {
+      requireNonNull(barrier).noteTest(result.test().effective());
+    }
+
+    @Override
+    public void failed(Failure failure) {
+      triage.add(barrier == null ? failure : failure.dropping(List.of(barrier.name())), runner);
+      judge(runner);
+    }
+
+    @Override
+    public boolean isOver() {
+      return barrier != null && barrier.status() == Barrier.Status.NEEDED;
+    }
   }
 
   private Set<Barrier> between(Trace one, Trace other) {

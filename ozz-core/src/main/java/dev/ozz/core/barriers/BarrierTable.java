@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** The barriers of a kernel that can be dropped, each under the line that a developer wrote. */
@@ -54,6 +55,10 @@ public final class BarrierTable {
             Comparator.comparing((Barrier one) -> one.place().file())
                 .thenComparingInt(one -> one.place().line()))
         .toList();
+  }
+
+  Optional<Barrier> named(String name) {
+    return Optional.ofNullable(byName.get(name));
   }
 
   /** The barriers among these events. */

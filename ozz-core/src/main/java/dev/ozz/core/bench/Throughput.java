@@ -2,6 +2,7 @@ package dev.ozz.core.bench;
 
 import dev.ozz.core.runner.GuestThreads;
 import dev.ozz.core.runner.JobRunner;
+import dev.ozz.core.triage.TriageQueue;
 import dev.ozz.core.vm.Job;
 import dev.ozz.syzlang.program.Lowering;
 import dev.ozz.syzlang.program.Program;
@@ -29,22 +30,27 @@ public record Throughput(
     GuestCosts.Spread ratioWithoutReuse,
     GuestCosts.Spread effectiveShare,
     GuestCosts.Spread twoGuests,
-    int testsPerPass) {
+    long testsPerPass) {
   private record Sample(double baseline, CorpusPass one, CorpusPass withoutReuse, double ofTwo) {}
 
   /** The variants take turns, so that a change in the host's load falls on all. */
   public static Throughput measure(
-      List<Program> corpus, JobRunner baseline, JobRunner first, JobRunner second, int samples) {
+      List<Program> corpus,
+      JobRunner baseline,
+      JobRunner first,
+      JobRunner second,
+      TriageQueue triage,
+      int samples) {
     Supplier<Sample> sample =
         () ->
             new Sample(
                 inOrder(corpus, baseline),
-                CorpusPass.over(corpus, first),
-                CorpusPass.over(corpus, first, Job.Option.OWN_SET_UP),
-                together(corpus, List.of(first, second)));
+                CorpusPass.over(corpus, first, triage),
+                CorpusPass.over(corpus, first, triage, Job.Option.OWN_SET_UP),
+                together(corpus, List.of(first, second), triage));
     // The first runs pay for translating the kernel's code.
     inOrder(corpus, baseline);
-    together(corpus, List.of(first, second));
+    together(corpus, List.of(first, second), triage);
     List<Sample> taken = Stream.generate(sample).limit(samples).toList();
     return new Throughput(
         GuestCosts.Spread.of(taken, it -> it.one().rate()),
@@ -69,7 +75,8 @@ public record Throughput(
     return corpus.size() / millis * 1000;
   }
 
-  private static double together(List<Program> corpus, List<JobRunner> runners) {
+  private static double together(
+      List<Program> corpus, List<JobRunner> runners, TriageQueue triage) {
     Queue<JobRunner> free = new ConcurrentLinkedQueue<>(runners);
     AtomicLong tests = new AtomicLong();
     double millis =
@@ -78,7 +85,8 @@ public record Throughput(
                 GuestThreads.run(
                     runners.size(),
                     0,
-                    random -> tests.addAndGet(CorpusPass.over(corpus, free.remove()).tests()),
+                    random ->
+                        tests.addAndGet(CorpusPass.over(corpus, free.remove(), triage).tests()),
                     () -> true));
     return tests.get() / millis * 1000;
   }

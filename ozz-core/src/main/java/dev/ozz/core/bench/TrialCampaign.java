@@ -4,10 +4,11 @@ import dev.ozz.core.base.Progress;
 import dev.ozz.core.fuzz.Campaign;
 import dev.ozz.core.fuzz.CampaignSettings;
 import dev.ozz.core.fuzz.CampaignStats;
-import dev.ozz.core.fuzz.Seed;
-import dev.ozz.core.fuzz.SeedLoader;
+import dev.ozz.core.programs.Seed;
+import dev.ozz.core.programs.SeedLoader;
 import dev.ozz.core.search.Focus;
-import dev.ozz.core.target.Subject;
+import dev.ozz.core.testbed.Target;
+import dev.ozz.core.triage.TriageQueue;
 import dev.ozz.core.workdir.Workdir;
 import dev.ozz.syzlang.program.Program;
 import dev.ozz.syzlang.select.CallSelection;
@@ -27,7 +28,7 @@ import java.util.Set;
  */
 public record TrialCampaign(
     List<Program> corpus,
-    CampaignStats figures,
+    CampaignStats stats,
     Map<String, Double> timeShares,
     double hostCpuShare) {
   private record CpuTimes(Duration host, Duration guests) {
@@ -42,28 +43,33 @@ public record TrialCampaign(
     }
   }
 
-  /** Leaves its programs and findings in {@code workdir}. */
+  /** Leaves its programs in {@code workdir}. */
   public static TrialCampaign run(
-      Subject subject, CallSelection calls, Duration time, long seed, Workdir workdir) {
+      Target target,
+      CallSelection calls,
+      Duration time,
+      long seed,
+      Workdir workdir,
+      TriageQueue triage) {
     CampaignSettings settings =
         new CampaignSettings(
             calls,
             List.of(),
             Set.of(),
-            Focus.on(List.of(), subject.sites()),
-            crash -> true,
+            Focus.EVERYWHERE,
+            List.of(),
             seed,
             Optional.of(time),
             Optional.empty(),
             Set.of(CampaignSettings.Flag.GUIDED));
-    Campaign campaign = new Campaign(subject, settings, workdir, Progress.SILENT);
+    Campaign campaign = new Campaign(target, settings, workdir, triage, Progress.SILENT);
     List<CpuTimes> marks = new ArrayList<>();
     // Guests that have ended have no CPU time to ask for.
     List<Duration> moments = List.of(time.dividedBy(2), time.minusSeconds(1));
     campaign.run(
-        figures -> {
+        stats -> {
           if (marks.size() < moments.size()
-              && figures.elapsed().compareTo(moments.get(marks.size())) >= 0) {
+              && stats.elapsed().compareTo(moments.get(marks.size())) >= 0) {
             marks.add(CpuTimes.now());
           }
         });
@@ -74,7 +80,7 @@ public record TrialCampaign(
     List<Seed> corpus = SeedLoader.load("Corpus", workdir.corpus().files(), calls, Progress.SILENT);
     return new TrialCampaign(
         corpus.stream().map(Seed::program).toList(),
-        campaign.figures(),
+        campaign.stats(),
         campaign.timeShares(),
         host / (host + guests));
   }

@@ -31,6 +31,10 @@ public final class KernelPlan {
 
   /** The cheapest checks come first: unpacking the source may take a while. */
   KernelPlan(BuildContext context, KernelSpec spec) {
+    this(context, spec, null);
+  }
+
+  private KernelPlan(BuildContext context, KernelSpec spec, @Nullable Path focusedConfig) {
     this.context = context;
     this.spec = spec;
     request = ConfigRequest.of(spec.preset(), spec.configs(), context.kernel());
@@ -44,7 +48,7 @@ public final class KernelPlan {
       patched = patcher.apply(patched, patch);
     }
     source = patched;
-    focusedConfig = null;
+    this.focusedConfig = focusedConfig;
   }
 
   private KernelPlan(KernelPlan plan, Path focusedConfig) {
@@ -98,6 +102,30 @@ public final class KernelPlan {
   /** What {@code patch} changed. The source must already hold it. */
   public List<ChangedLines> changesOf(String patch) {
     return new Patcher(context.cache(), context.progress()).changesOf(source, patch);
+  }
+
+  /** How this plan's source differs from that of another plan for the same tree. */
+  public List<ChangedLines> changesSince(KernelPlan earlier) {
+    return new Patcher(context.cache(), context.progress()).changesBetween(earlier.source, source);
+  }
+
+  /** The same for every copy of a patch, and another for any other patch. */
+  public String patchId(String patch) {
+    return Patcher.idOf(source, patch);
+  }
+
+  /** The same tree, config and modules, with other patches. */
+  public KernelPlan withPatches(List<String> revert, List<String> apply) {
+    return new KernelPlan(context, spec.withPatches(revert, apply), focusedConfig);
+  }
+
+  /** The C files of the out-of-tree modules. */
+  public List<String> moduleFiles() {
+    return modules.stream().flatMap(module -> module.fileNames().stream()).toList();
+  }
+
+  public KernelSpec spec() {
+    return spec;
   }
 
   /** Builds whatever the cache lacks. */

@@ -38,4 +38,9 @@ public record KernelSpec(
   public KernelSpec withModules(List<Path> folders) {
     return new KernelSpec(source, preset, configs, apply, revert, folders);
   }
+
+  /** The same kernel with exactly these patches. */
+  public KernelSpec withPatches(List<String> reverted, List<String> applied) {
+    return new KernelSpec(source, preset, configs, applied, reverted, modules);
+  }
 }

@@ -2,16 +2,19 @@ package dev.ozz.core.fuzz;
 
 import dev.ozz.core.base.Progress;
 import dev.ozz.core.journal.Journal;
+import dev.ozz.core.journal.SiteMarks;
 import dev.ozz.core.runner.Cancelled;
 import dev.ozz.core.runner.GuestThreads;
 import dev.ozz.core.runner.JobRunner;
-import dev.ozz.core.target.Subject;
+import dev.ozz.core.search.PairSearch;
+import dev.ozz.core.testbed.Target;
 import dev.ozz.core.triage.ProgramHistory;
-import dev.ozz.core.triage.Triage;
 import dev.ozz.core.triage.TriageQueue;
-import dev.ozz.core.vm.Guest;
+import dev.ozz.core.vm.JobResult;
+import dev.ozz.core.vm.NonCallSites;
 import dev.ozz.core.workdir.Workdir;
-import java.nio.file.Path;
+import dev.ozz.syzlang.program.Lowering;
+import dev.ozz.syzlang.program.Program;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,72 +31,105 @@ import org.slf4j.LoggerFactory;
 public final class Campaign {
   private static final Logger LOG = LoggerFactory.getLogger(Campaign.class);
 
-  private final Subject subject;
-  private final CampaignSettings settings;
+  /** How many of the newest programs are watched for what they set off outside their calls. */
+  private static final int WATCHED_PROGRAMS = 50;
 
+  private final Target target;
+  private final CampaignSettings settings;
+  private final TriageQueue triage;
   private final Progress progress;
-  private final Shared shared;
+  private final Counters counters = new Counters();
+  private final Coverage coverage = new Coverage();
+  private final CoverageGains gains = new CoverageGains();
+  private final AdmissionQueue discoveries = new AdmissionQueue();
+  private final PairQueue pairs = new PairQueue();
+  private final AimedPairs aimed;
+  private final FocusMap focusMap;
+  private final Corpus corpus;
+  private final ExercisedReorderings exercised;
+  private final SeedQueue seeds;
+  private final SeedSearches searches;
   private final Journal journal;
-  private final WorkdirSync exchange;
+  private final WorkdirSync sync;
   private final long start = System.nanoTime();
 
-  public Campaign(Subject subject, CampaignSettings settings, Workdir workdir, Progress progress) {
-    this.subject = subject;
-
+  /**
+   * {@code workdir} gets the corpus. Failures and findings go wherever {@code triage} keeps them.
+   */
+  public Campaign(
+      Target target,
+      CampaignSettings settings,
+      Workdir workdir,
+      TriageQueue triage,
+      Progress progress) {
+    this.target = target;
     this.settings = settings;
-
+    this.triage = triage;
     this.progress = progress;
     workdir.create();
-    this.shared =
-        Shared.of(
-            settings,
-            new Corpus(workdir.corpus()),
-            new ExercisedReorderings(workdir.exercised(subject.recipe())),
-            new TriageQueue(
-                new Triage(subject, Triage.DEFAULT_RUNS), settings.wanted(), workdir, progress));
-    this.journal = Journal.of(subject, workdir, shared.marks());
-    this.exchange = new WorkdirSync(shared, workdir, progress);
-    exchange.resume();
+    SiteMarks marks = new SiteMarks();
+    aimed = new AimedPairs(settings.patches());
+    focusMap = new FocusMap(settings.focus(), marks);
+    corpus = new Corpus(workdir.corpus());
+    exercised = new ExercisedReorderings(workdir.exercised(target.recipe()));
+    seeds = new SeedQueue(settings.seeds());
+    searches =
+        new SeedSearches(settings.focus(), settings.has(CampaignSettings.Flag.IMPLIED_FOCUS));
+    journal = Journal.of(target, workdir, marks);
+    sync = new WorkdirSync(workdir, settings, corpus, exercised, seeds, progress);
+    sync.resume(triage, searches);
   }
 
   /** Runs until time is up, or until the thread is interrupted. No guest outlives it. */
   public void run(Consumer<CampaignStats> watcher) {
     try {
       GuestThreads.run(
-          subject.guests().limit(), settings.randomSeed(), this::work, () -> watch(watcher));
+          target.guests().limit(), settings.randomSeed(), this::work, () -> watch(watcher));
     } finally {
-      shared.exercised().save();
-      journal.finish(figures().sample());
-      shared.seeds().describe().forEach(progress::note);
-      noteUnjudged();
+      seeds.describe().forEach(progress::note);
+      triage.noteUnjudged();
+      exercised.save();
+      journal.finish(stats().sample());
     }
   }
 
-  public CampaignStats figures() {
-    Counters counters = shared.counters();
+  public Target target() {
+    return target;
+  }
+
+  public CampaignSettings settings() {
+    return settings;
+  }
+
+  public TriageQueue triage() {
+    return triage;
+  }
+
+  public CampaignStats stats() {
     return new CampaignStats(
         elapsed(),
         counters.programs.get(),
         counters.reorderTests.get(),
         counters.effectiveTests.get(),
-        shared.coverage().size(),
-        shared.corpus().programs().size(),
-        shared.court().findings(),
-        shared.seeds().imported());
+        coverage.size(),
+        corpus.programs().size(),
+        triage.findings(),
+        seeds.imported());
   }
 
-  public List<FocusFunction> focusFunctions() {
-    return shared.focusMap().functions();
+  /** What has been tested so far. */
+  public Evidence evidence() {
+    return new Evidence(
+        stats(),
+        focusMap.functions(),
+        focusMap::reachOf,
+        aimed::crossingsOf,
+        seeds.describeSearch());
   }
 
-  /** The programs of new crashes whose triage has not ended. */
-  public List<Path> unjudged() {
-    return shared.court().unjudged();
-  }
-
-  /** The share of the guests' time that each kind of work has had, triage included. */
+  /** The share of the guests' time that each kind of work has had. */
   public Map<String, Double> timeShares() {
-    Map<TimeBudget.Work, Long> nanos = new TreeMap<>(shared.counters().nanos);
+    Map<TimeBudget.Work, Long> nanos = new TreeMap<>(counters.nanos);
     double total = nanos.values().stream().mapToLong(Long::longValue).sum();
     Map<String, Double> shares = new LinkedHashMap<>();
     nanos.forEach((work, spent) -> shares.put(work.name().toLowerCase(Locale.ROOT), spent / total));
@@ -101,40 +137,77 @@ public final class Campaign {
   }
 
   private void work(RandomGenerator random) {
-    ProgramHistory past =
-        new ProgramHistory(
-            settings.calls().descriptions(), subject.guests().scheduler().equals("guest"));
-    Guest guest = subject.guests().start();
-    try (JobRunner runner = new JobRunner(guest, subject.sites(), this::mustStop)) {
-      CampaignWorker worker = new CampaignWorker(new Station(shared, runner, past), random);
+    try (JobRunner runner = target.start(this::isPastDeadline)) {
+      ProgramHistory history = ProgramHistory.of(target.guests(), settings.calls().descriptions());
+      GuestListener listener =
+          new GuestListener(runner, triage, history, counters, focusMap, exercised, this::isOver);
+      CampaignWorker worker = workerOn(runner, listener, random);
       runner.boot();
-      while (!isPast(settings.time()) && !mustStop()) {
+      while (!isOver()) {
         worker.step();
       }
-      shared.focusMap().findUntested(shared.corpus().programs(), guest, this::mustStop);
+      watchOutsideCalls(runner, listener);
+      triage.judgeAll(runner);
     } catch (Cancelled e) {
       LOG.debug("a worker was stopped in the middle of its work", e);
     }
   }
 
-  private boolean watch(Consumer<CampaignStats> watcher) {
-    exchange.tick(elapsed());
-    CampaignStats figures = figures();
-    watcher.accept(figures);
-    journal.note(figures.sample());
-    return !mustStop();
+  private CampaignWorker workerOn(
+      JobRunner runner, GuestListener listener, RandomGenerator random) {
+    InOrderRuns runs = new InOrderRuns(runner, listener, gains);
+    PairSearch search =
+        new PairSearch(runner, settings.has(CampaignSettings.Flag.SILENT_BUGS), listener);
+    PairFinder finder = new PairFinder(focusMap, pairs, aimed, !settings.patches().isEmpty());
+    EdgeConfirmer confirmer = new EdgeConfirmer(runs, coverage, gains, focusMap);
+    CorpusAdmission admission = new CorpusAdmission(runs, corpus, finder, confirmer);
+    ProgramGenerator generator = new ProgramGenerator(settings, corpus, gains, focusMap, random);
+    return new CampaignWorker(
+        () -> triage.judgeNext(runner),
+        listener,
+        new Explorer(runs, generator, confirmer, finder, admission, discoveries, gains, random),
+        new PairTester(search, listener, settings.focus(), pairs, aimed, exercised, admission),
+        new SeedRunner(seeds, searches, admission, search),
+        counters,
+        settings.has(CampaignSettings.Flag.GUIDED));
   }
 
-  private void noteUnjudged() {
-    for (Path program : shared.court().unjudged()) {
-      progress.note("The run ended before a crash had its verdict. Its program is " + program);
+  /** Tells the code that no call reached from that which only interrupts and kernel threads run. */
+  private void watchOutsideCalls(JobRunner runner, GuestListener listener) {
+    if (hasStopped()
+        || focusMap.functions().stream().noneMatch(one -> one.reach() == Reach.UNREACHED)) {
+      return;
+    }
+    List<Program> programs = corpus.programs();
+    int size = programs.size();
+    for (int i = Math.max(0, size - WATCHED_PROGRAMS); i < size; i++) {
+      JobResult result = runner.run(NonCallSites.watching(Lowering.lower(programs.get(i))));
+      focusMap.ranOutsideCalls(NonCallSites.in(result));
+      if (!result.survived()) {
+        listener.ranInOrder(programs.get(i), result);
+      }
     }
   }
 
-  private boolean mustStop() {
-    return isPast(settings.deadline())
-        || (settings.has(CampaignSettings.Flag.STOP_ON_FINDING)
-            && shared.court().foundReordering());
+  private boolean watch(Consumer<CampaignStats> watcher) {
+    sync.tick(elapsed());
+    CampaignStats stats = stats();
+    watcher.accept(stats);
+    journal.note(stats.sample());
+    return !isPastDeadline();
+  }
+
+  /** Whether to look no further. What has been seen is still judged. */
+  private boolean isOver() {
+    return isPast(settings.time()) || isPastDeadline() || hasStopped();
+  }
+
+  private boolean hasStopped() {
+    return settings.has(CampaignSettings.Flag.STOP_ON_FINDING) && triage.foundReordering();
+  }
+
+  private boolean isPastDeadline() {
+    return isPast(settings.deadline());
   }
 
   private boolean isPast(Optional<Duration> limit) {

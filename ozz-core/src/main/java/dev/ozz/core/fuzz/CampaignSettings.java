@@ -1,6 +1,7 @@
 package dev.ozz.core.fuzz;
 
-import dev.ozz.core.crash.Crash;
+import dev.ozz.core.patch.PatchScope;
+import dev.ozz.core.programs.Seed;
 import dev.ozz.core.search.Focus;
 import dev.ozz.syzlang.select.CallSelection;
 import dev.ozz.syzlang.type.Syscall;
@@ -8,14 +9,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 
 /**
  * What a campaign is to do.
  *
  * @param frozen the calls whose arguments are never mutated
- * @param wanted which crashes to judge; the others are dropped
- * @param time how long to look for crashes; the triage of the last may take longer
+ * @param patches those whose lines are to be tested
+ * @param time how long to look for crashes; those seen by then are still judged
  * @param deadline when to stop whatever is going on, counted from the campaign's start
  */
 public record CampaignSettings(
@@ -23,7 +23,7 @@ public record CampaignSettings(
     List<Seed> seeds,
     Set<Syscall> frozen,
     Focus focus,
-    Predicate<Crash> wanted,
+    List<PatchScope> patches,
     long randomSeed,
     Optional<Duration> time,
     Optional<Duration> deadline,
@@ -39,6 +39,8 @@ public record CampaignSettings(
     GUIDED,
     /** Also report wrong results and lost wake-ups. */
     SILENT_BUGS,
+    /** Only {@code --module} made the focus, so seeds are searched beyond it too. */
+    IMPLIED_FOCUS,
     STOP_ON_FINDING
   }
 

@@ -22,17 +22,6 @@ public record CampaignStats(
     int corpus,
     List<FindingFolder> findings,
     long imported) {
-  public CampaignStats(
-      Duration elapsed,
-      long programs,
-      long reorderTests,
-      long effectiveTests,
-      int edges,
-      int corpus,
-      List<FindingFolder> findings) {
-    this(elapsed, programs, reorderTests, effectiveTests, edges, corpus, findings, 0);
-  }
-
   Sample sample() {
     return new Sample(elapsed.toMillis(), programs, reorderTests, effectiveTests, edges, corpus);
   }

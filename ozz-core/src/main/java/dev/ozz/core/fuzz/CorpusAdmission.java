@@ -17,16 +17,19 @@ final class CorpusAdmission {
   /** A program that reordered something new is worth as much as one with this many new edges. */
   private static final int EDGES_OF_A_REORDERING = 16;
 
-  private final Shared shared;
   private final InOrderRuns runs;
-  private final PairFinder scout;
+  private final Corpus corpus;
+  private final PairFinder finder;
   private final EdgeConfirmer confirmer;
 
-  CorpusAdmission(Shared shared, InOrderRuns runs) {
-    this.shared = shared;
+  /** What became of a seed. */
+  record SeedResult(SeedQueue.Fate fate, boolean inFocus) {}
+
+  CorpusAdmission(InOrderRuns runs, Corpus corpus, PairFinder finder, EdgeConfirmer confirmer) {
     this.runs = runs;
-    this.scout = new PairFinder(shared);
-    this.confirmer = new EdgeConfirmer(shared, runs);
+    this.corpus = corpus;
+    this.finder = finder;
+    this.confirmer = confirmer;
   }
 
   /** The program that entered the corpus for these edges; the call in question is its last. */
@@ -47,7 +50,7 @@ final class CorpusAdmission {
 
   /** Keeps a pair that reordered something new, which its edges alone might not have earned. */
   void forCommunication(PairQueue.Entry entry) {
-    if (shared.corpus().contains(entry.program())) {
+    if (corpus.contains(entry.program())) {
       return;
     }
     keep(
@@ -59,31 +62,31 @@ final class CorpusAdmission {
   }
 
   /** Keeps a program whose edges are stable as it stands, since its author chose every call. */
-  SeedQueue.Fate forSeed(Program program) {
-    Optional<InOrderRuns.Run> first = runs.run(program, Job.Option.COVERAGE, Job.Option.PROFILE);
+  SeedResult forSeed(Program program) {
+    Optional<InOrderRuns.Run> first = runs.run(program, finder.options(Job.Option.COVERAGE));
     if (first.isEmpty()) {
-      return SeedQueue.Fate.CRASHED;
+      return new SeedResult(SeedQueue.Fate.CRASHED, true);
     }
-    boolean inFocus = scout.offerPairs(first.get());
+    boolean inFocus = finder.offerPairs(first.get());
     int stable = AdmissionQueue.edgesOf(confirmer.newsOf(first.get()));
     if (stable == 0) {
-      return SeedQueue.Fate.NOTHING_NEW;
+      return new SeedResult(SeedQueue.Fate.NOTHING_NEW, inFocus);
     }
-    shared.corpus().add(program, inFocus, stable);
-    return SeedQueue.Fate.KEPT;
+    corpus.add(program, inFocus, stable);
+    return new SeedResult(SeedQueue.Fate.KEPT, inFocus);
   }
 
   private boolean keep(Program program, int newEdges) {
-    if (shared.corpus().contains(program)) {
+    if (corpus.contains(program)) {
       return false;
     }
     // A call may race with itself, and minimising leaves no second one.
     boolean inFocus =
-        runs.run(program.repeatingLast(), Job.Option.PROFILE)
-            .or(() -> runs.run(program, Job.Option.PROFILE))
-            .map(scout::offerPairs)
+        runs.run(program.repeatingLast(), finder.options())
+            .or(() -> runs.run(program, finder.options()))
+            .map(finder::offerPairs)
             .orElse(false);
-    return shared.corpus().add(program, inFocus, newEdges);
+    return corpus.add(program, inFocus, newEdges);
   }
 
   private static Program minimize(

@@ -10,21 +10,25 @@ import java.util.Optional;
 
 /** Finds the edges of a run that are new, and keeps those that a second run shows again. */
 final class EdgeConfirmer {
-  private final Shared shared;
   private final InOrderRuns runs;
+  private final Coverage coverage;
+  private final CoverageGains gains;
+  private final FocusMap focusMap;
 
-  EdgeConfirmer(Shared shared, InOrderRuns runs) {
-    this.shared = shared;
+  EdgeConfirmer(InOrderRuns runs, Coverage coverage, CoverageGains gains, FocusMap focusMap) {
     this.runs = runs;
+    this.coverage = coverage;
+    this.gains = gains;
+    this.focusMap = focusMap;
   }
 
   List<AdmissionQueue.Discovery> newsOf(InOrderRuns.Run run) {
     Program program = run.program();
-    shared.gains().ran(program);
+    gains.ran(program);
     List<IntSet> claims = new ArrayList<>();
     int needed = 0;
     for (int call = 0; call < program.size(); call++) {
-      claims.add(shared.coverage().claim(run.edges(call)));
+      claims.add(coverage.claim(run.edges(call)));
       needed = claims.get(call).isEmpty() ? needed : call + 1;
     }
     Optional<InOrderRuns.Run> rerun =
@@ -32,10 +36,10 @@ final class EdgeConfirmer {
     List<AdmissionQueue.Discovery> found = new ArrayList<>();
     for (int call = 0; call < needed; call++) {
       IntList again = rerun.isPresent() ? rerun.get().edges(call) : IntList.of();
-      IntSet stable = shared.coverage().confirm(claims.get(call), again);
+      IntSet stable = coverage.confirm(claims.get(call), again);
       if (!stable.isEmpty()) {
-        shared.gains().found(run.syscall(call), stable.size());
-        boolean nearFocus = shared.focusMap().calls().contains(run.syscall(call));
+        gains.found(run.syscall(call), stable.size());
+        boolean nearFocus = focusMap.calls().contains(run.syscall(call));
         found.add(
             new AdmissionQueue.Discovery(
                 program.prefix(call + 1), stable, nearFocus, rerun.orElseThrow().slow()));

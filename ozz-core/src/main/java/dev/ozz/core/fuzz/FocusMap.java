@@ -2,68 +2,59 @@ package dev.ozz.core.fuzz;
 
 import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.Trace;
+import dev.ozz.core.journal.SiteMarks;
 import dev.ozz.core.model.Event;
 import dev.ozz.core.search.Focus;
-import dev.ozz.core.vm.Guest;
-import dev.ozz.core.vm.NonCallSites;
 import dev.ozz.core.vm.TestReport;
-import dev.ozz.syzlang.program.Lowering;
-import dev.ozz.syzlang.program.Program;
 import dev.ozz.syzlang.type.Syscall;
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BinaryOperator;
-import java.util.function.BooleanSupplier;
 
 /** How far a campaign has got into its focus, and which calls lead there. */
 final class FocusMap {
-  private static final int WATCHED_PROGRAMS = 50;
-
   private final Focus focus;
-  private final Map<Focus.Function, Reach> functions = new ConcurrentHashMap<>();
+  private final SiteMarks marks;
+  private final Long2ObjectMap<Reach> sites = new Long2ObjectOpenHashMap<>();
   private final Set<Syscall> calls = ConcurrentHashMap.newKeySet();
 
-  FocusMap(Focus focus) {
+  /** {@code marks} is told of every site, in focus or not. */
+  FocusMap(Focus focus, SiteMarks marks) {
     this.focus = focus;
-    focus.functions().forEach(function -> functions.put(function, Reach.UNREACHED));
+    this.marks = marks;
+  }
+
+  Focus focus() {
+    return focus;
   }
 
   /** Takes note of a call's profile, and says whether it reached a narrow focus. */
   boolean profiled(Syscall call, Trace trace) {
-    if (!focus.isNarrow()) {
-      return false;
-    }
-    boolean reached = false;
-    for (Event event : trace.events()) {
-      reached |= raise(event.site(), Reach.REACHED);
-    }
+    marks.add(trace.events());
+    boolean reached = focus.isNarrow() && raise(trace.events(), Reach.REACHED);
     if (reached) {
       calls.add(call);
     }
     return reached;
   }
 
-  /** Finds the unreached functions that the newest programs set off outside their calls. */
-  void findUntested(List<Program> corpus, Guest guest, BooleanSupplier mustStop) {
-    int size = corpus.size();
-    for (int i = Math.max(0, size - WATCHED_PROGRAMS); i < size; i++) {
-      if (!functions.containsValue(Reach.UNREACHED) || mustStop.getAsBoolean()) {
-        return;
-      }
-      NonCallSites.during(Lowering.lower(corpus.get(i)), guest)
-          .forEach(event -> raise(event.site(), Reach.UNTESTED));
-    }
+  /** Takes note of what interrupts and kernel threads have run. */
+  void ranOutsideCalls(List<Event> events) {
+    raise(events, Reach.UNTESTED);
   }
 
-  void tested(Hint hint, TestReport report) {
-    for (TestReport.Reordering reordering : report.observed()) {
-      raise(reordering.site(), Reach.REORDERED);
-      raise(hint.pivot().site(), Reach.REORDERED);
-    }
+  synchronized void tested(Hint hint, TestReport report) {
+    marks.add(report);
+    raise(hint.pivot().site(), report.observed().isEmpty() ? Reach.TRIED : Reach.REORDERED);
+    hint.reordered().forEach(one -> raise(one.access().site(), Reach.TRIED));
+    report.observed().forEach(one -> raise(one.site(), Reach.REORDERED));
   }
 
   /** The calls that have reached the focus. It only grows. */
@@ -71,17 +62,40 @@ final class FocusMap {
     return Collections.unmodifiableSet(calls);
   }
 
-  List<FocusFunction> functions() {
+  /** That of the site which has got furthest. */
+  synchronized Reach reachOf(LongSet some) {
+    return some.longStream()
+        .mapToObj(site -> sites.getOrDefault(site, Reach.UNREACHED))
+        .reduce(Reach.UNREACHED, Reach::or);
+  }
+
+  synchronized List<FocusFunction> functions() {
+    Map<Focus.Function, Reach> functions = new HashMap<>();
+    focus.forEach(
+        (site, written) ->
+            written.forEach(
+                one ->
+                    functions.merge(
+                        one, sites.getOrDefault((long) site, Reach.UNREACHED), Reach::or)));
     return functions.entrySet().stream()
         .map(one -> new FocusFunction(one.getKey().file(), one.getKey().name(), one.getValue()))
         .sorted(Comparator.comparing(FocusFunction::file).thenComparing(FocusFunction::function))
         .toList();
   }
 
+  private synchronized boolean raise(List<Event> events, Reach reach) {
+    boolean inFocus = false;
+    for (Event event : events) {
+      inFocus |= raise(event.site(), reach);
+    }
+    return inFocus;
+  }
+
   private boolean raise(long site, Reach reach) {
-    List<Focus.Function> written = focus.functionsAt(site);
-    written.forEach(
-        one -> functions.merge(one, reach, BinaryOperator.maxBy(Comparator.naturalOrder())));
-    return !written.isEmpty();
+    boolean inFocus = focus.isNarrow() && focus.allows(site);
+    if (inFocus) {
+      sites.put(site, sites.getOrDefault(site, reach).or(reach));
+    }
+    return inFocus;
   }
 }

@@ -3,7 +3,9 @@ package dev.ozz.core.fuzz;
 import static java.util.Objects.requireNonNull;
 
 import dev.ozz.core.hint.Trace;
-import dev.ozz.core.oracle.Failure;
+import dev.ozz.core.pair.CallPair;
+import dev.ozz.core.pair.TestProgram;
+import dev.ozz.core.runner.JobRunner;
 import dev.ozz.core.vm.Job;
 import dev.ozz.core.vm.JobResult;
 import dev.ozz.core.vm.Sampler;
@@ -24,7 +26,9 @@ final class InOrderRuns {
   private static final Duration QUICK = Duration.ofMillis(200);
   private static final int SLOW_OVER_MEAN = 10;
 
-  private final Station station;
+  private final JobRunner runner;
+  private final GuestListener listener;
+  private final CoverageGains gains;
   private Duration totalTime = Duration.ZERO;
   private long timed;
 
@@ -42,13 +46,20 @@ final class InOrderRuns {
       return program.calls().get(call).syscall();
     }
 
+    CallPair pair(int first, int second) {
+      return CallPair.of(
+          new TestProgram.Parsed(program, executable), first, second, result.slots());
+    }
+
     Trace trace(int call) {
       return new Trace(result.calls().get(call).events());
     }
   }
 
-  InOrderRuns(Station station) {
-    this.station = station;
+  InOrderRuns(JobRunner runner, GuestListener listener, CoverageGains gains) {
+    this.runner = runner;
+    this.listener = listener;
+    this.gains = gains;
   }
 
   Optional<Run> run(Program program, Job.Option... options) {
@@ -75,21 +86,18 @@ final class InOrderRuns {
     List<Run> runs = new ArrayList<>();
     int next = 0;
     while (next < jobs.size()) {
-      for (JobResult result : station.runner().runSome(jobs.subList(next, jobs.size()), sampler)) {
-        station.shared().counters().programs.incrementAndGet();
+      for (JobResult result : runner.runSome(jobs.subList(next, jobs.size()), sampler)) {
+
         Executable executable = jobs.get(next).program();
         Program program = requireNonNull(sources.get(executable));
+        listener.ranInOrder(program, result);
         if (result.survived()) {
-          station.past().ran(program);
           runs.add(
               new Run(
                   program,
                   executable,
                   result,
                   isSlow(times.getOrDefault(executable, Duration.ZERO))));
-        } else {
-          station.report(
-              Failure.inOrder(station.runner().crashOf(result), program, station.tests()));
         }
         next++;
       }
@@ -101,7 +109,7 @@ final class InOrderRuns {
     List<Call> calls =
         call == Sampler.NO_CALL ? program.calls() : program.calls().subList(call, call + 1);
     for (Call one : calls) {
-      station.shared().gains().took(one.syscall(), interval.dividedBy(calls.size()));
+      gains.took(one.syscall(), interval.dividedBy(calls.size()));
     }
   }
 

@@ -8,12 +8,11 @@ import dev.ozz.core.hint.Trace;
 import dev.ozz.core.model.Plan;
 import dev.ozz.core.pair.CallPair;
 import dev.ozz.syzlang.program.Program;
+import it.unimi.dsi.fastutil.HashCommon;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.PriorityQueue;
-import java.util.Queue;
 import java.util.function.Supplier;
 
 /**
@@ -21,7 +20,7 @@ import java.util.function.Supplier;
  * sites that no tested pair has used: that is a second kind of coverage, beside KCOV's edges.
  */
 final class PairQueue {
-  /** How many pairs may queue for one communication before it is given up. */
+  /** How many pairs may queue for one communication before it counts as known. */
   private static final int MAX_OFFERS = 3;
 
   private static final int MAX_WAITING = 20_000;
@@ -33,9 +32,10 @@ final class PairQueue {
   private final AttemptTracker communications = new AttemptTracker(MAX_OFFERS);
   private final PairFilter filter = new PairFilter();
   private final AttemptTracker movedAt = new AttemptTracker(1);
-  private final Queue<Entry> promising = new PriorityQueue<>(RANK);
-  private final Queue<Entry> others = new PriorityQueue<>(RANK);
-  private final Queue<Entry> longOnes = new PriorityQueue<>(RANK);
+  private final BoundedQueue<Entry> promising = new BoundedQueue<>(RANK, MAX_WAITING);
+  private final BoundedQueue<Entry> others = new BoundedQueue<>(RANK, MAX_WAITING);
+  private final BoundedQueue<Entry> longOnes = new BoundedQueue<>(RANK, MAX_WAITING);
+  private final LeastTested<CallPair> known = new LeastTested<>();
 
   /**
    * A waiting pair.
@@ -55,6 +55,13 @@ final class PairQueue {
     LongSet communication = filter.communication(first, second);
     LongSet news = communications.open(communication);
     if (news.isEmpty()) {
+      if (!PairFilter.isLong(first, second) && filter.mayGiveHints(communication)) {
+        known.offer(
+            LeastTested.groupOf(communication),
+            HashCommon.mix(first.stateKey()) + second.stateKey(),
+            program.size(),
+            pair);
+      }
       return;
     }
     communications.attempt(news);
@@ -78,9 +85,14 @@ final class PairQueue {
     return ofPromising ? next(promising) : next(others).or(() -> next(longOnes));
   }
 
-  private Optional<Entry> next(Queue<Entry> queue) {
-    while (!queue.isEmpty()) {
-      Entry entry = queue.remove();
+  /** A pair that talks in no new way. Its sites may still fail in this state. */
+  Optional<CallPair> nextKnown() {
+    return known.next();
+  }
+
+  private Optional<Entry> next(BoundedQueue<Entry> queue) {
+    for (Optional<Entry> next = queue.poll(); next.isPresent(); next = queue.poll()) {
+      Entry entry = next.get();
       int novelty = communications.countNotDone(entry.news());
       if (queue == promising && novelty > 0 && !filter.mayGiveHints(entry.news())) {
         add(others, entry);
@@ -104,9 +116,7 @@ final class PairQueue {
     profiles.forEach(one -> communications.finish(one.thread0().communicationWith(one.thread1())));
   }
 
-  private synchronized void add(Queue<Entry> queue, Entry entry) {
-    if (queue.size() < MAX_WAITING) {
-      queue.add(entry);
-    }
+  private synchronized void add(BoundedQueue<Entry> queue, Entry entry) {
+    queue.add(entry);
   }
 }

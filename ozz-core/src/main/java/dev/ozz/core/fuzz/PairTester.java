@@ -1,168 +1,167 @@
 package dev.ozz.core.fuzz;
 
+import dev.ozz.core.hint.BarrierPosition;
 import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.Hints;
 import dev.ozz.core.hint.Moves;
 import dev.ozz.core.hint.Outlook;
 import dev.ozz.core.hint.PairProfile;
-import dev.ozz.core.model.Plan;
-import dev.ozz.core.oracle.Failure;
 import dev.ozz.core.pair.CallPair;
-import dev.ozz.core.pair.Scenario;
-import dev.ozz.core.search.HintRun;
+import dev.ozz.core.search.Focus;
+import dev.ozz.core.search.PairSearch;
 import dev.ozz.core.search.Shortlist;
 import dev.ozz.core.vm.Job;
-import dev.ozz.core.vm.JobResult;
-import dev.ozz.syzlang.program.Lowering;
-import dev.ozz.syzlang.program.Program;
-import dev.ozz.syzlang.type.Syscall;
-import java.util.ArrayList;
+import dev.ozz.core.vm.TestReport;
+import it.unimi.dsi.fastutil.longs.LongSet;
+import java.util.Comparator;
 import java.util.List;
-import java.util.random.RandomGenerator;
+import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Runs the reorder tests of pairs on one guest. */
+/** Chooses pairs and hints for one guest. Each method tests one pair, if there is such a pair. */
 final class PairTester {
   private static final int MAX_LEFT_OVERS = 12;
-  private static final int MAX_HINTS_OF_RETEST = 8;
 
-  /** After this many crashes, a pair has shown what it can. */
-  private static final int MAX_CRASHES = 3;
+  private final PairSearch search;
+  private final GuestListener listener;
+  private final Focus focus;
+  private final PairQueue pairs;
+  private final AimedPairs aimed;
+  private final ExercisedReorderings exercised;
+  private final CorpusAdmission admission;
+  private final VisitCounts planVisits = new VisitCounts();
+  private final NewestFirst<PairQueue.Entry> waitingWithDoubtful = new NewestFirst<>();
+  private final NewestFirst<PairQueue.Entry> waitingWithMove = new NewestFirst<>();
 
-  private final Station station;
-  private final Shared shared;
-
-  PairTester(Station station) {
-    this.station = station;
-    this.shared = station.shared();
+  PairTester(
+      PairSearch search,
+      GuestListener listener,
+      Focus focus,
+      PairQueue pairs,
+      AimedPairs aimed,
+      ExercisedReorderings exercised,
+      CorpusAdmission admission) {
+    this.search = search;
+    this.listener = listener;
+    this.focus = focus;
+    this.pairs = pairs;
+    this.aimed = aimed;
+    this.exercised = exercised;
+    this.admission = admission;
   }
 
-  /**
-   * How the tests of a pair went.
-   *
-   * @param progressed whether a new reordering took effect
-   * @param hasDoubtful whether new hints were left out
-   * @param moves places, new to the campaign, at which to try the pair again with a move
-   */
-  record Result(boolean progressed, boolean hasDoubtful, List<Plan.Point> moves) {}
+  boolean testPromising() {
+    return testNew(pairs.next(true), false);
+  }
+
+  boolean testUnpromising() {
+    return testNew(pairs.next(false), false);
+  }
+
+  boolean testDoubtful() {
+    return testNew(waitingWithDoubtful.poll(), true);
+  }
+
+  boolean testMoved() {
+    return testNew(waitingWithMove.poll(), false);
+  }
+
+  /** A narrow focus soon runs out of promising pairs, and is worth the long shots. */
+  boolean testAnyInFocus() {
+    return focus.isNarrow() && (testDoubtful() || testUnpromising());
+  }
+
+  /** Tests known sites in another state, whether or not their reorderings have run before. */
+  boolean testKnown() {
+    Optional<CallPair> next = pairs.nextKnown();
+    next.ifPresent(
+        pair -> {
+          List<PairProfile> profiles = search.profile(pair, Job.Option.PAIR_ONLY);
+          testLeastTested(pair, usable(Hints.rank(profiles)).filter(focus::allows), profiles);
+        });
+    return next.isPresent();
+  }
+
+  /** Tests across the place of a barrier that a patch has removed. */
+  boolean testAimed() {
+    Optional<AimedPairs.Entry> next = aimed.next();
+    next.ifPresent(
+        entry -> {
+          BarrierPosition position = entry.barrier().position();
+          LongSet near = entry.barrier().where().functionSites();
+          List<PairProfile> profiles = search.profile(entry.pair(), Job.Option.PAIR_ONLY);
+          List<Hint> hints = usable(Hints.across(profiles, position)).toList();
+          List<TestReport> reports = testLeastTested(entry.pair(), hints.stream(), profiles);
+          boolean ordered =
+              hints.isEmpty()
+                  && profiles.stream()
+                      .anyMatch(
+                          one ->
+                              position.isSharedAcross(one.of(0), one.of(1), near)
+                                  || position.isSharedAcross(one.of(1), one.of(0), near));
+          aimed.record(
+              entry.barrier(),
+              new Crossings(
+                  1,
+                  ordered ? 1 : 0,
+                  reports.size(),
+                  (int) reports.stream().filter(TestReport::effective).count()));
+        });
+    return next.isPresent();
+  }
+
+  /** A pair has more hints than one turn can run, so each turn takes those that have run least. */
+  private List<TestReport> testLeastTested(
+      CallPair pair, Stream<Hint> ranked, List<PairProfile> profiles) {
+    List<Hint> chosen =
+        ranked
+            .sorted(Comparator.comparingInt(hint -> planVisits.of(hint.plan().siteKey())))
+            .limit(Shortlist.allowanceOf(profiles))
+            .toList();
+    chosen.forEach(hint -> planVisits.add(hint.plan().siteKey()));
+    return search.test(pair, chosen);
+  }
 
   /**
    * Runs the hints that hold a new reordering: the likely ones, or else the best few of any kind.
    */
-  Result testNew(PairQueue.Entry entry, boolean doubtful) {
-    Program program = entry.program();
+  private boolean testNew(Optional<PairQueue.Entry> next, boolean doubtful) {
+    if (next.isEmpty()) {
+      return false;
+    }
+    PairQueue.Entry entry = next.get();
     CallPair pair = entry.pair();
-    List<PairProfile> profiles = profile(program, pair);
-    List<Hint> hints = hints(profiles).toList();
-    shared.pairs().profiled(entry, profiles, hints);
-    List<Hint> fresh = hints.stream().filter(shared.exercised()::isNew).toList();
+    List<PairProfile> profiles = search.profile(pair, Job.Option.PAIR_ONLY);
+    List<Hint> hints = usable(Hints.rank(profiles)).filter(focus::allows).toList();
+    pairs.profiled(entry, profiles, hints);
+    List<Hint> fresh = hints.stream().filter(exercised::isNew).toList();
     Stream<Hint> chosen =
         doubtful
             ? fresh.stream().limit(MAX_LEFT_OVERS)
             : fresh.stream().filter(hint -> !hint.doubtful());
     Shortlist shortlist = new Shortlist(chosen.toList(), profiles);
-    Tally tally = new Tally(program, pair, shortlist);
-    tally.run();
-    shared.exercised().attempt(tally.tests);
+    long known = listener.newReorderings();
+    List<Hint> tested = search.test(pair, shortlist);
+    exercised.attempt(tested);
     // With hints left over, a later pair that talks the same way may pick them up.
     if (!shortlist.ranOut()) {
-      shared.pairs().tested(profiles);
+      pairs.tested(profiles);
     }
-    List<Plan.Point> moves =
-        pair.passesResources() ? List.of() : Moves.of(profiles, entry.sharedOnOneCpu());
-    return new Result(
-        tally.progressed,
-        !doubtful && tally.tests.size() < fresh.size(),
-        moves.stream().filter(shared.pairs()::claim).toList());
+    if (!pair.passesResources()) {
+      Moves.of(profiles, entry.sharedOnOneCpu()).stream()
+          .filter(pairs::claim)
+          .forEach(move -> waitingWithMove.add(entry.moving(move)));
+    }
+    if (listener.newReorderings() > known && !search.isOver()) {
+      admission.forCommunication(entry);
+    }
+    if (!doubtful && tested.size() < fresh.size()) {
+      waitingWithDoubtful.add(entry);
+    }
+    return true;
   }
 
-  /** Tests every pair of a program, new or not. */
-  void testAll(InOrderRuns.Run run) {
-    for (CallPair pair : CallPair.all(run.executable(), run.result().slots())) {
-      List<PairProfile> profiles = profile(run.program(), pair);
-      new Tally(run.program(), pair, new Shortlist(hints(profiles).toList(), profiles)).run();
-    }
-  }
-
-  /** Tests a random pair, new or not: a known reordering may crash in another state. */
-  void retest(Program program, RandomGenerator random) {
-    int second = random.nextInt(1, program.size());
-    CallPair pair =
-        CallPair.of(Lowering.lower(program), random.nextInt(second), second, station.runner());
-    List<PairProfile> profiles = profile(program, pair);
-    List<Hint> sure =
-        hints(profiles)
-            .filter(hint -> hint.prospect().outlook() == Outlook.SURE)
-            .limit(MAX_HINTS_OF_RETEST)
-            .toList();
-    new Tally(program, pair, new Shortlist(sure, profiles)).run();
-  }
-
-  private Stream<Hint> hints(List<PairProfile> profiles) {
-    return Hints.rank(profiles).stream()
-        .filter(hint -> hint.prospect().outlook() != Outlook.FUTILE)
-        .filter(shared.settings().focus()::allows);
-  }
-
-  private List<PairProfile> profile(Program program, CallPair pair) {
-    List<PairProfile> profiles =
-        pair.profile(
-            station.runner(),
-            (plan, crash) ->
-                station.report(
-                    Failure.interleaved(crash, new Scenario(program, pair, plan), station.tests())),
-            Job.Option.PAIR_ONLY);
-    for (PairProfile profile : profiles) {
-      for (int thread = 0; thread < 2; thread++) {
-        Syscall call = program.calls().get(pair.call(thread)).syscall();
-        shared.focusMap().profiled(call, profile.of(thread));
-        shared.marks().add(profile.of(thread).events());
-      }
-    }
-    return profiles;
-  }
-
-  /** Runs and books the tests of one pair. */
-  private final class Tally implements HintRun.Listener {
-    private final HintRun run;
-    private final Shortlist shortlist;
-    private final List<Hint> tests = new ArrayList<>();
-    private boolean progressed;
-    private int crashes;
-
-    Tally(Program program, CallPair pair, Shortlist shortlist) {
-      boolean silentBugs = shared.settings().has(CampaignSettings.Flag.SILENT_BUGS);
-      this.run = new HintRun(program, pair, station.runner(), silentBugs);
-      this.shortlist = shortlist;
-    }
-
-    void run() {
-      for (List<Hint> round = shortlist.nextRound();
-          !round.isEmpty() && crashes < MAX_CRASHES;
-          round = shortlist.nextRound()) {
-        run.run(round, this);
-      }
-    }
-
-    @Override
-    public long tested(Hint hint, JobResult result) {
-      tests.add(hint);
-      shortlist.record(hint, result.test());
-      if (result.test().effective()) {
-        shared.counters().effectiveTests.incrementAndGet();
-      }
-      shared.focusMap().tested(hint, result.test());
-      shared.marks().add(result.test());
-      if (result.survived()) {
-        progressed |= shared.exercised().record(hint, result.test());
-      }
-      return shared.counters().reorderTests.incrementAndGet();
-    }
-
-    @Override
-    public boolean failed(Failure failure) {
-      station.report(failure);
-      return failure.silent() != null || ++crashes < MAX_CRASHES;
-    }
+  private static Stream<Hint> usable(List<Hint> hints) {
+    return hints.stream().filter(hint -> hint.prospect().outlook() != Outlook.FUTILE);
   }
 }

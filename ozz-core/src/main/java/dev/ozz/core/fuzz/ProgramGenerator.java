@@ -20,25 +20,34 @@ final class ProgramGenerator {
 
   private static final double UNSTEERED_WITH_FOCUS = 0.5;
 
-  private final Shared shared;
+  private final CampaignSettings settings;
+  private final Corpus corpus;
+  private final CoverageGains gains;
+  private final FocusMap focusMap;
   private final RandomGenerator random;
   private final Generator even;
   private Generator steered;
   private int steeredBy;
   private int sinceSteering;
 
-  ProgramGenerator(Shared shared, RandomGenerator random) {
-    this.shared = shared;
+  ProgramGenerator(
+      CampaignSettings settings,
+      Corpus corpus,
+      CoverageGains gains,
+      FocusMap focusMap,
+      RandomGenerator random) {
+    this.settings = settings;
+    this.corpus = corpus;
+    this.gains = gains;
+    this.focusMap = focusMap;
     this.random = random;
-    this.even = new Generator(shared.settings().calls());
+    this.even = new Generator(settings.calls());
     this.steered = even;
   }
 
   CoverageGains.Way chooseWay() {
-    boolean breeds =
-        shared.settings().has(CampaignSettings.Flag.GUIDED)
-            && !shared.corpus().programs().isEmpty();
-    return breeds ? shared.gains().choose(random) : CoverageGains.Way.GENERATE;
+    boolean mutates = settings.has(CampaignSettings.Flag.GUIDED) && !corpus.programs().isEmpty();
+    return mutates ? gains.choose(random) : CoverageGains.Way.GENERATE;
   }
 
   List<Program> next(CoverageGains.Way way, int count) {
@@ -50,8 +59,7 @@ final class ProgramGenerator {
   private Program next(CoverageGains.Way way) {
     double unsteered = steeredBy > 0 ? UNSTEERED_WITH_FOCUS : UNSTEERED;
     Generator generator = random.nextDouble() < unsteered ? even : steered;
-    Mutator mutator = new Mutator(generator, shared.settings().frozen());
-    Corpus corpus = shared.corpus();
+    Mutator mutator = new Mutator(generator, settings.frozen());
     return switch (way) {
       case GENERATE -> generator.generate(random);
       case EXTEND ->
@@ -62,19 +70,19 @@ final class ProgramGenerator {
 
   /**
    * Gives the calls that reach the focus as much weight as all the others together. Without such
-   * calls, each weighs what it has yielded.
+   * calls, each weighs the coverage that it has gained.
    */
   private void steer() {
-    CallSelection calls = shared.settings().calls();
-    if (shared.focusMap().calls().size() > steeredBy) {
-      Set<Syscall> leading = Set.copyOf(shared.focusMap().calls());
+    CallSelection calls = settings.calls();
+    if (focusMap.calls().size() > steeredBy) {
+      Set<Syscall> leading = Set.copyOf(focusMap.calls());
       double weight = (double) calls.calls().size() / leading.size();
       steered = new Generator(calls, call -> leading.contains(call) ? weight : 1);
       steeredBy = leading.size();
     } else if (steeredBy == 0
         && sinceSteering >= PROGRAMS_PER_STEERING
-        && shared.settings().has(CampaignSettings.Flag.GUIDED)) {
-      steered = new Generator(calls, shared.gains().callWeights());
+        && settings.has(CampaignSettings.Flag.GUIDED)) {
+      steered = new Generator(calls, gains.callWeights());
       sinceSteering = 0;
     }
   }

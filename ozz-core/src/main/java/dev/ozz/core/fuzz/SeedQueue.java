@@ -1,5 +1,6 @@
 package dev.ozz.core.fuzz;
 
+import dev.ozz.core.programs.Seed;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Collections;
@@ -33,6 +34,7 @@ final class SeedQueue {
   private final Map<String, Fate> fates = new LinkedHashMap<>();
   private final Set<String> adopted = new HashSet<>();
   private long imported;
+  private int searched;
 
   SeedQueue(List<Seed> given) {
     waiting = new ArrayDeque<>(given);
@@ -58,9 +60,23 @@ final class SeedQueue {
     return imported;
   }
 
-  synchronized void record(Seed seed, Fate fate) {
-    fates.replace(seed.name(), fate);
+  /** Says whether the user gave this seed. */
+  synchronized boolean record(Seed seed, Fate fate) {
     imported += adopted.remove(seed.name()) ? 1 : 0;
+    return fates.replace(seed.name(), Fate.WAITING, fate);
+  }
+
+  synchronized void noteSearched() {
+    searched++;
+  }
+
+  /** How many of the user's seeds have had all their tests. Empty if there are none. */
+  synchronized Optional<String> describeSearch() {
+    return fates.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "%d of %d seeds were searched to the end, as `ozz reproduce` would."
+                .formatted(searched, fates.size()));
   }
 
   /** A line for each seed that the user gave, or for each fate if there are many. */

@@ -7,14 +7,18 @@ import java.util.Map;
 final class TimeBudget {
   /** A kind of work, and the most of the time that it gets while there is other work. */
   enum Work {
-    /** Programs that crashed in an earlier run, which ended before their verdict. */
-    UNJUDGED(1),
+    /** Failures whose titles are known. A new crash is judged at once, outside of any share. */
+    TRIAGE(0.2),
+    /** Pairs that pass a barrier which a patch has removed. */
+    REORDER_AIMED(0.25),
     REORDER(0.25),
+    SEARCH_SEEDS(0.3),
     SEED(1),
     /** Pairs that talk in a new way, but show no hint until they are profiled in both orders. */
     REORDER_UNPROMISING(0.06),
     REORDER_DOUBTFUL(0.03),
     REORDER_MOVED(0.02),
+    /** Known sites in other states. They also get what new pairs leave of their share. */
     RETEST(0.03),
     ADMIT(0.30),
     OPERANDS(0.03),

@@ -1,7 +1,11 @@
 package dev.ozz.core.fuzz;
 
 import dev.ozz.core.base.Progress;
+import dev.ozz.core.programs.Seed;
+import dev.ozz.core.programs.SeedLoader;
+import dev.ozz.core.triage.TriageQueue;
 import dev.ozz.core.workdir.ContentFolder;
+import dev.ozz.core.workdir.UnjudgedFolder;
 import dev.ozz.core.workdir.Workdir;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -20,23 +24,53 @@ final class WorkdirSync {
   /** An older campaign finds less, and has more files to list. */
   private static final int WAITS_PER_AGE = 20;
 
-  private final Shared shared;
   private final Workdir workdir;
+  private final CampaignSettings settings;
+  private final Corpus corpus;
+  private final ExercisedReorderings exercised;
+  private final SeedQueue seeds;
   private final Progress progress;
   private final Set<Path> known = new HashSet<>();
   private Duration next = SHORTEST_WAIT;
 
-  WorkdirSync(Shared shared, Workdir workdir, Progress progress) {
-    this.shared = shared;
+  WorkdirSync(
+      Workdir workdir,
+      CampaignSettings settings,
+      Corpus corpus,
+      ExercisedReorderings exercised,
+      SeedQueue seeds,
+      Progress progress) {
     this.workdir = workdir;
+    this.settings = settings;
+    this.corpus = corpus;
+    this.exercised = exercised;
+    this.seeds = seeds;
     this.progress = progress;
   }
 
-  void resume() {
-    if (shared.settings().has(CampaignSettings.Flag.RESUME)) {
+  void resume(TriageQueue triage, SeedSearches searches) {
+    if (settings.has(CampaignSettings.Flag.RESUME)) {
       loadExercised();
-      shared.court().reopen(load("Crashes without a verdict", workdir.unjudged(), progress));
-      shared.seeds().resume(load("Saved corpus", workdir.corpus(), progress));
+      resumeFailures(triage, searches);
+      seeds.resume(load("Saved corpus", workdir.corpus(), progress));
+    }
+  }
+
+  /**
+   * This kernel's failures are judged from their saved tests. The programs of the others are
+   * searched. A quiet search says nothing of a failure on another kernel, so that one stays.
+   */
+  private void resumeFailures(TriageQueue triage, SeedSearches searches) {
+    UnjudgedFolder unjudged = workdir.unjudged();
+    known.addAll(
+        triage.resume(settings.calls()::descriptions, failure -> failure.dropped().isEmpty()));
+    for (Seed seed : load("Crashes without a verdict", unjudged.programs(), progress)) {
+      Path file = Path.of(seed.name());
+      boolean elsewhere = unjudged.read(file).isPresent();
+      if (elsewhere) {
+        progress.note("A failure on another kernel has no verdict yet. Its program is " + file);
+      }
+      searches.add(seed.program(), true, elsewhere ? () -> {} : () -> unjudged.remove(file));
     }
   }
 
@@ -45,10 +79,10 @@ final class WorkdirSync {
     if (age.compareTo(next) < 0) {
       return;
     }
-    shared.exercised().save();
-    if (shared.settings().has(CampaignSettings.Flag.RESUME)) {
+    exercised.save();
+    if (settings.has(CampaignSettings.Flag.RESUME)) {
       loadExercised();
-      shared.seeds().adopt(load("Other workers", workdir.corpus(), Progress.SILENT));
+      seeds.adopt(load("Other workers", workdir.corpus(), Progress.SILENT));
     }
     long wait = age.dividedBy(WAITS_PER_AGE).toSeconds();
     next =
@@ -57,21 +91,19 @@ final class WorkdirSync {
   }
 
   private void loadExercised() {
-    if (!shared.settings().has(CampaignSettings.Flag.RETEST)) {
-      shared.exercised().load(this::setAside);
+    if (!settings.has(CampaignSettings.Flag.RETEST)) {
+      exercised.load(this::setAside);
     }
   }
 
   /** A program that is intact and will not load is for other descriptions, and stays. */
   private List<Seed> load(String what, ContentFolder folder, Progress listener) {
     List<Path> files =
-        folder.files().stream()
-            .filter(file -> known.add(file) && !shared.corpus().wrote(file))
-            .toList();
+        folder.files().stream().filter(file -> known.add(file) && !corpus.wrote(file)).toList();
     return SeedLoader.loadSaved(
         what,
         files,
-        shared.settings().calls(),
+        settings.calls(),
         listener,
         file -> {
           if (!folder.isIntact(file)) {

@@ -15,7 +15,8 @@ import java.util.regex.Pattern;
 
 /**
  * The findings that a project already knows, each by its id or by its barrier's function. An id
- * changes with the kernel's patches and with the barrier's line; a function does not.
+ * changes with the content of the kernel's patches and with the barrier's line; a function does
+ * not.
  */
 public record Baseline(Set<String> entries) {
   public static final Baseline EMPTY = new Baseline(Set.of());
@@ -53,9 +54,9 @@ public record Baseline(Set<String> entries) {
     return missing.barrier().file() + ":" + missing.barrier().function();
   }
 
-  boolean lists(Finding finding) {
+  boolean lists(Finding finding, Set<String> ids) {
     MissingBarrier missing = finding.reordering();
-    return entries.contains(finding.id())
+    return ids.stream().anyMatch(entries::contains)
         || (missing != null && entries.contains(entryFor(missing)));
   }
 }

@@ -109,7 +109,7 @@ final class Forecast {
     return new Prospect(
         otherCall.reaches(missedAt, switchAt, own.locksAt(switchAt)),
         overtakenAt < otherAccesses.last(store.event()),
-        Ordering.loadsPointer(partner));
+        partner.loadsPointer());
   }
 
   /** Whether this call writes the same bytes again, between two positions or at either. */
@@ -151,7 +151,7 @@ final class Forecast {
     return new Prospect(
         stored.and(arrives(before, switchAt)),
         storedAt < otherWrites.last(candidate.pivot()),
-        Ordering.loadsPointer(load));
+        load.loadsPointer());
   }
 
   /** Whether this call gets from the switch to its old loads as it did in the profile. */

@@ -81,7 +81,12 @@ public final class Hints {
                     new PairProfile(
                         one.firstThread(), one.of(0).dropping(sites), one.of(1).dropping(sites)))
             .toList();
-    return rank(weakened, trace -> new Crossing(trace, sites));
+    return across(weakened, BarrierPosition.at(sites));
+  }
+
+  /** The hints that move an access across a place where the profiled kernel has no barrier. */
+  public static List<Hint> across(List<PairProfile> profiles, BarrierPosition position) {
+    return rank(profiles, position::crossedIn);
   }
 
   private static List<Rated> rate(

@@ -78,16 +78,10 @@ final class Ordering {
    */
   static boolean followsPointer(List<Event> events, int position) {
     Event load = events.get(position);
-    if (!loadsPointer(load)) {
+    if (!load.loadsPointer()) {
       return false;
     }
     Event next = events.get(Math.min(position + 1, events.size() - 1));
     return next.kind() != Event.Kind.RMW || next.address() != load.address();
-  }
-
-  static boolean loadsPointer(Event event) {
-    return event.kind() == Event.Kind.LOAD
-        && event.has(Event.Flag.HEAD)
-        && event.size() >= Long.BYTES;
   }
 }

@@ -23,6 +23,7 @@ public final class Trace {
   private @Nullable Footprint footprint;
   private @Nullable Traffic traffic;
   private @Nullable AccessPositions changes;
+  private long stateKey;
 
   /** The reads and writes of data, laid out to show quickly which reads meet another's writes. */
   private final class Traffic {
@@ -79,6 +80,25 @@ public final class Trace {
         .filter(Ordering::isData)
         .filter(event -> other.footprint().conflictWith(event, HeldLocks.NONE) != null)
         .toList();
+  }
+
+  /**
+   * Whether this call reads what {@code access} writes, or writes what it reads, under any lock.
+   */
+  boolean talksTo(Event access) {
+    Event partner =
+        Ordering.isData(access) ? footprint().conflictWith(access, HeldLocks.NONE) : null;
+    return partner != null && (access.writes() ? partner.reads() : partner.writes());
+  }
+
+  /** Differs between calls that take another path, or whose stores change other things. */
+  public long stateKey() {
+    if (stateKey == 0) {
+      for (Event event : events) {
+        stateKey += HashCommon.mix(event.word());
+      }
+    }
+    return stateKey;
   }
 
   /** The same call on a kernel in which the barriers at {@code sites} are dropped. */

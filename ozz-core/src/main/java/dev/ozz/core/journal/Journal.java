@@ -3,7 +3,7 @@ package dev.ozz.core.journal;
 import dev.ozz.core.report.KernelRecipe;
 import dev.ozz.core.site.SiteTable;
 import dev.ozz.core.source.SourceFiles;
-import dev.ozz.core.target.Subject;
+import dev.ozz.core.testbed.Target;
 import dev.ozz.core.workdir.Workdir;
 import java.io.UncheckedIOException;
 import java.time.Instant;
@@ -43,17 +43,17 @@ public final class Journal {
     this.marks = marks;
   }
 
-  public static Journal of(Subject subject, Workdir workdir, SiteMarks marks) {
-    KernelRecipe kernel = subject.recipe();
+  public static Journal of(Target target, Workdir workdir, SiteMarks marks) {
+    KernelRecipe kernel = target.recipe();
     RunLog.Setup setup =
         new RunLog.Setup(
             kernel.version(),
             kernel.preset(),
-            kernel.changes(),
+            kernel.changeFlags(),
             kernel.scheduler(),
-            subject.guests().accel(),
-            subject.guests().limit());
-    return new Journal(workdir, setup, subject.sites(), subject.sources(), marks);
+            target.guests().accel(),
+            target.guests().limit());
+    return new Journal(workdir, setup, target.sites(), target.kernel(), marks);
   }
 
   /** Takes samples as often as they come, and writes now and then. */
@@ -71,10 +71,11 @@ public final class Journal {
     }
   }
 
+  /** Throws if it cannot write, so that a run whose output is incomplete does not seem whole. */
   public void finish(Sample last) {
     series.add(last);
-    attempt(this::saveLines);
-    attempt(() -> saveRun(true));
+    saveLines();
+    saveRun(true);
   }
 
   private void saveRun(boolean finished) {

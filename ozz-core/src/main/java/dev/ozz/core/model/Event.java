@@ -129,6 +129,18 @@ public record Event(long word, int occurrence, long address, int size) {
     return kind() == Kind.STORE || kind() == Kind.RMW;
   }
 
+  /** Whether this loads what may be a pointer. */
+  public boolean loadsPointer() {
+    return kind() == Kind.LOAD && has(Flag.HEAD) && size >= Long.BYTES;
+  }
+
+  public boolean overlaps(Event other) {
+    return size > 0
+        && other.size > 0
+        && address - other.address < other.size
+        && other.address - address < size;
+  }
+
   /** The access as it is once its barrier is dropped. */
   public Event weakened() {
     long unordered = (word & ~((long) ORDER_MASK << ORDER_SHIFT)) | word(0, Kind.LOAD, Order.ONCE);

@@ -1,5 +1,6 @@
 package dev.ozz.core.model;
 
+import it.unimi.dsi.fastutil.HashCommon;
 import java.util.List;
 
 /**
@@ -79,5 +80,12 @@ public record Plan(int firstThread, List<Point> points, List<Request> requests) 
   /** The same interleaving with nothing reordered. */
   public Plan inOrder() {
     return new Plan(firstThread, points, List.of());
+  }
+
+  /** Equal for plans that switch and reorder at the same sites, in any program and any pass. */
+  public long siteKey() {
+    long switches = points.stream().mapToLong(point -> HashCommon.mix(point.site())).sum();
+    return HashCommon.mix(switches)
+        + requests.stream().mapToLong(Request::site).distinct().map(HashCommon::mix).sum();
   }
 }

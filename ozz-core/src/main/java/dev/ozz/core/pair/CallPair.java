@@ -7,7 +7,6 @@ import dev.ozz.core.model.Plan;
 import dev.ozz.core.runner.JobRunner;
 import dev.ozz.core.vm.Job;
 import dev.ozz.core.vm.JobResult;
-import dev.ozz.syzlang.exec.Executable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,33 +22,32 @@ import org.jspecify.annotations.Nullable;
  * @param move where the threads trade CPUs in every job of this pair, if anywhere
  */
 public record CallPair(
-    Executable program,
+    TestProgram program,
     int first,
     int second,
     Map<Integer, Long> assumed,
     Plan.@Nullable Point move) {
-  public CallPair(Executable program, int first, int second, Map<Integer, Long> assumed) {
-    this(program, first, second, assumed, null);
-  }
-
   /** The pair, given the result slots that a sequential run of the program filled. */
-  public static CallPair of(Executable program, int first, int second, Map<Integer, Long> slots) {
+  public static CallPair of(TestProgram program, int first, int second, Map<Integer, Long> slots) {
     Map<Integer, Long> assumed = new HashMap<>(slots);
-    assumed.keySet().retainAll(Resources.passed(program, first, second));
-    return new CallPair(program, first, second, assumed);
+    assumed.keySet().retainAll(Resources.passed(program.executable(), first, second));
+    return new CallPair(program, first, second, assumed, null);
   }
 
   /** The pair, after a sequential run if its calls pass results. */
-  public static CallPair of(Executable program, int first, int second, JobRunner runner) {
-    boolean passes = !Resources.passed(program, first, second).isEmpty();
+  public static CallPair of(TestProgram program, int first, int second, JobRunner runner) {
+    boolean passes = !Resources.passed(program.executable(), first, second).isEmpty();
     return of(
-        program, first, second, passes ? runner.run(Job.sequential(program)).slots() : Map.of());
+        program,
+        first,
+        second,
+        passes ? runner.run(Job.sequential(program.executable())).slots() : Map.of());
   }
 
   /** Every pair of a program, the later calls first. */
-  public static List<CallPair> all(Executable program, Map<Integer, Long> slots) {
+  public static List<CallPair> all(TestProgram program, Map<Integer, Long> slots) {
     List<CallPair> pairs = new ArrayList<>();
-    for (int second = program.calls().size() - 1; second > 0; second--) {
+    for (int second = program.executable().calls().size() - 1; second > 0; second--) {
       for (int first = second - 1; first >= 0; first--) {
         pairs.add(of(program, first, second, slots));
       }
@@ -67,7 +65,7 @@ public record CallPair(
    * and fail, so a sequential run says little about what the two share.
    */
   public boolean starvesOthers() {
-    return !Resources.passed(program, first, second - 1).isEmpty();
+    return !Resources.passed(program.executable(), first, second - 1).isEmpty();
   }
 
   public int call(int thread) {
@@ -88,7 +86,7 @@ public record CallPair(
   }
 
   public Job job(Plan plan, Job.Option... options) {
-    return Job.test(program, first, second, withMove(plan), options).assuming(assumed);
+    return Job.test(program.executable(), first, second, withMove(plan), options).assuming(assumed);
   }
 
   public List<Job> jobs(List<Plan> plans) {
@@ -114,10 +112,6 @@ public record CallPair(
       }
     }
     return profiles;
-  }
-
-  public List<PairProfile> profile(JobRunner runner) {
-    return profile(runner, (plan, crash) -> {});
   }
 
   /** What the two calls do under {@code plan}, up to their end or a crash. */

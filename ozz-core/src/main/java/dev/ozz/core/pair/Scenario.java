@@ -2,17 +2,29 @@ package dev.ozz.core.pair;
 
 import dev.ozz.core.model.Plan;
 import dev.ozz.core.vm.Job;
-import dev.ozz.syzlang.program.Program;
 import java.util.List;
 
-/** A program, two of its calls, and what they do. */
-public record Scenario(Program program, CallPair pair, Plan plan) {
-  public Job job() {
-    return pair.job(plan);
+/** Two calls of a program, and what they do in one test. */
+public record Scenario(CallPair pair, Plan plan) {
+  public TestProgram program() {
+    return pair.program();
+  }
+
+  public Job job(Job.Option... options) {
+    return pair.job(plan, options);
+  }
+
+  public boolean reorders() {
+    return !plan.requests().isEmpty();
   }
 
   public Scenario with(Plan other) {
-    return new Scenario(program, pair, other);
+    return new Scenario(pair, other);
+  }
+
+  /** The same interleaving with nothing reordered. */
+  public Scenario inOrder() {
+    return with(plan.inOrder());
   }
 
   public Scenario requesting(List<Plan.Request> requests) {

@@ -1,6 +1,8 @@
 package dev.ozz.core.report;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param silent null if the kernel crashed
  * @param calls the names of the program's calls
  * @param test null if the program is run in order
+ * @param blame null if the kernel has no changes, or nobody checked
  */
 public record Finding(
     int format,
@@ -30,7 +33,8 @@ public record Finding(
     List<String> calls,
     @Nullable SavedTest test,
     List<DiagramRow> diagram,
-    KernelRecipe kernel) {
+    KernelRecipe kernel,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Blame blame) {
 
   public static final int FORMAT = 1;
 
@@ -49,21 +53,52 @@ public record Finding(
             .filter(other -> !other.equals(title))
             .distinct()
             .toList();
-    return copy(others, testsToTrigger, kernel);
+    return copy(id, others, testsToTrigger, kernel, blame);
+  }
+
+  /** The same finding with each config fragment and patch named anew. */
+  public Finding withFiles(UnaryOperator<String> rename) {
+    return copy(
+        id,
+        otherTitles,
+        testsToTrigger,
+        kernel.withFiles(rename),
+        blame == null ? null : blame.withPatches(rename));
   }
 
   public Finding withKernel(KernelRecipe recipe) {
-    return copy(otherTitles, testsToTrigger, recipe);
+    return copy(id, otherTitles, testsToTrigger, recipe, blame);
   }
 
   public Finding withTestsToTrigger(long tests) {
-    return copy(otherTitles, tests, kernel);
+    return copy(id, otherTitles, tests, kernel, blame);
   }
 
-  private Finding copy(List<String> titles, long tests, KernelRecipe recipe) {
+  public Finding withId(String other) {
+    return copy(other, otherTitles, testsToTrigger, kernel, blame);
+  }
+
+  public Finding withBlame(@Nullable Blame checked) {
+    return copy(id, otherTitles, testsToTrigger, kernel, checked);
+  }
+
+  /** Whether it was checked, and needs something that was taken out of the kernel on purpose. */
+  public boolean weakened() {
+    return blame != null && blame.weakened();
+  }
+
+  /** What makes two findings on one kernel the same. A missing barrier may crash in many ways. */
+  public String cause() {
+    return reordering == null
+        ? signature
+        : MissingBarrier.cause(reordering.kind(), reordering.barrier());
+  }
+
+  private Finding copy(
+      String name, List<String> titles, long tests, KernelRecipe recipe, @Nullable Blame checked) {
     return new Finding(
         format,
-        id,
+        name,
         title,
         titles,
         signature,
@@ -76,6 +111,7 @@ public record Finding(
         calls,
         test,
         diagram,
-        recipe);
+        recipe,
+        checked);
   }
 }

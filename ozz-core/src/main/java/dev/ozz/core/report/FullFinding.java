@@ -1,5 +1,6 @@
 package dev.ozz.core.report;
 
+import dev.ozz.core.pair.TestProgram;
 import dev.ozz.syzlang.exec.Executable;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,10 @@ public record FullFinding(
 
   public FullFinding withPattern(@Nullable String litmus) {
     return new FullFinding(finding, program, executable, console, litmus);
+  }
+
+  public TestProgram compiled() {
+    return new TestProgram.Compiled(program, finding.calls(), executable);
   }
 
   public FullFinding with(Finding changed) {

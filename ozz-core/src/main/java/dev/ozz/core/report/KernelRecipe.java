@@ -1,5 +1,6 @@
 package dev.ozz.core.report;
 
+import dev.ozz.core.base.Hash;
 import dev.ozz.core.build.Kernel;
 import dev.ozz.core.build.KernelSpec;
 import java.nio.file.Files;
@@ -44,6 +45,11 @@ public record KernelRecipe(
         scheduler);
   }
 
+  /** Equal for the same build with the same barriers dropped. */
+  public String key() {
+    return Hash.of(identity, String.join("\n", dropBarrier));
+  }
+
   public KernelSpec toSpec() {
     return new KernelSpec(
         source == null ? null : Path.of(source),
@@ -55,13 +61,18 @@ public record KernelRecipe(
   }
 
   /** The flags that make this kernel's code differ from its source tree's. */
-  public List<String> changes() {
+  public List<KernelChange> changes() {
     return Stream.of(
-            dropBarrier.stream().map(name -> "--drop-barrier " + name),
-            revert.stream().map(name -> "--revert " + name),
-            apply.stream().map(name -> "--apply " + name))
+            dropBarrier.stream().map(name -> new KernelChange(KernelChange.DROP, name)),
+            revert.stream().map(name -> new KernelChange(KernelChange.REVERT, name)),
+            apply.stream().map(name -> new KernelChange(KernelChange.APPLY, name)))
         .flatMap(Function.identity())
         .toList();
+  }
+
+  /** The same, as they are typed. */
+  public List<String> changeFlags() {
+    return changes().stream().map(KernelChange::toString).toList();
   }
 
   /** The same recipe with each config fragment and patch named anew. */
@@ -80,7 +91,7 @@ public record KernelRecipe(
   }
 
   /** A patch is a path, or else a commit or a range. */
-  private static String patchName(String patch) {
+  public static String patchName(String patch) {
     return Files.exists(Path.of(patch)) ? absolute(Path.of(patch)) : patch;
   }
 

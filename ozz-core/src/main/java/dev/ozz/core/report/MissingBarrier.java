@@ -19,6 +19,11 @@ public record MissingBarrier(
     @Nullable MissingBarrier partner,
     boolean fixIsComplete) {
 
+  /** Equal for one barrier, however it was found. */
+  public static String cause(ReorderKind kind, Site.Frame place) {
+    return kind + " " + place;
+  }
+
   /** Such as "smp_wmb() before kernel/x.c:12, in publish()". */
   public String describe() {
     return "%s %s %s:%d, in %s()"

@@ -1,6 +1,9 @@
 package dev.ozz.core.report;
 
 import dev.ozz.core.model.Plan;
+import dev.ozz.core.pair.CallPair;
+import dev.ozz.core.pair.Scenario;
+import dev.ozz.core.pair.TestProgram;
 import dev.ozz.core.site.SiteTable;
 import java.util.List;
 import java.util.Map;
@@ -30,11 +33,12 @@ public record SavedTest(
     }
   }
 
-  public static SavedTest of(
-      List<Integer> calls, Map<Integer, Long> assumed, Plan plan, SiteTable sites) {
+  public static SavedTest of(Scenario scenario, SiteTable sites) {
+    CallPair pair = scenario.pair();
+    Plan plan = pair.withMove(scenario.plan());
     return new SavedTest(
-        calls,
-        assumed,
+        List.of(pair.first(), pair.second()),
+        pair.assumed(),
         plan.firstThread(),
         plan.points().stream()
             .map(
@@ -58,7 +62,19 @@ public record SavedTest(
             .toList());
   }
 
-  public Plan plan() {
+  /** The pair of calls, with its move if it has one. */
+  private CallPair pairOf(TestProgram program) {
+    Plan.Point move = plan().points().stream().filter(Plan.Point::moves).findAny().orElse(null);
+    return new CallPair(program, calls.get(0), calls.get(1), assumed, move);
+  }
+
+  public Scenario scenarioOf(TestProgram program) {
+    Plan plan = plan();
+    List<Plan.Point> switches = plan.points().stream().filter(point -> !point.moves()).toList();
+    return new Scenario(pairOf(program), new Plan(firstThread, switches, plan.requests()));
+  }
+
+  private Plan plan() {
     return new Plan(
         firstThread,
         points.stream()

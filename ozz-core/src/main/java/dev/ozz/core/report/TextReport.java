@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A finding as plain text. */
 public final class TextReport {
@@ -68,10 +69,22 @@ public final class TextReport {
     }
     KernelRecipe kernel = finding.kernel();
     out.append(field("Kernel", "Linux %s, %s preset".formatted(kernel.version(), kernel.preset())));
-    String label =
-        kernel.dropBarrier().isEmpty() && kernel.revert().isEmpty() ? "Patched" : "Weakened";
-    kernel.changes().forEach(change -> out.append(field(label, change)));
+    Blame blame = finding.blame();
+    kernel
+        .changes()
+        .forEach(change -> out.append(field(labelOf(change, blame), change.toString())));
+    if (blame != null) {
+      out.append(field("Blame", blame.describe()));
+    }
     return out.toString();
+  }
+
+  /** Only a change that was checked, and is to blame, is said to have weakened the kernel. */
+  private static String labelOf(KernelChange change, @Nullable Blame blame) {
+    if (!change.weakens()) {
+      return "Patched";
+    }
+    return blame != null && blame.fallsOn(change) ? "Weakened" : "Changed";
   }
 
   /** What the verdict means, and the evidence for it. */

@@ -4,7 +4,6 @@ import dev.ozz.core.base.OzzException;
 import dev.ozz.core.crash.Crash;
 import dev.ozz.core.crash.CrashParser;
 import dev.ozz.core.model.BarrierOverride;
-import dev.ozz.core.model.Event;
 import dev.ozz.core.site.SiteTable;
 import dev.ozz.core.vm.CallResult;
 import dev.ozz.core.vm.Guest;
@@ -12,13 +11,13 @@ import dev.ozz.core.vm.Job;
 import dev.ozz.core.vm.JobResult;
 import dev.ozz.core.vm.Sampler;
 import dev.ozz.syzlang.exec.Executable;
-import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,21 +29,45 @@ public final class JobRunner implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(JobRunner.class);
 
   private final Guest guest;
-  private final SiteTable sites;
   private final CrashParser parser;
   private final BooleanSupplier cancelled;
-  private List<BarrierOverride> dropped = List.of();
-  private boolean used;
-  private boolean overflowed;
+  private final GuestState state;
+  private final @Nullable List<BarrierOverride> dropped;
+
+  /** What all the runners of one guest know of it. */
+  private static final class GuestState {
+    private boolean used;
+    private boolean overflowed;
+  }
 
   /** A job of a list that crashed the guest. */
   public record Hit(int index, JobResult result, Crash crash) {}
 
   public JobRunner(Guest guest, SiteTable sites, BooleanSupplier cancelled) {
+    this(guest, new CrashParser(sites::find), cancelled, new GuestState(), null);
+  }
+
+  private JobRunner(
+      Guest guest,
+      CrashParser parser,
+      BooleanSupplier cancelled,
+      GuestState state,
+      @Nullable List<BarrierOverride> dropped) {
     this.guest = guest;
-    this.sites = sites;
-    this.parser = new CrashParser(sites::find);
+    this.parser = parser;
     this.cancelled = cancelled;
+    this.state = state;
+    this.dropped = dropped;
+  }
+
+  /** The same guest, as if it had been started with exactly these barriers dropped. */
+  public JobRunner dropping(List<BarrierOverride> barriers) {
+    return new JobRunner(guest, parser, cancelled, state, barriers);
+  }
+
+  /** Another guest, whose work is cancelled together with this one's. */
+  public JobRunner on(Guest other, SiteTable sites) {
+    return new JobRunner(other, sites, cancelled);
   }
 
   /** The results up to and including the first crash, of at most one batch of the jobs. */
@@ -61,35 +84,22 @@ public final class JobRunner implements AutoCloseable {
     }
     List<JobResult> results =
         guest.run(jobs.stream().limit(BATCH).map(this::withDropped).toList(), sampler);
-    used = results.get(results.size() - 1).survived();
-    if (!overflowed
+    state.used = results.get(results.size() - 1).survived();
+    if (!state.overflowed
         && results.stream()
             .flatMap(result -> result.calls().stream())
             .anyMatch(CallResult::truncated)) {
-      overflowed = true;
+      state.overflowed = true;
       LOG.warn("a call overflowed its profile or coverage buffer; only its start is used");
     }
     return results;
   }
 
-  /** Does {@code work} as if the kernel lacked the barriers at these sites as well. */
-  public void dropping(LongSet barriers, Runnable work) {
-    dropped =
-        barriers
-            .longStream()
-            .mapToObj(site -> new BarrierOverride(site, BarrierOverride.Change.DROP))
-            .toList();
-    try {
-      work.run();
-    } finally {
-      dropped = List.of();
-    }
-  }
-
   private Job withDropped(Job job) {
-    return dropped.isEmpty()
+    return dropped == null
         ? job
-        : job.overriding(Stream.concat(dropped.stream(), job.overrides().stream()).toList());
+        : job.overriding(Stream.concat(dropped.stream(), job.overrides().stream()).toList())
+            .with(Job.Option.ONLY_OWN_OVERRIDES);
   }
 
   /** A result for each job, whether or not some crash. */
@@ -108,15 +118,6 @@ public final class JobRunner implements AutoCloseable {
 
   public JobResult run(Job job) {
     return runSome(List.of(job)).get(0);
-  }
-
-  /** Whether this is a release that has been dropped. */
-  public boolean isDroppedRelease(Event event) {
-    return event.order() == Event.Order.ONCE
-        && sites
-            .find(event.site())
-            .filter(site -> Event.orderOf(site.word()) == Event.Order.RELEASE)
-            .isPresent();
   }
 
   public Crash crashOf(JobResult result) {
@@ -154,14 +155,14 @@ public final class JobRunner implements AutoCloseable {
 
   /** Whether no job has run since the last boot, crash or {@link #clean}. */
   public boolean isClean() {
-    return !used;
+    return !state.used;
   }
 
   /** Forgets what earlier jobs did. A guest that has just crashed or booted is clean already. */
   public void clean() {
-    if (used) {
+    if (state.used) {
       guest.reset();
-      used = false;
+      state.used = false;
     }
   }
 

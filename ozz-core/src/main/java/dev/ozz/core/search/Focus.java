@@ -9,25 +9,28 @@ import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The kernel files and folders in which to reorder. With none, it is the whole kernel. */
 public final class Focus {
+  public static final Focus EVERYWHERE = new Focus();
+
   /** For each site in focus, the functions in focus that it is written in or inlined into. */
   private final Long2ObjectMap<List<Function>> sites = new Long2ObjectOpenHashMap<>();
 
+  /** A function, by the file that it is written in. */
   public record Function(String file, String name) {}
 
   private Focus() {}
 
   /** The sites of {@code paths}, which are relative to the source tree. */
   public static Focus on(List<String> paths, SiteTable table) {
-    Focus focus = new Focus();
     if (paths.isEmpty()) {
-      return focus;
+      return EVERYWHERE;
     }
+    Focus focus = new Focus();
     List<Path> roots = paths.stream().map(path -> Path.of(path).normalize()).toList();
     Set<String> files =
         table.files().stream()
@@ -60,17 +63,17 @@ public final class Focus {
   }
 
   public boolean allows(Hint hint) {
-    return !isNarrow()
-        || sites.containsKey(hint.pivot().site())
-        || hint.reordered().stream().anyMatch(one -> sites.containsKey(one.access().site()));
+    return allows(hint.pivot().site())
+        || hint.reordered().stream().anyMatch(one -> allows(one.access().site()));
   }
 
-  public List<Function> functionsAt(long site) {
-    return sites.getOrDefault(site, List.of());
+  public boolean allows(long site) {
+    return !isNarrow() || sites.containsKey(site);
   }
 
-  public Stream<Function> functions() {
-    return sites.values().stream().flatMap(List::stream);
+  /** Each site of a narrow focus, with its functions. */
+  public void forEach(BiConsumer<Long, List<Function>> action) {
+    sites.long2ObjectEntrySet().forEach(site -> action.accept(site.getLongKey(), site.getValue()));
   }
 
   private void add(Site site, Predicate<Site.Frame> named) {

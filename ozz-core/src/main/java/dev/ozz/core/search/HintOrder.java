@@ -19,29 +19,19 @@ final class HintOrder {
 
   private static final int MAX_FUTILE_HINTS = 48;
 
-  /** The stages of a search, each of which takes hints of its own. */
-  enum Stage {
-    PROMISING,
-    /** Of pairs in which one call makes what the other uses. */
-    DEPENDENT,
-    DOUBTFUL,
-    /** In case the forecast is wrong. */
-    FUTILE
-  }
-
   /** Hints that run side by side, and so share their set-up. */
   record Item(PairHints all, List<Hint> hints) {}
 
   private HintOrder() {}
 
-  static List<Item> of(List<PairHints> pairs, Stage stage) {
+  static List<Item> of(List<PairHints> pairs, ProgramSearch.Stage stage) {
     List<Item> best = new ArrayList<>();
     List<Item> others = new ArrayList<>();
     for (PairHints pair : pairs) {
       Map<Prospect, List<Hint>> alike =
           pair.hints().stream()
               .filter(hint -> stageOf(pair.pair(), hint) == stage)
-              .limit(stage == Stage.FUTILE ? MAX_FUTILE_HINTS : Hints.MAX_PER_PAIR)
+              .limit(stage == ProgramSearch.Stage.FUTILE ? MAX_FUTILE_HINTS : Hints.MAX_PER_PAIR)
               .collect(Collectors.groupingBy(Hint::prospect, TreeMap::new, Collectors.toList()));
       for (List<Hint> hints : alike.values()) {
         int split = Math.min(BEST_HINTS, hints.size());
@@ -57,11 +47,12 @@ final class HintOrder {
         .toList();
   }
 
-  private static Stage stageOf(CallPair pair, Hint hint) {
+  private static ProgramSearch.Stage stageOf(CallPair pair, Hint hint) {
     return switch (hint.prospect().outlook()) {
-      case SURE, LIKELY -> pair.passesResources() ? Stage.DEPENDENT : Stage.PROMISING;
-      case DOUBTFUL -> Stage.DOUBTFUL;
-      case FUTILE -> Stage.FUTILE;
+      case SURE, LIKELY ->
+          pair.passesResources() ? ProgramSearch.Stage.DEPENDENT : ProgramSearch.Stage.PROMISING;
+      case DOUBTFUL -> ProgramSearch.Stage.DOUBTFUL;
+      case FUTILE -> ProgramSearch.Stage.FUTILE;
     };
   }
 }

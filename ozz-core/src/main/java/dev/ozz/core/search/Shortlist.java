@@ -34,12 +34,17 @@ public final class Shortlist {
   /** {@code ranked} are the hints to choose from, best first. */
   public Shortlist(List<Hint> ranked, List<PairProfile> profiles) {
     this.waiting = new ArrayList<>(ranked);
+    this.allowance = allowanceOf(profiles);
+  }
+
+  /** How many tests a pair with these profiles gets at a time. */
+  public static int allowanceOf(List<PairProfile> profiles) {
     int events =
         profiles.stream()
             .mapToInt(profile -> profile.of(0).events().size() + profile.of(1).events().size())
             .max()
             .orElse(0);
-    this.allowance = Math.max(1, Math.min(MAX_HINTS, MAX_EVENTS / Math.max(1, events)));
+    return Math.max(1, Math.min(MAX_HINTS, MAX_EVENTS / Math.max(1, events)));
   }
 
   /** The hints to run now, once those before have been recorded. Empty when there are no more. */

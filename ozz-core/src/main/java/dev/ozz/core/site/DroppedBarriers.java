@@ -4,12 +4,17 @@ import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.Text;
 import dev.ozz.core.model.BarrierOverride;
 import dev.ozz.core.model.Event;
+import dev.ozz.core.source.ChangedLines;
 import dev.ozz.core.source.SourceFiles;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The barriers that the user asked to drop at run time. */
@@ -74,12 +79,50 @@ public final class DroppedBarriers {
     }
   }
 
-  public List<BarrierOverride> resolve(SiteTable sites) {
+  /** Loads the sites only if something is to be dropped. */
+  public List<BarrierOverride> resolve(Supplier<SiteTable> sites) {
     return places.stream()
-        .flatMap(place -> resolve(place, sites).stream())
+        .flatMap(place -> resolve(place, sites.get()).stream())
         .map(site -> new BarrierOverride(site.id(), BarrierOverride.Change.DROP))
         .distinct()
         .toList();
+  }
+
+  /**
+   * The same barriers in a source that has been changed since they were named. What the changes
+   * wrote is not dropped, or a fix in the same function could never hold.
+   */
+  public DroppedBarriers after(List<ChangedLines> changes, Supplier<SiteTable> sites) {
+    List<BarrierName> kept = new ArrayList<>();
+    for (BarrierName place : places) {
+      List<ChangedLines> inFile =
+          changes.stream().filter(change -> change.file().equals(place.file())).toList();
+      if (inFile.isEmpty()) {
+        kept.add(place);
+        continue;
+      }
+      IntStream lines =
+          place.isLine()
+              ? ChangedLines.newNumberOf(place.line(), inFile).stream()
+              : sites
+                  .get()
+                  .inFile(place.file())
+                  .filter(site -> droppable(site.word()) && place.matches(site))
+                  .flatMap(site -> place.frameOf(site).stream())
+                  .mapToInt(Site.Frame::line)
+                  .filter(line -> inFile.stream().noneMatch(change -> change.contains(line)));
+      lines
+          .distinct()
+          .sorted()
+          .forEach(line -> kept.add(new BarrierName(place.file(), Integer.toString(line))));
+    }
+    return new DroppedBarriers(kept);
+  }
+
+  /** Those that are not written in one of these files. */
+  public DroppedBarriers outside(Collection<String> files) {
+    return new DroppedBarriers(
+        places.stream().filter(place -> !files.contains(place.file())).toList());
   }
 
   private static List<Site> resolve(BarrierName place, SiteTable sites) {

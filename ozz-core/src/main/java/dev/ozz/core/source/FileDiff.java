@@ -24,8 +24,12 @@ record FileDiff(String from, String to, List<Hunk> hunks) {
     /** For a hunk without context. One that only removes names the line before the gap. */
     ChangedLines changedLines(String file) {
       int added = (int) count('+');
-      return new ChangedLines(
-          file, Math.max(1, toLine), added == 0 ? toLine + 1 : toLine + added - 1);
+      List<String> removed =
+          lines.stream()
+              .filter(line -> line.startsWith("-"))
+              .map(line -> line.substring(1))
+              .toList();
+      return new ChangedLines(file, added == 0 ? toLine + 1 : toLine, added, removed);
     }
 
     private long count(char sign) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.ozz.core.base.Cache;
 import dev.ozz.core.base.Command;
+import dev.ozz.core.base.Hash;
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.Progress;
 import java.io.IOException;
@@ -16,6 +17,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Applies patches with GNU patch, one file at a time and away from the tree. */
 public record Patcher(Cache cache, Progress progress) {
@@ -59,13 +61,33 @@ public record Patcher(Cache cache, Progress progress) {
           "the source does not hold %s. Add `--apply %s`, or name a tree that has it."
               .formatted(argument, argument));
     }
-    return undo.stream()
-        .flatMap(patch -> patch.diffs().stream())
-        .map(FileDiff::from)
+    return changesBetween(base.source(), source);
+  }
+
+  /** How two patched forms of one tree differ, in the line numbers of the second. */
+  public List<ChangedLines> changesBetween(PatchedSource before, PatchedSource after) {
+    return Stream.of(before, after)
+        .flatMap(source -> source.changes().keySet().stream())
         .distinct()
-        .filter(file -> source.bytes(file).isPresent())
-        .flatMap(file -> compare(file, base.source(), source).stream())
+        .sorted()
+        .filter(file -> after.bytes(file).isPresent())
+        .flatMap(file -> compare(file, before, after).stream())
         .toList();
+  }
+
+  /** Names a series by what it changes, whatever its path, its prose and its line numbers are. */
+  public static String idOf(PatchedSource source, String argument) {
+    Hash hash = new Hash();
+    for (Patch patch : read(source, argument)) {
+      for (FileDiff diff : patch.diffs()) {
+        hash.add(diff.from()).add(diff.to());
+        diff.hunks().stream()
+            .flatMap(hunk -> hunk.lines().stream())
+            .filter(line -> line.startsWith("+") || line.startsWith("-"))
+            .forEach(hash::add);
+      }
+    }
+    return hash.hex();
   }
 
   private static List<Patch> read(PatchedSource source, String argument) {

@@ -1,10 +1,10 @@
 package dev.ozz.core.triage;
 
 import dev.ozz.core.pair.Scenario;
+import dev.ozz.core.pair.TestProgram;
 import dev.ozz.core.report.Finding;
 import dev.ozz.core.report.Verdict;
 import dev.ozz.core.runner.JobRunner;
-import dev.ozz.syzlang.program.Program;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Diagnosis(
     Verdict verdict,
-    Program program,
+    TestProgram program,
     @Nullable Scenario scenario,
     FixFinder.@Nullable Fix fix,
     List<JobRunner.Hit> hits,

@@ -7,7 +7,7 @@ import dev.ozz.core.pair.Scenario;
 import dev.ozz.core.report.DiagramRow;
 import dev.ozz.core.report.SiteName;
 import dev.ozz.core.site.Site;
-import dev.ozz.core.target.Subject;
+import dev.ozz.core.testbed.Target;
 import dev.ozz.core.vm.TestReport;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,32 +15,33 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Tells what the two CPUs do in a finding's test, moment by moment. */
+/** Tells what the two CPUs do in a finding's test, row by row. */
 final class DiagramBuilder {
   private static final int MAX_ACCESSES = 6;
 
-  private final Subject subject;
+  private final Target target;
   private final List<DiagramRow> rows = new ArrayList<>();
 
-  private DiagramBuilder(Subject subject) {
-    this.subject = subject;
+  private DiagramBuilder(Target target) {
+    this.target = target;
   }
 
-  static List<DiagramRow> of(Subject subject, Diagnosis diagnosis) {
-    DiagramBuilder story = new DiagramBuilder(subject);
+  static List<DiagramRow> of(Target target, Diagnosis diagnosis) {
+    DiagramBuilder builder = new DiagramBuilder(target);
     Scenario scenario = diagnosis.scenario();
     FixFinder.Fix fix = diagnosis.fix();
     Plan.Point move = scenario == null ? null : scenario.pair().move();
     if (move != null) {
-      story.at(move.thread(), "is moved off its CPU before" + pass(move.occurrence()), move.site());
-      story.say(1 - move.thread(), "gets that CPU");
+      builder.at(
+          move.thread(), "is moved off its CPU before" + pass(move.occurrence()), move.site());
+      builder.say(1 - move.thread(), "gets that CPU");
     }
     if (scenario != null && fix != null) {
-      story.reordering(scenario.plan(), fix, diagnosis.hits().get(0).result().test().observed());
+      builder.reordering(scenario.plan(), fix, diagnosis.hits().get(0).result().test().observed());
     } else if (scenario != null) {
-      story.interleaving(scenario.plan());
+      builder.interleaving(scenario.plan());
     }
-    return story.rows;
+    return builder.rows;
   }
 
   private void interleaving(Plan plan) {
@@ -93,8 +94,8 @@ final class DiagramBuilder {
   }
 
   private void at(int thread, String what, long site) {
-    Site.Frame place = SiteName.of(site, subject.sites()).written();
-    Optional<String> source = subject.sources().line(place.file(), place.line());
+    Site.Frame place = SiteName.of(site, target.sites()).written();
+    Optional<String> source = target.kernel().line(place.file(), place.line());
     rows.add(
         new DiagramRow(
             thread, what, place, source.map(line -> line.strip().replace('\t', ' ')).orElse(null)));

@@ -46,10 +46,10 @@ final class FixFinder {
       for (Candidate candidate : candidates(gap.kind())) {
         FailureCheck fixed =
             check.inserting(new BarrierOverride(gap.nextSite(), candidate.change()));
-        if (fixed.crashes(failing.job())) {
+        if (fixed.fails(failing)) {
           continue;
         }
-        Optional<Hint> survivor = fixed.first(hints, hint -> scenario.pair().job(hint.plan()));
+        Optional<Hint> survivor = fixed.first(hints, hint -> scenario.with(hint.plan()));
         if (survivor.isEmpty()) {
           return new Fix(gap, candidate.name(), null, true);
         }
@@ -69,7 +69,7 @@ final class FixFinder {
   private Fix partnerOf(Partial partial) {
     FailureCheck check = partial.fixed();
     Scenario failing = new Reducer(check).fewerRequests(scenario.with(partial.survivor().plan()));
-    GapFinder.Located located = new GapFinder(check, failing).locate(profiles, partial.survivor());
+    GapFinder.Located located = new GapFinder(check, failing).locate(profiles);
     return weakest(check, located.scenario(), located.gaps(), false);
   }
 

@@ -1,9 +1,7 @@
 package dev.ozz.core.triage;
 
-import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.PairProfile;
 import dev.ozz.core.hint.ReorderKind;
-import dev.ozz.core.model.BarrierOverride;
 import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Plan;
 import dev.ozz.core.pair.Scenario;
@@ -21,6 +19,9 @@ import java.util.stream.Stream;
  * accesses as the crash allows.
  */
 final class GapFinder {
+  /** A pointer is taken to lead to the bytes that lie this far above it, at the most. */
+  private static final int OBJECT_BYTES = 4096;
+
   private final FailureCheck check;
   private final Scenario scenario;
   private final int thread;
@@ -36,17 +37,29 @@ final class GapFinder {
     this.thread = point.thread();
   }
 
-  /** Where no profile shows the path that the test took, the hint's own guess has to do. */
-  Located locate(List<PairProfile> profiles, Hint hint) {
-    boolean loads = hint.kind() == ReorderKind.LOAD_LOAD;
-    for (PairProfile profile : profiles) {
+  Located locate(List<PairProfile> inTurn) {
+    boolean loads = scenario.plan().requests().get(0).action() == Plan.Action.READ_OLD_VALUE;
+    // The test may take a path that neither call takes when they run in turn.
+    PairProfile failing = scenario.pair().profileOf(scenario.plan(), check.runner());
+    for (PairProfile profile : Stream.concat(inTurn.stream(), Stream.of(failing)).toList()) {
       Optional<Located> located = loads ? beforeOldLoads(profile) : afterDelayedStores(profile);
       if (located.isPresent()) {
         return located.get();
       }
     }
-    long next = loads ? scenario.plan().requests().get(0).site() : hint.pivot().site();
-    return new Located(scenario, List.of(new Gap(hint.kind(), hint.pivot(), next)));
+    return new Located(scenario, List.of(atTheSwitch(failing, loads)));
+  }
+
+  /** If the switch cannot be moved, the reordering crosses the access at which it stands. */
+  private Gap atTheSwitch(PairProfile failing, boolean loads) {
+    List<Event> events = failing.of(thread).events();
+    int index = indexOf(events, point.site(), point.occurrence());
+    long word =
+        Event.word(point.site(), loads ? Event.Kind.LOAD : Event.Kind.STORE, Event.Order.PLAIN);
+    Event pivot = index >= 0 ? events.get(index) : new Event(word, point.occurrence(), 0, 0);
+    return loads
+        ? new Gap(ReorderKind.LOAD_LOAD, pivot, scenario.plan().requests().get(0).site())
+        : gapBefore(pivot);
   }
 
   private Optional<Located> afterDelayedStores(PairProfile profile) {
@@ -60,27 +73,54 @@ final class GapFinder {
     List<Event> pivots = shared(profile, events.subList(delayed + 1, end + 1));
     Function<Event, Scenario> moved = pivot -> switching(Plan.Point.after(thread, pivot));
     return check
-        .first(pivots, moved.andThen(Scenario::job))
+        .first(pivots, moved)
         .map(
             pivot -> {
               Scenario closest = moved.apply(pivot);
-              Event before =
-                  droppedRelease(closest, pivots.subList(0, pivots.indexOf(pivot))).orElse(pivot);
-              ReorderKind kind = before.writes() ? ReorderKind.STORE_STORE : ReorderKind.STORE_LOAD;
-              return new Located(closest, List.of(new Gap(kind, before, before.site())));
+              boolean alone = pivots.indexOf(pivot) == 0 || !pivot.writes();
+              return new Located(
+                  closest, List.of(gapBefore(alone ? pivot : publisher(closest).orElse(pivot))));
             });
   }
 
-  /** A release that was dropped inside the gap is the barrier to name, if it stops the crash. */
-  private Optional<Event> droppedRelease(Scenario crashing, List<Event> crossed) {
-    return crossed.stream()
-        .filter(check.runner()::isDroppedRelease)
-        .filter(
-            store ->
-                !check
-                    .inserting(new BarrierOverride(store.site(), BarrierOverride.Change.INSERT_WMB))
-                    .crashes(crashing.job()))
+  /**
+   * The other call may need several stores of the gap, such as a pointer to a new object and then a
+   * flag. A barrier before any of them stops this test. It belongs before the store of the pointer
+   * to the stale bytes, since every other way to them leads through that too.
+   */
+  private Optional<Event> publisher(Scenario closest) {
+    PairProfile run = closest.pair().profileOf(closest.plan(), check.runner());
+    List<Plan.Request> requests = closest.plan().requests();
+    List<Event> own = run.of(thread).events();
+    Plan.Point last = closest.plan().points().get(0);
+    int delayed = indexOf(own, requests.get(requests.size() - 1));
+    int end = indexOf(own, last.site(), last.occurrence());
+    if (delayed < 0 || end <= delayed) {
+      return Optional.empty();
+    }
+    List<Event> pointerLoads =
+        run.of(1 - thread).events().stream().filter(Event::loadsPointer).toList();
+    return own.subList(delayed + 1, end).stream()
+        .filter(store -> store.writes() && pointerLoads.stream().anyMatch(store::overlaps))
+        .filter(store -> leadsTo(own.get(delayed), store, closest))
         .findFirst();
+  }
+
+  /** A profile holds no values, but a test that delays the store too says what the load missed. */
+  private boolean leadsTo(Event stale, Event store, Scenario failing) {
+    Plan.Request request = Plan.Request.delayStoreAt(thread, store);
+    Scenario both =
+        failing.requesting(
+            Stream.concat(failing.plan().requests().stream(), Stream.of(request)).toList());
+    return check.reportIfQuiet(both).stream()
+        .flatMap(report -> report.observed().stream())
+        .filter(one -> one.site() == store.site() && one.occurrence() == store.occurrence())
+        .anyMatch(one -> Long.compareUnsigned(stale.address() - one.missed(), OBJECT_BYTES) < 0);
+  }
+
+  private static Gap gapBefore(Event access) {
+    return new Gap(
+        access.writes() ? ReorderKind.STORE_STORE : ReorderKind.STORE_LOAD, access, access.site());
   }
 
   private Optional<Located> beforeOldLoads(PairProfile profile) {
@@ -96,7 +136,7 @@ final class GapFinder {
     Function<Event, Scenario> moved = pivot -> switching(Plan.Point.before(thread, pivot));
     // A load may need its new value only for the call to get this far, so the last is tried too.
     return check
-        .first(pivots, moved.andThen(Scenario::job))
+        .first(pivots, moved)
         .map(
             pivot ->
                 new Located(

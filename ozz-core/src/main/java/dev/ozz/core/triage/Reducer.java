@@ -7,14 +7,14 @@ import dev.ozz.core.hint.Hints;
 import dev.ozz.core.model.Plan;
 import dev.ozz.core.pair.CallPair;
 import dev.ozz.core.pair.Scenario;
-import dev.ozz.core.vm.Job;
+import dev.ozz.core.pair.TestProgram;
 import dev.ozz.syzlang.generate.Minimizer;
-import dev.ozz.syzlang.program.Lowering;
 import dev.ozz.syzlang.program.Program;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 
 /** Takes away all that a crash does not need. */
 final class Reducer {
@@ -26,21 +26,33 @@ final class Reducer {
     this.check = check;
   }
 
-  Program fewerCalls(Program program) {
-    return Minimizer.minimize(
-            program,
-            List.of(),
-            Minimizer.Effort.CALLS,
-            smaller ->
-                smaller.program().size() > 0
-                    && check.crashesByItself(Job.sequential(Lowering.lower(smaller.program()))))
-        .program();
+  /** A program that was saved without its descriptions stays as it is. */
+  TestProgram fewerCalls(TestProgram program) {
+    return program
+        .parsed()
+        .map(
+            parsed ->
+                TestProgram.of(
+                    Minimizer.minimize(
+                            parsed,
+                            List.of(),
+                            Minimizer.Effort.CALLS,
+                            smaller ->
+                                smaller.program().size() > 0
+                                    && check.byItself(
+                                        () -> check.fails(TestProgram.of(smaller.program()))))
+                        .program()))
+        .orElse(program);
   }
 
   Scenario fewerCalls(Scenario scenario) {
+    Optional<Program> parsed = scenario.program().parsed();
+    if (parsed.isEmpty()) {
+      return scenario;
+    }
     AtomicReference<Scenario> best = new AtomicReference<>(scenario);
     Minimizer.minimize(
-        scenario.program(),
+        parsed.get(),
         List.of(scenario.pair().first(), scenario.pair().second()),
         Minimizer.Effort.CALLS,
         smaller -> {
@@ -52,9 +64,12 @@ final class Reducer {
   }
 
   Scenario withoutNeedlessMove(Scenario scenario) {
-    Scenario still =
-        new Scenario(scenario.program(), scenario.pair().moving(null), scenario.plan());
-    return scenario.pair().move() != null && check.crashesByItself(still.job()) ? still : scenario;
+    Scenario still = new Scenario(scenario.pair().moving(null), scenario.plan());
+    return scenario.pair().move() != null && failsByItself(still) ? still : scenario;
+  }
+
+  private boolean failsByItself(Scenario scenario) {
+    return check.byItself(() -> check.fails(scenario));
   }
 
   /** One request is usually enough. Otherwise ever smaller runs of them are left out. */
@@ -65,13 +80,13 @@ final class Reducer {
     }
     List<Scenario> singles =
         requests.stream().map(one -> scenario.requesting(List.of(one))).toList();
-    Optional<Scenario> single = check.first(singles, Scenario::job);
+    Optional<Scenario> single = check.first(singles, Function.identity());
     if (single.isPresent()) {
       return single.get();
     }
     Scenario best = scenario;
     for (int run = requests.size() / 2; run > 0; ) {
-      Optional<Scenario> smaller = check.first(withoutRuns(best, run), Scenario::job);
+      Optional<Scenario> smaller = check.first(withoutRuns(best, run), Function.identity());
       best = smaller.orElse(best);
       run = smaller.isPresent() ? run : run / 2;
     }
@@ -92,29 +107,28 @@ final class Reducer {
   /** Without a call, loops may run fewer times, so a plan that fails is worked out again. */
   private Optional<Scenario> retry(Minimizer.Candidate smaller, Scenario best) {
     Plan plan = best.plan();
-    Program program = smaller.program();
     CallPair pair =
         CallPair.of(
-                Lowering.lower(program),
+                TestProgram.of(smaller.program()),
                 smaller.kept().get(0),
                 smaller.kept().get(1),
                 check.runner())
             .moving(best.pair().move());
-    Scenario same = new Scenario(program, pair, plan);
-    if (check.crashesByItself(same.job())) {
+    Scenario same = new Scenario(pair, plan);
+    if (failsByItself(same)) {
       return Optional.of(same);
     }
     if (plan.requests().isEmpty()) {
       return Optional.empty();
     }
     List<Scenario> rederived =
-        Hints.rank(pair.profile(check.runner())).stream()
+        Hints.rank(check.profile(pair)).stream()
             .map(Hint::plan)
             .filter(other -> !other.equals(plan) && switchesAlike(other, plan))
             .limit(MAX_REDERIVED)
             .map(same::with)
             .toList();
-    return check.first(rederived, Scenario::job).filter(one -> check.crashesByItself(one.job()));
+    return check.first(rederived, Function.identity()).filter(this::failsByItself);
   }
 
   private static boolean switchesAlike(Plan one, Plan other) {

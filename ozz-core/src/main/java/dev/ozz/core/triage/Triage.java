@@ -1,11 +1,11 @@
 package dev.ozz.core.triage;
 
-import dev.ozz.core.base.Hash;
 import dev.ozz.core.crash.Crash;
+import dev.ozz.core.crash.Symbolizer;
 import dev.ozz.core.hint.PairProfile;
 import dev.ozz.core.oracle.Failure;
-import dev.ozz.core.pair.CallPair;
 import dev.ozz.core.pair.Scenario;
+import dev.ozz.core.pair.TestProgram;
 import dev.ozz.core.pattern.PatternWriter;
 import dev.ozz.core.report.Finding;
 import dev.ozz.core.report.FullFinding;
@@ -15,24 +15,28 @@ import dev.ozz.core.report.SiteName;
 import dev.ozz.core.report.Verdict;
 import dev.ozz.core.runner.JobRunner;
 import dev.ozz.core.site.Site;
-import dev.ozz.core.target.Subject;
-import dev.ozz.syzlang.program.Lowering;
-import dev.ozz.syzlang.program.Program;
+import dev.ozz.core.testbed.Target;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a crash into a finding with a verdict, the smallest test that shows it, and its fix. */
+/** Turns a failure into a finding with a verdict, the smallest test that shows it, and its fix. */
 public final class Triage {
-  public static final int DEFAULT_RUNS = 5;
-  private static final int ID_LENGTH = 12;
-
-  private final Subject subject;
+  private final Target target;
+  private final JobRunner runner;
+  private final Consumer<Failure> others;
   private final int runs;
 
-  /** A verdict stands if most of {@code runs} replays from a clean guest bear it out. */
-  public Triage(Subject subject, int runs) {
-    this.subject = subject;
+  /**
+   * A verdict stands if most of {@code runs} replays from a clean guest bear it out.
+   *
+   * @param others gets the crashes on the way that are not the one being judged
+   */
+  Triage(Target target, JobRunner runner, Consumer<Failure> others, int runs) {
+    this.target = target;
+    this.runner = runner;
+    this.others = others;
     this.runs = runs;
   }
 
@@ -40,8 +44,8 @@ public final class Triage {
    * Empty for a guest that fell silent once, which a busy host can cause, and for an odd result
    * that needs no reordering.
    */
-  public Optional<FullFinding> judge(Failure failure, JobRunner runner) {
-    FailureCheck check = new FailureCheck(runner, failure);
+  Optional<FullFinding> judge(Failure failure) {
+    FailureCheck check = new FailureCheck(runner, failure, others);
     Diagnosis diagnosis = new VerdictFinder(check, failure, runs).judge();
     Crash crash = diagnosis.hits().isEmpty() ? failure.crash() : diagnosis.hits().get(0).crash();
     boolean noise =
@@ -51,20 +55,28 @@ public final class Triage {
     if (noise) {
       return Optional.empty();
     }
-    Program program = diagnosis.program();
+    TestProgram program = diagnosis.program();
     Finding finding = describe(diagnosis, crash, failure).withTitles(check.titles());
-    String console = subject.symbolizer().annotate(crash.report());
+    String console = new Symbolizer(target.kernel()).annotate(crash.report());
     return Optional.of(
-        new FullFinding(finding, program.text(), Lowering.lower(program), console)
-            .withPattern(pattern(diagnosis, runner)));
+        new FullFinding(
+            finding, program.text(), program.executable(), console, pattern(diagnosis)));
   }
 
-  /** Whether the incident's own test fails in the same way once more. */
-  public static boolean comesBack(Failure failure, JobRunner runner) {
-    return new FailureCheck(runner, failure).crashes(failure.job());
+  /** Whether this test, which may be another than the failure's own, fails in the same way. */
+  boolean failsAlike(Failure failure, Scenario test) {
+    return new FailureCheck(runner, failure, others).fails(test);
   }
 
-  private @Nullable String pattern(Diagnosis diagnosis, JobRunner runner) {
+  /** The causes that a finding would be likely to name, if the failure needs its reordering. */
+  List<String> likelyCauses(Failure failure, Scenario test) {
+    return new VerdictFinder(new FailureCheck(runner, failure, others), failure, runs)
+        .likelyGaps(test).stream()
+            .map(gap -> MissingBarrier.cause(gap.kind(), placeOf(gap)))
+            .toList();
+  }
+
+  private @Nullable String pattern(Diagnosis diagnosis) {
     FixFinder.Fix fix = diagnosis.fix();
     Scenario scenario = diagnosis.scenario();
     if (fix == null || scenario == null) {
@@ -72,56 +84,45 @@ public final class Triage {
     }
     PairProfile run = scenario.pair().profileOf(scenario.plan(), runner);
     return PatternWriter.write(
-            missingBarrier(fix), fix.gap().pivot(), scenario.plan(), run, subject.sites())
+            missingBarrier(fix), fix.gap().pivot(), scenario.plan(), run, target.sites())
         .orElse(null);
   }
 
   private Finding describe(Diagnosis diagnosis, Crash crash, Failure failure) {
     FixFinder.Fix fix = diagnosis.fix();
-    MissingBarrier missing = fix == null ? null : missingBarrier(fix);
     Scenario scenario = diagnosis.scenario();
-    return new Finding(
-        Finding.FORMAT,
-        idOf(diagnosis.verdict(), crash, missing),
-        crash.title(),
-        List.of(),
-        crash.signature(),
-        crash.function(),
-        diagnosis.verdict(),
-        failure.tests(),
-        diagnosis.replays(),
-        missing,
-        failure.silent(),
-        diagnosis.program().calls().stream().map(call -> call.syscall().name()).toList(),
-        scenario == null ? null : savedTest(scenario),
-        DiagramBuilder.of(subject, diagnosis),
-        subject.recipe());
+    Finding unnamed =
+        new Finding(
+            Finding.FORMAT,
+            "",
+            crash.title(),
+            List.of(),
+            crash.signature(),
+            crash.function(),
+            diagnosis.verdict(),
+            failure.tests(),
+            diagnosis.replays(),
+            fix == null ? null : missingBarrier(fix),
+            failure.silent(),
+            diagnosis.program().callNames(),
+            scenario == null ? null : SavedTest.of(scenario, target.sites()),
+            DiagramBuilder.of(target, diagnosis),
+            target.recipe(),
+            null);
+    return unnamed.withId(new FindingIds(target.patches()).of(unnamed));
   }
 
   private MissingBarrier missingBarrier(FixFinder.Fix fix) {
-    Site.Frame place = SiteName.of(fix.gap().pivot().site(), subject.sites()).written();
     FixFinder.Fix partner = fix.partner();
     return new MissingBarrier(
         fix.gap().kind(),
-        place,
+        placeOf(fix.gap()),
         fix.barrier(),
         partner == null ? null : missingBarrier(partner),
         fix.complete());
   }
 
-  private SavedTest savedTest(Scenario scenario) {
-    CallPair pair = scenario.pair();
-    return SavedTest.of(
-        List.of(pair.first(), pair.second()),
-        pair.assumed(),
-        pair.withMove(scenario.plan()),
-        subject.sites());
-  }
-
-  /** A missing barrier is one finding, however many ways it crashes. */
-  private String idOf(Verdict verdict, Crash crash, @Nullable MissingBarrier missing) {
-    String cause = missing == null ? crash.signature() : missing.kind() + " " + missing.barrier();
-    String changes = String.join("\n", subject.recipe().changes());
-    return Hash.of(verdict.toString(), cause, changes).substring(0, ID_LENGTH);
+  private Site.Frame placeOf(Gap gap) {
+    return SiteName.of(gap.pivot().site(), target.sites()).written();
   }
 }

@@ -1,27 +1,27 @@
 package dev.ozz.core.triage;
 
-import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.PairProfile;
 import dev.ozz.core.hint.Schedules;
 import dev.ozz.core.model.Plan;
 import dev.ozz.core.oracle.Failure;
 import dev.ozz.core.pair.Scenario;
+import dev.ozz.core.pair.TestProgram;
 import dev.ozz.core.report.Finding;
 import dev.ozz.core.report.Verdict;
 import dev.ozz.core.runner.JobRunner;
-import dev.ozz.core.vm.Job;
-import dev.ozz.syzlang.program.Lowering;
-import dev.ozz.syzlang.program.Program;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The triage of one crash. It says {@code reordering} only when nothing simpler explains it. */
+/**
+ * Gives one failure its verdict. It says {@code reordering} only if nothing simpler explains it.
+ */
 final class VerdictFinder {
   private static final int MAX_CONTROLS = 5000;
 
@@ -44,32 +44,41 @@ final class VerdictFinder {
 
   Diagnosis judge() {
     check.runner().clean();
-    Program program = failure.program();
+    TestProgram program = failure.program();
     Scenario scenario = failure.scenario();
-    if (comesBack(Job.sequential(Lowering.lower(program)))) {
-
+    if (comesBack(() -> check.fails(program))) {
       return conclude(
           Verdict.SEQUENTIAL, minimises() ? reducer.fewerCalls(program) : program, null, null);
     }
     if (scenario == null) {
       return unexplained();
     }
-    Scenario inOrder = scenario.with(scenario.plan().inOrder());
-    if (comesBack(inOrder.job())) {
-      return race(inOrder);
+    if (comesBack(() -> check.fails(scenario.inOrder()))) {
+      return race(scenario.inOrder());
     }
-    Hint hint = failure.hint();
-    if (hint != null && comesBack(scenario.job())) {
-      return judgeReordering(reducer.fewerRequests(fewerCalls(scenario)), hint);
+    if (scenario.reorders() && comesBack(() -> check.fails(scenario))) {
+      return judgeReordering(reducer.fewerRequests(fewerCalls(scenario)));
     }
-    return inOrderCause(scenario, scenario.pair().profile(check.runner()))
+    return inOrderCause(scenario, check.profile(scenario.pair()))
         .map(this::race)
         .orElseGet(this::unexplained);
   }
 
-  private Diagnosis judgeReordering(Scenario reduced, Hint hint) {
-    List<PairProfile> profiles = reduced.pair().profile(check.runner());
-    GapFinder.Located located = new GapFinder(check, reduced).locate(profiles, hint);
+  /**
+   * Where a barrier would go, at a fraction of a verdict's cost. It tries only the test's own
+   * interleaving in order, and is empty if that fails too, or if the test holds.
+   */
+  List<Gap> likelyGaps(Scenario scenario) {
+    if (check.fails(scenario.inOrder()) || !check.fails(scenario)) {
+      return List.of();
+    }
+    Scenario reduced = reducer.fewerRequests(scenario);
+    return new GapFinder(check, reduced).locate(check.profile(reduced.pair())).gaps();
+  }
+
+  private Diagnosis judgeReordering(Scenario reduced) {
+    List<PairProfile> profiles = check.profile(reduced.pair());
+    GapFinder.Located located = new GapFinder(check, reduced).locate(profiles);
     Scenario scenario = located.scenario();
     Optional<Scenario> inOrder = inOrderCause(scenario, profiles);
     if (inOrder.isPresent()) {
@@ -87,7 +96,7 @@ final class VerdictFinder {
     plans.addAll(Schedules.withOneSwitch(profiles));
     plans.addAll(Schedules.near(profiles, scenario.plan()));
     List<Scenario> tried = plans.stream().limit(MAX_CONTROLS).map(scenario::with).toList();
-    Optional<Scenario> cause = check.first(tried, Scenario::job);
+    Optional<Scenario> cause = check.first(tried, Function.identity());
     if (cause.isEmpty()) {
       controls = tried.size();
       controlsSkipped = plans.size() - tried.size();
@@ -111,21 +120,19 @@ final class VerdictFinder {
   }
 
   private Diagnosis conclude(
-      Verdict verdict, Program program, @Nullable Scenario scenario, FixFinder.@Nullable Fix fix) {
-    // These runs give the finding its console, so KASAN is to say who allocated and freed.
-    Job job =
-        scenario == null
-            ? Job.sequential(Lowering.lower(program), Job.Option.STACKS)
-            : scenario.pair().job(scenario.plan(), Job.Option.STACKS);
-    List<JobRunner.Hit> hits = check.replay(job, runs);
+      Verdict verdict,
+      TestProgram program,
+      @Nullable Scenario scenario,
+      FixFinder.@Nullable Fix fix) {
+    List<JobRunner.Hit> hits = check.replay(program, scenario, runs);
     Finding.Replays replays = new Finding.Replays(runs, hits.size(), controls, controlsSkipped);
     return hits.size() * 2 > runs
         ? new Diagnosis(verdict, program, scenario, fix, hits, replays)
         : new Diagnosis(Verdict.FLAKY, program, scenario, null, hits, replays);
   }
 
-  private boolean comesBack(Job job) {
-    return check.first(Collections.nCopies(TRIES, job), Function.identity()).isPresent();
+  private static boolean comesBack(BooleanSupplier fails) {
+    return IntStream.range(0, TRIES).anyMatch(unused -> fails.getAsBoolean());
   }
 
   private Scenario fewerCalls(Scenario scenario) {

@@ -29,11 +29,18 @@ final class Host {
   }
 
   static int guestsThatFit(long memoryBytes) {
-    long total =
-        ManagementFactory.getPlatformMXBean(com.sun.management.OperatingSystemMXBean.class)
-            .getTotalMemorySize();
     // A snapshot is a second copy of the guest's memory.
-    long fit = (total - RESERVED_BYTES) / (2 * memoryBytes + QEMU_BYTES);
+    long fit = (totalBytes() - RESERVED_BYTES) / (2 * memoryBytes + QEMU_BYTES);
     return (int) Math.max(1, Math.min(fit, Runtime.getRuntime().availableProcessors()));
+  }
+
+  /** More guests than this would not fit even if their snapshots took no room. */
+  static int mostGuests(long memoryBytes, long hostBytes) {
+    return (int) Math.max(1, (hostBytes - RESERVED_BYTES) / (memoryBytes + QEMU_BYTES));
+  }
+
+  static long totalBytes() {
+    return ManagementFactory.getPlatformMXBean(com.sun.management.OperatingSystemMXBean.class)
+        .getTotalMemorySize();
   }
 }

@@ -10,16 +10,16 @@ import java.util.List;
 public final class NonCallSites {
   private NonCallSites() {}
 
-  /** One event for each site that they ran during the program, or just after it. */
-  public static List<Event> during(Executable program, Guest guest) {
+  /** A job that runs the program, and watches them until just after it. */
+  public static Job watching(Executable program) {
     List<ExecutableCall> calls = new ArrayList<>(List.of(Calls.routine("ozzwatch", 0, 0, 0)));
     calls.addAll(program.calls());
-    int last = calls.size();
-    calls.add(Calls.routine("ozzfound", last, 0, 0));
-    return guest
-        .run(Job.sequential(new Executable(calls, program.slots())))
-        .calls()
-        .get(last)
-        .events();
+    calls.add(Calls.routine("ozzfound", calls.size(), 0, 0));
+    return Job.sequential(new Executable(calls, program.slots()));
+  }
+
+  /** One event for each site that they ran during such a job. */
+  public static List<Event> in(JobResult watched) {
+    return watched.calls().get(watched.calls().size() - 1).events();
   }
 }

@@ -5,6 +5,7 @@ import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.Progress;
 import dev.ozz.core.base.Tools;
 import dev.ozz.core.build.Kernel;
+import dev.ozz.core.build.KernelSpec;
 import dev.ozz.core.model.BarrierOverride;
 import dev.ozz.core.qemu.PatchedQemu;
 import dev.ozz.core.qemu.QemuBuilder;
@@ -36,16 +37,36 @@ public final class QemuGuests implements Guests {
   }
 
   /** Refuses what is sure to fail, so that nobody waits for a kernel first. */
-  public static void preflight(GuestOptions options) {
+  public static void preflight(GuestOptions options, String preset) {
     long memory = options.memoryBytes();
     if (memory != 0 && (memory < LEAST_MEMORY || memory > MOST_MEMORY)) {
       throw OzzException.badInput("a guest needs from 256M to 3G of memory; change --mem");
+    }
+    int most = mostGuests(options, preset);
+    if (options.vms() > most) {
+      throw OzzException.environment(
+          "%d guests of %d MiB do not fit in this machine's %d MiB. Give --vms %d or fewer, or a smaller --mem."
+              .formatted(
+                  options.vms(),
+                  memoryOf(options, preset) / Machine.MIB,
+                  Host.totalBytes() / Machine.MIB,
+                  most));
     }
     Tools.require("setpriv");
     Tools.require("setsid");
     if (options.scheduler() == Scheduler.GUEST) {
       Tools.require(STOCK_QEMU);
     }
+  }
+
+  /** How many such guests this machine's memory can hold at the most. */
+  public static int mostGuests(GuestOptions options, String preset) {
+    return Host.mostGuests(memoryOf(options, preset), Host.totalBytes());
+  }
+
+  private static long memoryOf(GuestOptions options, String preset) {
+    long usual = preset.equals(KernelSpec.DEFAULT_PRESET) ? SMOKE_MEMORY : FULL_MEMORY;
+    return options.memoryBytes() == 0 ? usual : options.memoryBytes() / Machine.MIB * Machine.MIB;
   }
 
   /** Builds the patched QEMU if it is wanted and not cached. */
@@ -55,12 +76,10 @@ public final class QemuGuests implements Guests {
       GuestOptions options,
       Cache cache,
       Progress progress) {
-    preflight(options);
+    preflight(options, kernel.spec().preset());
     PatchedQemu patched = patchedQemu(options.scheduler(), cache, progress);
     Path qemu = patched == null ? Tools.require(STOCK_QEMU) : patched.binary();
-    long usual = kernel.spec().preset().equals("smoke") ? SMOKE_MEMORY : FULL_MEMORY;
-    long memory =
-        options.memoryBytes() == 0 ? usual : options.memoryBytes() / Machine.MIB * Machine.MIB;
+    long memory = memoryOf(options, kernel.spec().preset());
     Machine emulated =
         new Machine(
             qemu,

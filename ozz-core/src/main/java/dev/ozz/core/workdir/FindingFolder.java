@@ -7,9 +7,10 @@ import dev.ozz.core.base.Hash;
 import dev.ozz.core.base.LockFile;
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.UserFiles;
+import dev.ozz.core.report.Blame;
 import dev.ozz.core.report.Finding;
 import dev.ozz.core.report.FullFinding;
-import dev.ozz.core.report.KernelRecipe;
+import dev.ozz.core.report.KernelChange;
 import dev.ozz.core.report.SavedTest;
 import dev.ozz.core.report.SilentBug;
 import dev.ozz.core.report.TextReport;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The folder of one finding. It is complete in itself, so it can be moved or sent. */
 public record FindingFolder(Path dir) {
@@ -46,7 +48,7 @@ public record FindingFolder(Path dir) {
     Finding finding = readAsSaved();
     UnaryOperator<String> locate =
         name -> name.startsWith(KERNEL_FILES) ? dir.resolve(name).toString() : name;
-    return finding.withKernel(finding.kernel().withFiles(locate));
+    return finding.withFiles(locate);
   }
 
   public FullFinding read() {
@@ -84,7 +86,8 @@ public record FindingFolder(Path dir) {
   }
 
   /**
-   * Creates the folder in one step. If it exists, its evidence stays, and it gains the titles.
+   * Creates the folder in one step. If it exists, its evidence stays, and it gains the titles and
+   * the blame.
    *
    * @param firstOfRun whether this run has not found it before, so that its count of tests is kept
    */
@@ -99,16 +102,44 @@ public record FindingFolder(Path dir) {
     }
   }
 
+  /** The same bug has crashed the kernel in another way. */
+  public void addTitle(String title) {
+    FullFinding full = read();
+    save(full.with(full.finding().withTitles(List.of(title)).withBlame(null)), false);
+  }
+
   private void merge(Finding found, boolean firstOfRun) {
     Finding saved = readAsSaved();
     Finding merged =
         saved
             .withTitles(List.of(found.title()))
             .withTitles(found.otherTitles())
-            .withTestsToTrigger((firstOfRun ? found : saved).testsToTrigger());
+            .withTestsToTrigger((firstOfRun ? found : saved).testsToTrigger())
+            .withBlame(betterBlame(saved, found));
     if (!merged.equals(saved)) {
       describe(dir, read().with(merged));
     }
+  }
+
+  /**
+   * A later check counts, unless it could not tell. Its patches get the names that they have here.
+   */
+  private @Nullable Blame betterBlame(Finding saved, Finding found) {
+    Blame old = saved.blame();
+    Blame checked = found.blame();
+    if (checked == null
+        || (checked.status() == Blame.Status.UNKNOWN
+            && old != null
+            && old.status() != Blame.Status.UNKNOWN)) {
+      return old;
+    }
+    List<String> given = found.kernel().changes().stream().map(KernelChange::value).toList();
+    List<KernelChange> kept = saved.kernel().changes();
+    return checked.withPatches(
+        name ->
+            given.contains(name) && given.size() == kept.size()
+                ? kept.get(given.indexOf(name)).value()
+                : keep(name, dir));
   }
 
   private void create(FullFinding full) {
@@ -131,13 +162,12 @@ public record FindingFolder(Path dir) {
 
   private void fill(Path draft, FullFinding full) {
     Finding finding = full.finding();
-    KernelRecipe kernel = finding.kernel().withFiles(name -> keep(name, draft));
     JsonFiles.write(draft.resolve(EXECUTABLE), full.executable());
     AtomicFiles.write(draft.resolve(PROGRAM), full.program());
     AtomicFiles.write(draft.resolve(CONSOLE), full.console());
     Optional.ofNullable(full.pattern())
         .ifPresent(text -> AtomicFiles.write(draft.resolve(PATTERN), text));
-    describe(draft, full.with(finding.withKernel(kernel)));
+    describe(draft, full.with(finding.withFiles(name -> keep(name, draft))));
   }
 
   private void describe(Path where, FullFinding full) {

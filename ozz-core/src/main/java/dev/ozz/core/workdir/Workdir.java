@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.ozz.core.base.AtomicFiles;
 import dev.ozz.core.base.FileTrees;
-import dev.ozz.core.base.Hash;
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.UserFiles;
 import dev.ozz.core.report.FullFinding;
@@ -18,6 +17,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,6 +26,8 @@ public final class Workdir {
   static final int FORMAT = 1;
   private static final Logger LOG = LoggerFactory.getLogger(Workdir.class);
   private static final String MARKER = "ozz-format";
+  private static final List<String> PARTS =
+      List.of("corpus", "findings", "unjudged", "exercised", "runs", "lines", "sources");
 
   private final Path root;
   private final Set<String> found = new HashSet<>();
@@ -36,10 +38,7 @@ public final class Workdir {
 
   /** Checks that {@code root} can be used, and writes nothing until there is something to keep. */
   public static Workdir at(Path root) {
-    Path nearest = root.toAbsolutePath();
-    while (!Files.exists(nearest)) {
-      nearest = requireNonNull(nearest.getParent());
-    }
+    Path nearest = nearestExisting(root);
     if (!Files.isDirectory(nearest)) {
       throw OzzException.badInput(
           nearest
@@ -72,18 +71,33 @@ public final class Workdir {
     }
   }
 
+  /** Refuses a directory that could not take a result, before any time is spent on finding one. */
+  public void requireWritable() {
+    Path nearest = nearestExisting(root);
+    Stream<Path> parts = PARTS.stream().map(root::resolve).filter(Files::isDirectory);
+    for (Path folder : Stream.concat(Stream.of(nearest), parts).toList()) {
+      try {
+        Files.delete(Files.createTempFile(folder, ".", ".tmp"));
+      } catch (IOException e) {
+        String message =
+            "cannot write to the work directory %s: %s is read-only or full. Name another with --workdir."
+                .formatted(root, folder);
+        throw exists() ? OzzException.environment(message, e) : OzzException.badInput(message, e);
+      }
+    }
+  }
+
   public ContentFolder corpus() {
     return new ContentFolder(root.resolve("corpus"), ".syz");
   }
 
-  /** Programs that crashed a guest and still await a verdict. */
-  public ContentFolder unjudged() {
-    return new ContentFolder(root.resolve("unjudged"), ".syz");
+  public UnjudgedFolder unjudged() {
+    return new UnjudgedFolder(root.resolve("unjudged"));
   }
 
   /** The reorderings that have run on this kernel, with these barriers dropped. */
   public ContentFolder exercised(KernelRecipe kernel) {
-    String key = Hash.of(kernel.identity(), String.join("\n", kernel.dropBarrier()));
+    String key = kernel.key();
     return new ContentFolder(root.resolve("exercised").resolve(key), ".keys");
   }
 
@@ -128,6 +142,14 @@ public final class Workdir {
             .map(FindingFolder::new)
             .filter(FindingFolder::exists)
             .toList();
+  }
+
+  private static Path nearestExisting(Path path) {
+    Path nearest = path.toAbsolutePath();
+    while (!Files.exists(nearest)) {
+      nearest = requireNonNull(nearest.getParent());
+    }
+    return nearest;
   }
 
   private static void checkFormat(Path marker) {

@@ -11,6 +11,7 @@ import dev.ozz.core.model.Event.Order;
 import dev.ozz.core.site.DroppedBarriers;
 import dev.ozz.core.site.Site;
 import dev.ozz.core.site.SiteTable;
+import dev.ozz.core.source.ChangedLines;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -36,9 +37,23 @@ class DroppedBarriersTest extends TinyLinuxTestBase {
   }
 
   private static List<Long> dropped(String... places) {
-    return DroppedBarriers.parse(List.of(places)).resolve(SITES).stream()
+    return DroppedBarriers.parse(List.of(places)).resolve(() -> SITES).stream()
         .map(BarrierOverride::site)
         .toList();
+  }
+
+  @Test
+  void aPatchMovesTheDroppedLinesAndWhatItWritesIsNotDropped() {
+    List<ChangedLines> fix = List.of(new ChangedLines("a.c", 10, 1, List.of()));
+    List<ChangedLines> rewrite = List.of(new ChangedLines("a.c", 10, 1, List.of("old")));
+
+    assertThat(DroppedBarriers.parse(List.of("a.c:post", "b.c:f")).after(fix, () -> SITES).names())
+        .containsExactly("a.c:11", "a.c:12", "b.c:f");
+    assertThat(DroppedBarriers.parse(List.of("a.c:9", "a.c:10")).after(fix, () -> SITES).names())
+        .containsExactly("a.c:9", "a.c:11");
+    assertThat(
+            DroppedBarriers.parse(List.of("a.c:10", "a.c:11")).after(rewrite, () -> SITES).names())
+        .containsExactly("a.c:11");
   }
 
   private void check(String place) {

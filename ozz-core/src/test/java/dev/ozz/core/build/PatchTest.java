@@ -119,6 +119,21 @@ class PatchTest extends TinyLinuxTestBase {
     linux.source("fs/pipe.c", "one\ntwo\n" + PIPE);
     assertThat(linux.patched(List.of(patch), List.of()).changesOf(patch))
         .containsExactly(
-            new ChangedLines("fs/pipe.c", 7, 7), new ChangedLines("fs/pipe.c", 21, 22));
+            new ChangedLines("fs/pipe.c", 7, 1, List.of("sited line 5")),
+            new ChangedLines("fs/pipe.c", 22, 0, List.of("sited line 20")));
+  }
+
+  @Test
+  void aPatchIsNamedByWhatItChanges() {
+    KernelPlan plan = linux.plan();
+    String id = plan.patchId(linux.file("one/my.patch", diff(5, "a")).toString());
+
+    assertThat(
+            plan.patchId(
+                linux
+                    .file("two/other.diff", ("Why.\n\n" + diff(5, "a")).replace("\n", "\r\n"))
+                    .toString()))
+        .isEqualTo(id);
+    assertThat(plan.patchId(linux.file("one/my.patch", diff(5, "b")).toString())).isNotEqualTo(id);
   }
 }

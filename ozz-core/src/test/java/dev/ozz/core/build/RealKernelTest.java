@@ -39,7 +39,7 @@ class RealKernelTest {
   private static List<Site> dropped(Kernel in, String place) {
     DroppedBarriers barriers = DroppedBarriers.parse(List.of(place));
     barriers.checkAgainst(in);
-    return barriers.resolve(in.sites()).stream()
+    return barriers.resolve(in::sites).stream()
         .map(drop -> in.sites().find(drop.site()).orElseThrow())
         .toList();
   }

@@ -2,6 +2,7 @@ package dev.ozz.core.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ozz.core.programs.Seed;
 import dev.ozz.syzlang.compiler.DescriptionLoader;
 import dev.ozz.syzlang.program.Program;
 import dev.ozz.syzlang.text.ProgramParser;

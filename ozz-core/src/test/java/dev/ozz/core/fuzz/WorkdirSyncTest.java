@@ -3,9 +3,11 @@ package dev.ozz.core.fuzz;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ozz.core.base.Progress;
+import dev.ozz.core.programs.Seed;
 import dev.ozz.core.report.KernelRecipe;
 import dev.ozz.core.search.Focus;
-import dev.ozz.core.site.SiteTable;
+import dev.ozz.core.testbed.FakeKernel;
+import dev.ozz.core.testbed.Target;
 import dev.ozz.core.triage.TriageQueue;
 import dev.ozz.core.vm.Calls;
 import dev.ozz.core.workdir.ContentFolder;
@@ -22,6 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,16 +34,16 @@ class WorkdirSyncTest {
   private static final String PIPE = "pipe(&AUTO={0x0, 0x0})\n";
   private static final String EVENT = "eventfd2(0x0, 0x0)\n";
 
-  private static final KernelRecipe KERNEL =
-      new KernelRecipe(
-          "6.12", "id", null, "smoke", List.of(), List.of(), List.of(), List.of(), List.of(),
-          "qemu");
+  private static final Target TARGET = new FakeKernel().target();
+  private static final KernelRecipe KERNEL = TARGET.recipe();
 
   private final List<String> notes = new ArrayList<>();
 
   @TempDir Path dir;
   private Workdir workdir;
-  private Shared shared;
+  private final SeedQueue seeds = new SeedQueue(List.of());
+  private final SeedSearches searches = new SeedSearches(Focus.EVERYWHERE, false);
+  private Corpus corpus;
 
   @BeforeEach
   void open() {
@@ -57,8 +60,8 @@ class WorkdirSyncTest {
             calls,
             List.of(),
             Set.of(),
-            Focus.on(List.of(), SiteTable.of(List.of())),
-            crash -> true,
+            Focus.EVERYWHERE,
+            List.of(),
             1,
             Optional.empty(),
             Optional.empty(),
@@ -70,24 +73,24 @@ class WorkdirSyncTest {
             notes.add(message);
           }
         };
-    shared =
-        Shared.of(
+    corpus = new Corpus(workdir.corpus());
+    WorkdirSync sync =
+        new WorkdirSync(
+            workdir,
             settings,
-            new Corpus(workdir.corpus()),
+            corpus,
             new ExercisedReorderings(workdir.exercised(KERNEL)),
-            new TriageQueue(null, settings.wanted(), workdir, progress));
-    WorkdirSync exchange = new WorkdirSync(shared, workdir, progress);
-    exchange.resume();
-    return exchange;
+            seeds,
+            progress);
+    sync.resume(new TriageQueue(TARGET, workdir, TriageQueue.Options.DEFAULT, progress), searches);
+    return sync;
   }
 
   private List<String> runSeeds() {
     List<String> calls = new ArrayList<>();
-    for (Optional<Seed> seed = shared.seeds().next();
-        seed.isPresent();
-        seed = shared.seeds().next()) {
-      shared.seeds().record(seed.get(), SeedQueue.Fate.KEPT);
-      shared.corpus().add(seed.get().program(), false, 1);
+    for (Optional<Seed> seed = seeds.next(); seed.isPresent(); seed = seeds.next()) {
+      seeds.record(seed.get(), SeedQueue.Fate.KEPT);
+      corpus.add(seed.get().program(), false, 1);
       calls.add(seed.get().program().calls().get(0).syscall().name());
     }
     return calls;
@@ -96,16 +99,16 @@ class WorkdirSyncTest {
   @Test
   void aProgramOfAnotherProcessIsRunOnceAndItsOwnAreNot() {
     workdir.corpus().add(PIPE);
-    WorkdirSync exchange = resumed();
+    WorkdirSync sync = resumed();
     assertThat(runSeeds()).containsExactly("pipe");
 
     workdir.corpus().add(EVENT);
-    exchange.tick(Duration.ofMinutes(1));
+    sync.tick(Duration.ofMinutes(1));
     assertThat(runSeeds()).containsExactly("eventfd2");
-    exchange.tick(Duration.ofMinutes(2));
+    sync.tick(Duration.ofMinutes(2));
 
     assertThat(runSeeds()).isEmpty();
-    assertThat(shared.seeds().imported()).isEqualTo(1);
+    assertThat(seeds.imported()).isEqualTo(1);
   }
 
   @Test
@@ -139,12 +142,31 @@ class WorkdirSyncTest {
   }
 
   @Test
-  void aCrashWithoutAVerdictIsKeptUntilItsProgramHasBeenSearchedAgain() {
-    Path file = workdir.unjudged().add(EVENT);
+  void aProgramWithoutAVerdictIsKeptUntilItHasBeenSearchedToTheEnd() {
+    Path file = workdir.unjudged().programs().add(EVENT);
     resumed();
 
-    assertThat(shared.court().reopenOne(program -> assertThat(file).exists())).isTrue();
+    searches.next().orElseThrow().done().run();
+    assertThat(file).exists();
+    searches.next().orElseThrow().done().run();
     assertThat(file).doesNotExist();
-    assertThat(shared.court().reopenOne(program -> {})).isFalse();
+    assertThat(searches.next()).isEmpty();
+  }
+
+  @Test
+  void aFailureOfAnotherKernelOutlastsAQuietSearchOfThisOne() {
+    FakeKernel other = new FakeKernel();
+    Target weakened = other.target(FakeKernel.FIRST_BARRIER);
+    TriageQueue earlier =
+        new TriageQueue(weakened, workdir, TriageQueue.Options.DEFAULT, Progress.SILENT);
+    earlier.add(FakeKernel.failure("take", FakeKernel.DATA, FakeKernel.FLAG), weakened.start());
+    resumed();
+
+    Stream.generate(searches::next)
+        .takeWhile(Optional::isPresent)
+        .forEach(task -> task.get().done().run());
+
+    assertThat(earlier.unjudged()).singleElement().satisfies(file -> assertThat(file).exists());
+    assertThat(notes).anyMatch(note -> note.contains("another kernel"));
   }
 }

@@ -4,14 +4,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ozz.core.base.OzzException;
+import dev.ozz.core.fuzz.CampaignStats;
+import dev.ozz.core.fuzz.Crossings;
+import dev.ozz.core.fuzz.Evidence;
 import dev.ozz.core.fuzz.FocusFunction;
 import dev.ozz.core.fuzz.Reach;
+import dev.ozz.core.hint.BarrierPosition;
+import dev.ozz.core.patch.ChangedLine;
+import dev.ozz.core.patch.PatchScope;
+import dev.ozz.core.patch.RemovedBarrier;
 import dev.ozz.core.report.Finding;
 import dev.ozz.core.workdir.FindingFolder;
+import it.unimi.dsi.fastutil.longs.LongSet;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -30,60 +40,131 @@ class GateTest {
 
   @TempDir Path dir;
 
-  private static Gate judgePatch(Optional<String> changed, FocusFunction... reach) {
-    Scope patch =
-        new Scope("my.patch", Set.of("a.c"), List.of(new ChangedFunction("a.c", 7, changed)));
-    return Gate.judge(List.of(), Baseline.EMPTY, List.of(patch), List.of(reach), List.of());
+  private static final ChangedLine LINE =
+      new ChangedLine("a.c", 7, "give", true, LongSet.of(1), LongSet.of(1, 2));
+  private static final FocusFunction NEIGHBOUR = new FocusFunction("a.c", "take", Reach.REORDERED);
+
+  private static Evidence evidence(
+      int effective, Reach line, Reach function, Crossings crossings, FocusFunction... functions) {
+    return new Evidence(
+        new CampaignStats(Duration.ofSeconds(9), 100, 20, effective, 0, 0, List.of(), 0),
+        List.of(functions),
+        sites -> sites.contains(2) ? function : sites.contains(1) ? line : Reach.UNREACHED,
+        barrier -> crossings,
+        Optional.empty());
+  }
+
+  private static Evidence ran(int effective, FocusFunction... functions) {
+    return evidence(effective, Reach.REACHED, Reach.REACHED, Crossings.NONE, functions);
+  }
+
+  private static Gate judgePatch(Evidence evidence, ChangedLine line, RemovedBarrier... removed) {
+    PatchScope patch = new PatchScope("my.patch", Set.of("a.c"), List.of(line), List.of(removed));
+    return Gate.judge(
+        List.of(), Baseline.EMPTY, new Requirements(evidence, List.of(patch), Map.of()), List.of());
+  }
+
+  private static Requirements without(int effective) {
+    return new Requirements(ran(effective), List.of(), Map.of());
   }
 
   private Gate judgeFinding(String baseline) throws IOException {
     Baseline read = Baseline.read(Files.writeString(dir.resolve("known"), baseline));
-    return Gate.judge(List.of(FINDING), read, List.of(), List.of(), List.of());
+    return Gate.judge(
+        List.of(new Gate.Found(FINDING, Set.of(FINDING.id()))), read, without(1), List.of());
   }
 
   @ParameterizedTest
   @CsvSource({
-    "REORDERED, UNREACHED,",
-    "REACHED,   REORDERED,",
-    "REACHED,   REACHED,   Nothing was reordered in the files of my.patch",
-    "UNREACHED, REORDERED, changes give() in a.c",
-    "UNTESTED,  REORDERED, changes give() in a.c"
+    "REACHED,   REACHED,   PASSED",
+    "UNREACHED, REORDERED, 'a.c:7, in give(), which never ran, although its function did'",
+    "UNREACHED, UNREACHED, 'changes give() in a.c, which no call ran'",
+    "UNTESTED,  UNTESTED,  only interrupts and kernel threads ran"
   })
-  void aPatchPassesOnlyIfItsFunctionRanAndItsFileWasReordered(
-      Reach changed, Reach neighbour, String complaint) {
-    Gate gate =
-        judgePatch(
-            Optional.of("give"),
-            new FocusFunction("a.c", "give", changed),
-            new FocusFunction("a.c", "take", neighbour),
-            new FocusFunction("elsewhere.c", "give", Reach.REORDERED));
+  void aPatchPassesOnlyIfItsLineRan(Reach line, Reach function, String last) {
+    Gate gate = judgePatch(evidence(5, line, function, Crossings.NONE, NEIGHBOUR), LINE);
 
-    assertThat(gate.passed()).isEqualTo(complaint == null);
-    assertThat(gate.explain())
-        .singleElement()
-        .asString()
-        .contains(gate.passed() ? "PASSED" : complaint);
+    assertThat(gate.passed()).isEqualTo(last.equals("PASSED"));
+    assertThat(gate.lines())
+        .containsExactly(new Requirements.Line("a.c", 7, "give", gate.passed()));
+    assertThat(gate.explain()).last().asString().contains(last).doesNotContain("--time");
+    assertThat(gate.evidence())
+        .anyMatch(fact -> fact.contains("20 reorder tests"))
+        .anyMatch(fact -> fact.endsWith(gate.passed() ? "1 ran." : "0 ran."));
   }
 
   @Test
-  void aChangedFunctionThatIsNotCompiledFails() {
-    Gate gate = judgePatch(Optional.empty(), new FocusFunction("a.c", "take", Reach.REORDERED));
+  void aReorderingElsewhereDoesNotTestAPatch() {
+    Gate gate =
+        judgePatch(
+            ran(
+                5,
+                new FocusFunction("a.c", "give", Reach.REACHED),
+                new FocusFunction("b.c", "give", Reach.REORDERED)),
+            LINE);
+
+    assertThat(gate.untested())
+        .singleElement()
+        .asString()
+        .contains("Nothing was reordered in the files of my.patch");
+  }
+
+  @Test
+  void aChangedLineThatIsNotCompiledFails() {
+    Gate gate =
+        judgePatch(
+            ran(5, NEIGHBOUR), new ChangedLine("a.c", 7, "", true, LongSet.of(), LongSet.of()));
 
     assertThat(gate.untested()).singleElement().asString().contains("a.c:7", "--config");
   }
 
   @ParameterizedTest
-  @CsvSource({"REACHED, false", "REORDERED, true"})
-  void aPlainFocusNeedsOneReordering(Reach reach, boolean passes) {
-    List<FocusFunction> focus = List.of(new FocusFunction("a.c", "give", reach));
+  @CsvSource({
+    "3, 0, 8, 2, true,  '8 tests crossed that place, and 2 of them took effect'",
+    "3, 2, 0, 0, true,  a lock or another barrier still orders it",
+    "3, 0, 0, 0, false, never used the memory on both sides",
+    "3, 2, 8, 0, false, none of the 8 tests across it took effect"
+  })
+  void aRemovedBarrierMustBeCrossedOrShownToOrderNothing(
+      int pairs, int ordered, int tests, int effective, boolean passes, String said) {
+    Crossings crossings = new Crossings(pairs, ordered, tests, effective);
+    RemovedBarrier removed = new RemovedBarrier("smp_wmb", LINE, BarrierPosition.at(LongSet.of(1)));
 
-    assertThat(Gate.judge(List.of(), Baseline.EMPTY, List.of(), focus, List.of()).passed())
+    Gate gate =
+        judgePatch(evidence(5, Reach.REACHED, Reach.REACHED, crossings, NEIGHBOUR), LINE, removed);
+
+    assertThat(gate.passed()).isEqualTo(passes);
+    assertThat(passes ? gate.evidence() : gate.untested())
+        .anyMatch(line -> line.contains("smp_wmb()") && line.contains(said));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "UNREACHED, --seeds",
+    "UNTESTED, More time will not help",
+    "REACHED, outside a lock",
+    "TRIED, more --time"
+  })
+  void eachFocusNeedsAReorderingOfItsOwn(Reach reach, String advice) {
+    Evidence evidence = ran(5, NEIGHBOUR, new FocusFunction("fs/b.c", "give", reach));
+
+    Requirements requirements =
+        new Requirements(
+            evidence, List.of(), Map.of("a.c", List.of("a.c"), "./fs/", List.of("./fs/")));
+
+    assertThat(requirements.unmet()).singleElement().asString().contains("./fs/", advice);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, false", "1, true"})
+  void withoutAFocusOneReorderingMustStillTakeEffect(int effective, boolean passes) {
+    assertThat(Gate.judge(List.of(), Baseline.EMPTY, without(effective), List.of()).passed())
         .isEqualTo(passes);
   }
 
   @Test
   void aCrashWithoutAVerdictFails() {
-    Gate gate = Gate.judge(List.of(), Baseline.EMPTY, List.of(), List.of(), List.of(dir));
+    Gate gate = Gate.judge(List.of(), Baseline.EMPTY, without(1), List.of(dir));
 
     assertThat(gate.passed()).isFalse();
     assertThat(gate.untested()).singleElement().asString().contains(dir.toString());

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ozz.core.crash.Crash;
 import dev.ozz.core.oracle.Failure;
+import dev.ozz.core.pair.TestProgram;
 import dev.ozz.core.report.Verdict;
 import dev.ozz.core.runner.JobRunner;
 import dev.ozz.core.site.SiteTable;
@@ -13,7 +14,6 @@ import dev.ozz.core.vm.JobResult;
 import dev.ozz.core.vm.TestReport;
 import dev.ozz.syzlang.compiler.DescriptionLoader;
 import dev.ozz.syzlang.exec.ExecutableCall;
-import dev.ozz.syzlang.program.Program;
 import dev.ozz.syzlang.text.ProgramParser;
 import java.util.List;
 import java.util.Map;
@@ -24,10 +24,11 @@ import org.junit.jupiter.api.Test;
 
 /** Guests that misbehave in ways which no real kernel does on request. */
 class VerdictFinderTest {
-  private static final Program PROGRAM =
-      new ProgramParser(DescriptionLoader.embedded(), ProgramParser.Mode.LENIENT)
-          .parse("test", "dup(0x3)\nclose(0x4)\nfstat(0x3, 0x0)\n")
-          .program();
+  private static final TestProgram PROGRAM =
+      TestProgram.of(
+          new ProgramParser(DescriptionLoader.embedded(), ProgramParser.Mode.LENIENT)
+              .parse("test", "dup(0x3)\nclose(0x4)\nfstat(0x3, 0x0)\n")
+              .program());
   private static final JobResult SURVIVES = result(JobResult.Ending.SURVIVED, "");
 
   private static JobResult result(JobResult.Ending ending, String console) {
@@ -73,14 +74,12 @@ class VerdictFinderTest {
               return badAccess(direction, calls.contains("dup") ? "wanted" : "unrelated");
             });
     Failure failure = Failure.inOrder(runner.crashOf(badAccess("Read", "wanted")), PROGRAM, 0);
-    FailureCheck check = new FailureCheck(runner, failure);
+    FailureCheck check = new FailureCheck(runner, failure, other -> {});
 
     Diagnosis diagnosis = new VerdictFinder(check, failure, 5).judge();
 
     assertThat(diagnosis.verdict()).isEqualTo(Verdict.SEQUENTIAL);
-    assertThat(diagnosis.program().calls())
-        .extracting(call -> call.syscall().name())
-        .containsExactly("dup", "fstat");
+    assertThat(diagnosis.program().callNames()).containsExactly("dup", "fstat");
     assertThat(check.titles())
         .containsExactly(
             "KASAN: null-ptr-deref Read in wanted", "KASAN: null-ptr-deref Write in wanted");
@@ -98,11 +97,10 @@ class VerdictFinderTest {
             });
     Failure failure = Failure.inOrder(runner.crashOf(crash), PROGRAM, 0);
 
-    Diagnosis diagnosis = new VerdictFinder(new FailureCheck(runner, failure), failure, 5).judge();
+    Diagnosis diagnosis =
+        new VerdictFinder(new FailureCheck(runner, failure, other -> {}), failure, 5).judge();
 
-    assertThat(diagnosis.program().calls())
-        .extracting(call -> call.syscall().name())
-        .containsExactly("dup", "close");
+    assertThat(diagnosis.program().callNames()).containsExactly("dup", "close");
   }
 
   @Test
@@ -113,7 +111,8 @@ class VerdictFinderTest {
         runner(calls -> calls.size() == 3 && jobs.incrementAndGet() % 3 == 0 ? crash : SURVIVES);
     Failure failure = Failure.inOrder(runner.crashOf(crash), PROGRAM, 0);
 
-    Diagnosis diagnosis = new VerdictFinder(new FailureCheck(runner, failure), failure, 6).judge();
+    Diagnosis diagnosis =
+        new VerdictFinder(new FailureCheck(runner, failure, other -> {}), failure, 6).judge();
 
     assertThat(diagnosis.verdict()).isEqualTo(Verdict.FLAKY);
     assertThat(diagnosis.replays().hits()).isEqualTo(2);
@@ -124,6 +123,7 @@ class VerdictFinderTest {
     JobRunner runner = runner(calls -> SURVIVES);
     Crash silence = runner.crashOf(result(JobResult.Ending.HUNG, ""));
 
-    assertThat(new Triage(null, 5).judge(Failure.inOrder(silence, PROGRAM, 0), runner)).isEmpty();
+    assertThat(new Triage(null, runner, other -> {}, 5).judge(Failure.inOrder(silence, PROGRAM, 0)))
+        .isEmpty();
   }
 }

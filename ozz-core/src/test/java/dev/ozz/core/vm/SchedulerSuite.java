@@ -251,7 +251,7 @@ abstract class SchedulerSuite {
   @Test
   void outsidersAreInterruptsAndKernelThreadsButNotTheCalls() {
     Executable program = new Executable(List.of(call("reset"), call("await"), COUNT), 0);
-    assertThat(NonCallSites.during(program, guest))
+    assertThat(NonCallSites.in(guest.run(NonCallSites.watching(program))))
         .flatExtracting(event -> Stage.KERNEL.sites().find(event.site()).orElseThrow().frames())
         .anyMatch(frame -> frame.function().equals("update_process_times"))
         .noneMatch(frame -> frame.file().equals("stage.c"));

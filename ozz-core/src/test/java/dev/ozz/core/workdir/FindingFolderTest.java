@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ozz.core.base.OzzException;
+import dev.ozz.core.report.Blame;
 import dev.ozz.core.report.FullFinding;
 import dev.ozz.core.report.KernelRecipe;
 import dev.ozz.core.report.TextReport;
@@ -150,6 +151,21 @@ class FindingFolderTest {
             text -> "\ufeff{\"later\": 1," + text.substring(1).replace("\n", "\r\n"));
 
     assertThat(folder.readFinding()).isEqualTo(sample().finding());
+  }
+
+  @Test
+  void aBlameThatWasCheckedIsNotReplacedByOneThatWasNot() {
+    Blame checked =
+        new Blame(Blame.Status.INTRODUCED, sample().finding().kernel().changes(), 9, null);
+    Workdir workdir = Workdir.at(dir);
+    assertThat(workdir.save(sample()).readFinding().weakened()).isFalse();
+
+    workdir.save(sample().with(sample().finding().withBlame(checked)));
+    FindingFolder folder =
+        workdir.save(sample().with(sample().finding().withBlame(Blame.unknown("cut short"))));
+
+    assertThat(folder.readFinding().blame()).isEqualTo(checked);
+    assertThat(folder.dir().resolve("report.txt")).content().contains("Weakened");
   }
 
   @Test

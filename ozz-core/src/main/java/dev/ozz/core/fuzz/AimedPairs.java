@@ -1,0 +1,84 @@
+package dev.ozz.core.fuzz;
+
+import dev.ozz.core.hint.Trace;
+import dev.ozz.core.model.Event;
+import dev.ozz.core.pair.CallPair;
+import dev.ozz.core.patch.PatchScope;
+import dev.ozz.core.patch.RemovedBarrier;
+import it.unimi.dsi.fastutil.HashCommon;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
+import it.unimi.dsi.fastutil.longs.LongSet;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The pairs of calls of which one passes a place where a patch has removed a barrier. */
+final class AimedPairs {
+  /** Pairs that share nothing in the barrier's own function wait for those that do. */
+  private static final int COST_OF_DISTANCE = 1000;
+
+  private final List<RemovedBarrier> barriers;
+  private final Map<RemovedBarrier, Crossings> crossings =
+      Collections.synchronizedMap(new IdentityHashMap<>());
+  private final LeastTested<Entry> waiting = new LeastTested<>();
+
+  record Entry(RemovedBarrier barrier, CallPair pair) {}
+
+  AimedPairs(List<PatchScope> patches) {
+    this.barriers = patches.stream().flatMap(patch -> patch.removed().stream()).toList();
+  }
+
+  /** Looks through a profiled run. */
+  void offer(InOrderRuns.Run run, List<Trace> traces) {
+    for (int number = 0; number < barriers.size(); number++) {
+      for (int own = 0; own < traces.size(); own++) {
+        if (barriers.get(number).position().isPassedBy(traces.get(own))) {
+          offer(number, run, traces, own);
+        }
+      }
+    }
+  }
+
+  Optional<Entry> next() {
+    return waiting.next();
+  }
+
+  void record(RemovedBarrier barrier, Crossings tried) {
+    crossings.merge(barrier, tried, Crossings::plus);
+  }
+
+  Crossings crossingsOf(RemovedBarrier barrier) {
+    return crossings.getOrDefault(barrier, Crossings.NONE);
+  }
+
+  private void offer(int number, InOrderRuns.Run run, List<Trace> traces, int own) {
+    RemovedBarrier barrier = barriers.get(number);
+    for (int other = 0; other < traces.size(); other++) {
+      if (other == own) {
+        continue;
+      }
+      LongSet shared =
+          LongOpenHashSet.toSet(
+              traces.get(own).conflictsWith(traces.get(other)).stream()
+                  .mapToLong(Event::site)
+                  .filter(barrier.where().functionSites()::contains));
+      int cost = traces.size();
+      if (shared.isEmpty()) {
+        shared = traces.get(own).communicationWith(traces.get(other));
+        cost += COST_OF_DISTANCE;
+      }
+      if (!shared.isEmpty()) {
+        int first = Math.min(own, other);
+        int second = Math.max(own, other);
+        waiting.offer(
+            LeastTested.groupOf(shared)
+                + HashCommon.mix(number * 31L + run.syscall(other).name().hashCode()),
+            HashCommon.mix(traces.get(first).stateKey()) + traces.get(second).stateKey(),
+            cost,
+            () -> new Entry(barrier, run.pair(first, second)));
+      }
+    }
+  }
+}

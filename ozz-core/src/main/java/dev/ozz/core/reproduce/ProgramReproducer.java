@@ -1,0 +1,154 @@
+package dev.ozz.core.reproduce;
+
+import dev.ozz.core.base.Progress;
+import dev.ozz.core.hint.Hint;
+import dev.ozz.core.oracle.Failure;
+import dev.ozz.core.pair.CallPair;
+import dev.ozz.core.pair.Scenario;
+import dev.ozz.core.pair.TestProgram;
+import dev.ozz.core.report.Finding;
+import dev.ozz.core.report.Verdict;
+import dev.ozz.core.runner.JobRunner;
+import dev.ozz.core.search.PairSearch;
+import dev.ozz.core.search.ProgramSearch;
+import dev.ozz.core.triage.TriageQueue;
+import dev.ozz.core.vm.JobResult;
+import dev.ozz.syzlang.program.Program;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Searches one program, and judges each failure at once. */
+public final class ProgramReproducer implements PairSearch.Listener {
+  private final JobRunner runner;
+  private final TriageQueue triage;
+  private final SearchLimits limits;
+  private final Progress progress;
+  private final ProgramSearch search;
+  private final Map<List<Integer>, Integer> testsByPair = new HashMap<>();
+  private BooleanSupplier timeIsUp = () -> false;
+  private @Nullable Hint lastHint;
+  private @Nullable Best best;
+  private long tests;
+  private boolean reached;
+
+  /** The finding that answers the question, and how far the search had got when it failed. */
+  private record Best(TriageQueue.Result result, long tests, int testsInPair, int hintRank) {
+    Verdict verdict() {
+      return result.finding().verdict();
+    }
+  }
+
+  public ProgramReproducer(
+      Program program,
+      JobRunner runner,
+      TriageQueue triage,
+      boolean silentBugs,
+      SearchLimits limits,
+      Progress progress) {
+    this.runner = runner;
+    this.triage = triage;
+    this.limits = limits;
+    this.progress = progress;
+    this.search =
+        new ProgramSearch(
+            TestProgram.of(program),
+            new PairSearch(runner, silentBugs, this),
+            pair -> true,
+            limits.focus(),
+            stage -> stage != ProgramSearch.Stage.INTERLEAVED || limits.all() || best == null);
+  }
+
+  public Reproduction run() {
+    boolean timedOut;
+    try {
+      runner.boot();
+      timeIsUp = limits.startClock();
+      judgeWaiting(0, 0);
+      search.run();
+      timedOut = timeIsUp.getAsBoolean() && !(search.isComplete() && tests >= search.planned());
+    } finally {
+      triage.noteUnjudged();
+    }
+    if (timedOut) {
+      progress.note("--time ran out after %d of %d tests".formatted(tests, search.planned()));
+    }
+    if (best == null) {
+      Reproduction.Outcome quiet =
+          reached ? Reproduction.Outcome.NOT_REPRODUCED : Reproduction.Outcome.NOT_REACHED;
+      return new Reproduction(
+          timedOut ? Reproduction.Outcome.TIMED_OUT : quiet,
+          1,
+          0,
+          tests,
+          0,
+          0,
+          triage.findings(),
+          List.of());
+    }
+    Finding.Replays replays = best.result().finding().replays();
+    return new Reproduction(
+        Reproduction.Outcome.REPRODUCED,
+        replays.runs(),
+        replays.hits(),
+        limits.all() ? tests : best.tests(),
+        best.testsInPair(),
+        best.hintRank(),
+        Stream.concat(Stream.of(best.result().folder()), triage.findings().stream())
+            .distinct()
+            .toList(),
+        List.of());
+  }
+
+  @Override
+  public long tests() {
+    return tests;
+  }
+
+  @Override
+  public void tested(CallPair pair, Hint hint, JobResult result) {
+    testsByPair.merge(List.of(pair.first(), pair.second()), 1, Integer::sum);
+    reached |= result.test().pointsFired() > 0;
+    lastHint = hint;
+    progress.step("Trying hints", ++tests, search.planned());
+  }
+
+  @Override
+  public void failed(Failure failure) {
+    triage.add(failure, runner);
+    Scenario scenario = failure.scenario();
+    if (scenario == null || !scenario.reorders() || lastHint == null) {
+      judgeWaiting(0, 0);
+    } else {
+      CallPair pair = scenario.pair();
+      judgeWaiting(
+          testsByPair.getOrDefault(List.of(pair.first(), pair.second()), 0),
+          search.rankOf(pair, lastHint));
+    }
+  }
+
+  @Override
+  public boolean isOver() {
+    boolean answered =
+        best != null
+            && (best.verdict() == Verdict.REORDERING || best.result().failure().scenario() == null);
+    return (answered && !limits.all()) || timeIsUp.getAsBoolean();
+  }
+
+  /** The first missing barrier is the answer, or else the first verdict that is not flaky. */
+  private void judgeWaiting(int testsInPair, int hintRank) {
+    int known = triage.results().size();
+    triage.judgeAll(runner);
+    for (TriageQueue.Result result : triage.results().stream().skip(known).toList()) {
+      Verdict verdict = result.finding().verdict();
+      if (best == null
+          ? verdict != Verdict.FLAKY
+          : verdict == Verdict.REORDERING && best.verdict() != verdict) {
+        best = new Best(result, tests, testsInPair, hintRank);
+      }
+    }
+  }
+}

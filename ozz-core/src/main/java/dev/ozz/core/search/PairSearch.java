@@ -1,0 +1,162 @@
+package dev.ozz.core.search;
+
+import dev.ozz.core.crash.Crash;
+import dev.ozz.core.hint.Hint;
+import dev.ozz.core.hint.PairProfile;
+import dev.ozz.core.model.Plan;
+import dev.ozz.core.oracle.Failure;
+import dev.ozz.core.oracle.UsualOutcomes;
+import dev.ozz.core.pair.CallPair;
+import dev.ozz.core.pair.Scenario;
+import dev.ozz.core.pair.TestProgram;
+import dev.ozz.core.runner.JobRunner;
+import dev.ozz.core.vm.Job;
+import dev.ozz.core.vm.JobResult;
+import dev.ozz.core.vm.TestReport;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Profiles and tests pairs of calls on one guest. Every command searches through this class, and
+ * only chooses the pairs and their hints. No failure ends a search or goes unreported.
+ */
+public final class PairSearch {
+  private final JobRunner runner;
+  private final boolean silentBugs;
+  private final Listener listener;
+  private final List<Job.Option> options;
+  private @Nullable CallPair comparedPair;
+  private @Nullable UsualOutcomes usual;
+
+  /** Follows a search. */
+  public interface Listener {
+    /** How many reorder tests have run, in all guests. */
+    long tests();
+
+    /** The guest is clean, and free for triage. */
+    void failed(Failure failure);
+
+    default void profiled(CallPair pair, PairProfile profile) {}
+
+    /** Comes before {@link #failed}, if the test failed. */
+    default void tested(CallPair pair, Hint hint, JobResult result) {}
+
+    /** Whether to start no more tests. */
+    default boolean isOver() {
+      return false;
+    }
+  }
+
+  /** {@code options} go to every job of a pair. */
+  public PairSearch(
+      JobRunner runner, boolean silentBugs, Listener listener, Job.Option... options) {
+    this.runner = runner;
+    this.silentBugs = silentBugs;
+    this.listener = listener;
+    this.options = List.of(options);
+  }
+
+  public boolean isOver() {
+    return listener.isOver();
+  }
+
+  public JobResult runInOrder(TestProgram program, Job.Option... collect) {
+    JobResult result = runner.run(Job.sequential(program.executable(), collect));
+    runner
+        .crashIn(result)
+        .ifPresent(crash -> listener.failed(Failure.inOrder(crash, program, listener.tests())));
+    return result;
+  }
+
+  /** Profiles the pair with each call first. An order that crashes gives no profile. */
+  public List<PairProfile> profile(CallPair pair, Job.Option... more) {
+    List<PairProfile> profiles =
+        pair.profile(
+            runner, (plan, crash) -> crashed(new Scenario(pair, plan), crash), optionsAnd(more));
+    profiles.forEach(profile -> listener.profiled(pair, profile));
+    return profiles;
+  }
+
+  /** Runs the hints in their order, and returns the report of each that ran. */
+  public List<TestReport> test(CallPair pair, List<Hint> hints) {
+    List<TestReport> reports = new ArrayList<>();
+    run(
+        pair,
+        hints.stream().map(Hint::plan).toList(),
+        result -> {
+          listener.tested(pair, hints.get(reports.size()), result);
+          reports.add(result.test());
+        });
+    return reports;
+  }
+
+  /** Runs the hints that the shortlist picks, round by round, and returns them. */
+  public List<Hint> test(CallPair pair, Shortlist shortlist) {
+    List<Hint> tested = new ArrayList<>();
+    for (List<Hint> round = shortlist.nextRound();
+        !round.isEmpty() && !isOver();
+        round = shortlist.nextRound()) {
+      List<TestReport> reports = test(pair, round);
+      for (int i = 0; i < reports.size(); i++) {
+        shortlist.record(round.get(i), reports.get(i));
+        tested.add(round.get(i));
+      }
+    }
+    return tested;
+  }
+
+  /** Runs plans that reorder nothing, in search of a plain race. */
+  public void interleave(CallPair pair, List<Plan> plans) {
+    run(pair, plans, result -> {});
+  }
+
+  private void run(CallPair pair, List<Plan> plans, Consumer<JobResult> onResult) {
+    Job.Option[] all = optionsAnd();
+    List<Job> jobs = plans.stream().map(plan -> pair.job(plan, all)).toList();
+    int next = 0;
+    while (next < jobs.size() && !isOver()) {
+      // What has run is always looked at, since a crash is the last result of its batch.
+      for (JobResult result : runner.runSome(jobs.subList(next, jobs.size()))) {
+        onResult.accept(result);
+        judge(new Scenario(pair, plans.get(next++)), result);
+      }
+    }
+  }
+
+  private void judge(Scenario scenario, JobResult result) {
+    if (!result.survived()) {
+      crashed(scenario, runner.crashOf(result));
+    } else if (silentBugs && result.test().effective()) {
+      usualOutcomesOf(scenario.pair())
+          .suspect(result)
+          .ifPresent(
+              bug -> {
+                TestProgram program = scenario.program();
+                Crash crash = UsualOutcomes.asCrash(bug, program.callNames().get(bug.call()));
+                listener.failed(
+                    new Failure(crash, program, scenario, bug, listener.tests(), List.of()));
+              });
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Comparing two programs would cost more than it saves.
+  private UsualOutcomes usualOutcomesOf(CallPair pair) {
+    if (usual == null || comparedPair != pair) {
+      usual =
+          UsualOutcomes.of(pair, runner, (plan, crash) -> crashed(new Scenario(pair, plan), crash));
+      comparedPair = pair;
+    }
+    return usual;
+  }
+
+  private void crashed(Scenario scenario, Crash crash) {
+    listener.failed(Failure.of(crash, scenario, listener.tests()));
+  }
+
+  private Job.Option[] optionsAnd(Job.Option... more) {
+    return Stream.concat(options.stream(), Stream.of(more)).distinct().toArray(Job.Option[]::new);
+  }
+}

@@ -1,0 +1,89 @@
+package dev.ozz.core.testbed;
+
+import dev.ozz.core.base.Cache;
+import dev.ozz.core.base.Progress;
+import dev.ozz.core.build.Kernel;
+import dev.ozz.core.build.KernelBuilder;
+import dev.ozz.core.build.KernelPlan;
+import dev.ozz.core.build.KernelSpec;
+import dev.ozz.core.model.BarrierOverride;
+import dev.ozz.core.report.KernelRecipe;
+import dev.ozz.core.selfcheck.SelfCheck;
+import dev.ozz.core.site.DroppedBarriers;
+import dev.ozz.core.vm.GuestOptions;
+import dev.ozz.core.vm.Guests;
+import dev.ozz.core.vm.QemuGuests;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/**
+ * Builds kernels and gives them guests. Bad input is refused before any build.
+ *
+ * @param kernelArguments more for the guests' command line
+ */
+public record TargetOpener(
+    Cache cache, Progress progress, GuestOptions guestOptions, List<String> kernelArguments) {
+  /** Checks the kernel's inputs and that the host has room for the guests, and builds nothing. */
+  public KernelPlan plan(KernelSpec spec) {
+    QemuGuests.preflight(guestOptions, spec.preset());
+    return new KernelBuilder(cache, progress).plan(spec);
+  }
+
+  public Target open(KernelSpec spec, DroppedBarriers barriers) {
+    return open(plan(spec), barriers);
+  }
+
+  public Target open(KernelPlan plan, DroppedBarriers barriers) {
+    barriers.checkAgainst(plan.source());
+    return open(plan, plan.build(), barriers);
+  }
+
+  /** {@code kernel} is what {@code plan} has built. */
+  public Target open(KernelPlan plan, Kernel kernel, DroppedBarriers barriers) {
+    List<BarrierOverride> dropped = barriers.resolve(kernel::sites);
+    Guests guests = guests(kernel, dropped, progress);
+    SelfCheck.require(
+        kernel, () -> dropped.isEmpty() ? guests : guests(kernel, List.of()), cache, progress);
+    return new Target(kernel, barriers, guests, new PatchesOf(plan, this));
+  }
+
+  /** More guests, without saying again which QEMU and accelerator are in use. */
+  public Guests guests(Kernel kernel, List<BarrierOverride> dropped) {
+    return guests(kernel, dropped, Progress.SILENT);
+  }
+
+  private Guests guests(Kernel kernel, List<BarrierOverride> dropped, Progress listener) {
+    return QemuGuests.open(kernel, dropped, guestOptions, cache, listener)
+        .withKernelArguments(kernelArguments);
+  }
+
+  /** Reads each patch and builds each kernel once. A user may edit a patch while ozz runs. */
+  private static final class PatchesOf implements Target.Patches {
+    private final KernelPlan plan;
+    private final TargetOpener opener;
+    private final Map<String, String> ids = new ConcurrentHashMap<>();
+    private final Map<List<List<String>>, Target> opened = new HashMap<>();
+
+    PatchesOf(KernelPlan plan, TargetOpener opener) {
+      this.plan = plan;
+      this.opener = opener;
+      Stream.concat(plan.spec().revert().stream(), plan.spec().apply().stream())
+          .forEach(this::idOf);
+    }
+
+    @Override
+    public String idOf(String patch) {
+      return ids.computeIfAbsent(KernelRecipe.patchName(patch), plan::patchId);
+    }
+
+    @Override
+    public synchronized Target open(List<String> revert, List<String> apply) {
+      return opened.computeIfAbsent(
+          List.of(revert, apply),
+          unused -> opener.open(plan.withPatches(revert, apply), DroppedBarriers.parse(List.of())));
+    }
+  }
+}

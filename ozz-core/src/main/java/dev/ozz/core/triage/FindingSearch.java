@@ -1,0 +1,170 @@
+package dev.ozz.core.triage;
+
+import dev.ozz.core.crash.Crash;
+import dev.ozz.core.hint.Hint;
+import dev.ozz.core.hint.Hints;
+import dev.ozz.core.hint.PairProfile;
+import dev.ozz.core.hint.Schedules;
+import dev.ozz.core.oracle.Failure;
+import dev.ozz.core.oracle.UsualOutcomes;
+import dev.ozz.core.pair.CallPair;
+import dev.ozz.core.pair.Scenario;
+import dev.ozz.core.pair.TestProgram;
+import dev.ozz.core.report.Finding;
+import dev.ozz.core.report.FullFinding;
+import dev.ozz.core.report.SavedTest;
+import dev.ozz.core.report.SilentBug;
+import dev.ozz.core.report.Verdict;
+import dev.ozz.core.runner.JobRunner;
+import dev.ozz.core.search.Focus;
+import dev.ozz.core.search.PairSearch;
+import dev.ozz.core.search.ProgramSearch;
+import dev.ozz.core.vm.Job;
+import dev.ozz.core.vm.JobResult;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Looks for a saved finding's failure again, on its own kernel or another. */
+public final class FindingSearch implements PairSearch.Listener {
+  private final Finding finding;
+  private final TestProgram program;
+  private final @Nullable Scenario saved;
+  private final JobRunner runner;
+  private final Consumer<Failure> others;
+  private final BooleanSupplier mustStop;
+  private final PairSearch search;
+  private List<PairProfile> profiles = List.of();
+  private @Nullable Scenario failing;
+  private long tests;
+  private long testsInPair;
+
+  /** {@code others} gets every crash that is not the finding's. */
+  public FindingSearch(
+      FullFinding full, JobRunner runner, Consumer<Failure> others, BooleanSupplier mustStop) {
+    this.finding = full.finding();
+    this.program = full.compiled();
+    SavedTest test = finding.test();
+    this.saved = test == null ? null : test.scenarioOf(program);
+    this.runner = runner;
+    this.others = others;
+    this.mustStop = mustStop;
+    this.search = new PairSearch(runner, false, this);
+  }
+
+  /** In how many of {@code runs} from a clean guest the saved test fails as it did. */
+  public int replaySaved(int runs) {
+    return replay(saved, runs);
+  }
+
+  /** The same for another test of the program, or for the program in order. */
+  public int replay(@Nullable Scenario scenario, int runs) {
+    Job job =
+        UsualOutcomes.patient(
+            scenario == null ? Job.sequential(program.executable()) : scenario.job(),
+            finding.silent());
+    int hits = 0;
+    for (int run = 0; run < runs && !mustStop.getAsBoolean(); run++) {
+      runner.clean();
+      JobResult result = runner.run(job);
+      if (scenario != null) {
+        count(scenario.pair());
+      }
+      Optional<Crash> crash = runner.crashIn(result);
+      if (showsSilently(result) || crash.filter(this::isSame).isPresent()) {
+        hits++;
+      } else if (crash.isPresent()) {
+        others.accept(new Failure(crash.get(), program, scenario, null, tests, List.of()));
+      }
+    }
+    return hits;
+  }
+
+  /** Profiles the finding's two calls afresh, and tries all that could make them fail that way. */
+  public Optional<Scenario> searchOwnPair(Focus focus) {
+    if (saved != null) {
+      profiles = search.profile(saved.pair());
+      if (finding.verdict() == Verdict.REORDERING) {
+        search.test(saved.pair(), Hints.rank(profiles).stream().filter(focus::allows).toList());
+      } else {
+        search.interleave(saved.pair(), Schedules.withOneSwitch(profiles));
+      }
+    }
+    return Optional.ofNullable(failing);
+  }
+
+  /**
+   * Tries the hints of the program's other pairs, since a fix may close only one way to a crash.
+   */
+  public Optional<Scenario> searchOtherPairs(Focus focus) {
+    // With another pair the calls run in another order, so they may rightly give other results.
+    if (finding.verdict() == Verdict.REORDERING && finding.silent() == null) {
+      new ProgramSearch(
+              program,
+              search,
+              pair -> !isOwn(pair),
+              focus,
+              stage -> stage != ProgramSearch.Stage.INTERLEAVED)
+          .run();
+    }
+    return Optional.ofNullable(failing);
+  }
+
+  /** Those of the finding's own pair, once it has been searched. */
+  public List<PairProfile> profiles() {
+    return profiles;
+  }
+
+  public long testsInPair() {
+    return testsInPair;
+  }
+
+  @Override
+  public long tests() {
+    return tests;
+  }
+
+  @Override
+  public void tested(CallPair pair, Hint hint, JobResult result) {
+    count(pair);
+    if (failing == null && showsSilently(result)) {
+      failing = new Scenario(pair, hint.plan());
+    }
+  }
+
+  @Override
+  public void failed(Failure failure) {
+    if (isSame(failure.crash()) && failure.scenario() != null) {
+      failing = failing == null ? failure.scenario() : failing;
+    } else {
+      others.accept(failure);
+    }
+  }
+
+  @Override
+  public boolean isOver() {
+    return failing != null || mustStop.getAsBoolean();
+  }
+
+  private void count(CallPair pair) {
+    tests++;
+    testsInPair += isOwn(pair) ? 1 : 0;
+  }
+
+  private boolean isOwn(CallPair pair) {
+    return saved != null
+        && pair.first() == saved.pair().first()
+        && pair.second() == saved.pair().second();
+  }
+
+  private boolean isSame(Crash crash) {
+    return crash.signature().equals(finding.signature());
+  }
+
+  private boolean showsSilently(JobResult result) {
+    SilentBug silent = finding.silent();
+    return silent != null && UsualOutcomes.shows(result, silent);
+  }
+}
