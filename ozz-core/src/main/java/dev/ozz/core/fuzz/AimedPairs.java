@@ -41,6 +41,11 @@ final class AimedPairs {
     }
   }
 
+  /** Whether a pair waits that shares memory in the barrier's own function in a new way. */
+  boolean hasUntested() {
+    return waiting.hasUntested(COST_OF_DISTANCE);
+  }
+
   Optional<Entry> next() {
     return waiting.next();
   }

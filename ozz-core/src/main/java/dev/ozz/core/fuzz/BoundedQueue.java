@@ -30,6 +30,10 @@ final class BoundedQueue<T> {
     return entries.size() > capacity ? itemOf(entries.pollLast()) : Optional.empty();
   }
 
+  Optional<T> peek() {
+    return entries.isEmpty() ? Optional.empty() : itemOf(entries.first());
+  }
+
   Optional<T> poll() {
     return itemOf(entries.pollFirst());
   }

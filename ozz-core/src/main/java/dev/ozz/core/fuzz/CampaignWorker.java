@@ -33,7 +33,9 @@ final class CampaignWorker {
   /** Does one piece of the most pressing work that is within its share of the time. */
   void step() {
     for (TimeBudget.Work work : TimeBudget.Work.values()) {
-      boolean urgent = work == TimeBudget.Work.ADMIT && explorer.isBehind();
+      boolean urgent =
+          (work == TimeBudget.Work.ADMIT && explorer.isBehind())
+              || (work == TimeBudget.Work.REORDER_AIMED && tester.hasNewAim());
       long began = System.nanoTime();
       long judgedBefore = listener.triageNanos();
       if ((urgent || budget.allows(work)) && perform(work)) {

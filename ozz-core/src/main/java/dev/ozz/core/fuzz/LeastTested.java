@@ -50,6 +50,11 @@ final class LeastTested<T> {
     byGroup.put(group, new Offer<>(item.get(), key, cost));
   }
 
+  /** Whether a group waits that has never had a turn, and costs less than this. */
+  synchronized boolean hasUntested(int below) {
+    return turns.peek().filter(turn -> turn.visits() == 0 && turn.cost() < below).isPresent();
+  }
+
   synchronized Optional<T> next() {
     return turns
         .poll()

@@ -82,6 +82,11 @@ final class PairTester {
     return next.isPresent();
   }
 
+  /** Whether {@link #testAimed} has something new, which goes before all other work. */
+  boolean hasNewAim() {
+    return aimed.hasUntested();
+  }
+
   /** Tests across the place of a barrier that a patch has removed. */
   boolean testAimed() {
     Optional<AimedPairs.Entry> next = aimed.next();

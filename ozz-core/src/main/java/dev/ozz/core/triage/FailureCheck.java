@@ -81,12 +81,11 @@ final class FailureCheck {
     return first(List.of(scenario), Function.identity()).isPresent();
   }
 
-  /** What happened in a test, unless it gave the failure. */
-  Optional<TestReport> reportIfQuiet(Scenario scenario) {
+  /** What happened in a test, up to its end or its crash. */
+  TestReport reportOf(Scenario scenario) {
     JobResult result = runner.run(scenario.job().overriding(inserted));
-    return shows(result, scenario.program(), scenario).isPresent()
-        ? Optional.empty()
-        : Optional.of(result.test());
+    runner.crashIn(result).ifPresent(crash -> isSame(crash, scenario.program(), scenario));
+    return result.test();
   }
 
   /** Whether a run fails without the help of any state that earlier jobs left behind. */

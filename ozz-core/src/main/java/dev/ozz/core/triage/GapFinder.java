@@ -112,8 +112,7 @@ final class GapFinder {
     Scenario both =
         failing.requesting(
             Stream.concat(failing.plan().requests().stream(), Stream.of(request)).toList());
-    return check.reportIfQuiet(both).stream()
-        .flatMap(report -> report.observed().stream())
+    return check.reportOf(both).observed().stream()
         .filter(one -> one.site() == store.site() && one.occurrence() == store.occurrence())
         .anyMatch(one -> Long.compareUnsigned(stale.address() - one.missed(), OBJECT_BYTES) < 0);
   }
