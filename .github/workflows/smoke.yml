@@ -79,6 +79,7 @@ jobs:
           path: |
             ozz-reports
             ozz-work/findings
+            ozz-work/unjudged
 
       - uses: github/codeql-action/upload-sarif@v3
         if: ${{ !cancelled() && hashFiles('ozz-reports/ozz.sarif') != '' }}

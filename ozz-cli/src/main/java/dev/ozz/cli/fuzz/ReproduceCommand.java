@@ -119,7 +119,10 @@ public final class ReproduceCommand extends OzzCommand {
         expect == Expectation.FIXED
             ? Reproduction.Outcome.NOT_REPRODUCED
             : Reproduction.Outcome.REPRODUCED;
-    return result.outcome() == wanted ? ExitCode.OK : ExitCode.NO;
+    // Even a crash that did not come back is no proof of a fix.
+    boolean met =
+        result.outcome() == wanted && (expect == Expectation.CRASH || result.findings().isEmpty());
+    return met ? ExitCode.OK : ExitCode.NO;
   }
 
   private Reproduction searchProgram() {

@@ -7,6 +7,7 @@ import dev.ozz.cli.common.OzzCommand;
 import dev.ozz.cli.common.WorkdirOption;
 import dev.ozz.cli.html.HtmlReport;
 import dev.ozz.core.base.OzzException;
+import dev.ozz.core.base.Text;
 import dev.ozz.core.report.TextReport;
 import dev.ozz.core.workdir.FindingFolder;
 import dev.ozz.core.workdir.Workdir;
@@ -76,7 +77,15 @@ public final class ReportCommand extends OzzCommand {
   }
 
   private Findings all() {
-    Findings findings = Findings.read(workdirOption.openExisting().findings(), FindingFolder::read);
+    Workdir workdir = workdirOption.openExisting();
+    Findings findings = Findings.read(workdir.findings(), FindingFolder::read);
+    workdir
+        .unjudged()
+        .programs()
+        .files()
+        .forEach(
+            file ->
+                progress().note(Text.line("A failure has no verdict yet. Its program is " + file)));
     findings.problems().forEach(problem -> progress().note("warning: " + problem));
     return findings;
   }

@@ -25,21 +25,23 @@ public final class KernelPlan {
   private final BuildContext context;
   private final KernelSpec spec;
   private final ConfigRequest request;
+  private final Patcher patcher;
   private final PatchedSource source;
   private final List<ModuleSource> modules;
   private final @Nullable Path focusedConfig;
 
   /** The cheapest checks come first: unpacking the source may take a while. */
   KernelPlan(BuildContext context, KernelSpec spec) {
-    this(context, spec, null);
+    this(context, spec, new Patcher(context.cache(), context.progress()), null);
   }
 
-  private KernelPlan(BuildContext context, KernelSpec spec, @Nullable Path focusedConfig) {
+  private KernelPlan(
+      BuildContext context, KernelSpec spec, Patcher patcher, @Nullable Path focusedConfig) {
     this.context = context;
     this.spec = spec;
     request = ConfigRequest.of(spec.preset(), spec.configs(), context.kernel());
     modules = spec.modules().stream().map(ModuleSource::new).toList();
-    Patcher patcher = new Patcher(context.cache(), context.progress());
+    this.patcher = patcher;
     PatchedSource patched = new PatchedSource(SourceTree.open(spec.source(), context.entries()));
     for (String patch : spec.revert()) {
       patched = patcher.revert(patched, patch);
@@ -55,6 +57,7 @@ public final class KernelPlan {
     context = plan.context;
     spec = plan.spec;
     request = plan.request;
+    patcher = plan.patcher;
     source = plan.source;
     modules = plan.modules;
     this.focusedConfig = focusedConfig;
@@ -101,22 +104,22 @@ public final class KernelPlan {
 
   /** What {@code patch} changed. The source must already hold it. */
   public List<ChangedLines> changesOf(String patch) {
-    return new Patcher(context.cache(), context.progress()).changesOf(source, patch);
+    return patcher.changesOf(source, patch);
   }
 
   /** How this plan's source differs from that of another plan for the same tree. */
   public List<ChangedLines> changesSince(KernelPlan earlier) {
-    return new Patcher(context.cache(), context.progress()).changesBetween(earlier.source, source);
+    return patcher.changesBetween(earlier.source, source);
   }
 
   /** The same for every copy of a patch, and another for any other patch. */
   public String patchId(String patch) {
-    return Patcher.idOf(source, patch);
+    return patcher.idOf(source, patch);
   }
 
   /** The same tree, config and modules, with other patches. */
   public KernelPlan withPatches(List<String> revert, List<String> apply) {
-    return new KernelPlan(context, spec.withPatches(revert, apply), focusedConfig);
+    return new KernelPlan(context, spec.withPatches(revert, apply), patcher, focusedConfig);
   }
 
   /** The C files of the out-of-tree modules. */

@@ -124,6 +124,7 @@ public final class Campaign {
         focusMap.functions(),
         focusMap::reachOf,
         aimed::crossingsOf,
+        seeds.hasWaiting(),
         seeds.describeSearch());
   }
 

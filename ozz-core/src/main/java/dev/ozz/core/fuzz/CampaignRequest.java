@@ -11,11 +11,11 @@ import dev.ozz.core.programs.CallProbing;
 import dev.ozz.core.programs.DescriptionSource;
 import dev.ozz.core.programs.Seed;
 import dev.ozz.core.programs.SeedLoader;
-import dev.ozz.core.report.KernelRecipe;
 import dev.ozz.core.search.Focus;
 import dev.ozz.core.site.DroppedBarriers;
 import dev.ozz.core.site.SiteTable;
 import dev.ozz.core.source.ChangedLines;
+import dev.ozz.core.source.Patcher;
 import dev.ozz.core.syzconfig.SyzConfig;
 import dev.ozz.core.testbed.Target;
 import dev.ozz.core.testbed.TargetOpener;
@@ -135,7 +135,7 @@ public record CampaignRequest(
     Set<String> applied = kernel.apply().stream().map(plan::patchId).collect(Collectors.toSet());
     return focusPatches.stream()
         .filter(patch -> !applied.contains(plan.patchId(patch)))
-        .map(KernelRecipe::patchName)
+        .map(Patcher::nameOf)
         .toList();
   }
 }

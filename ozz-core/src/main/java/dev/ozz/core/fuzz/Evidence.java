@@ -11,6 +11,7 @@ import java.util.function.Function;
  *
  * @param functions empty if it had no focus
  * @param reach how far the furthest of some sites in focus has got
+ * @param seedsWaiting whether it ended before each of the user's seeds had run once
  * @param seeds a sentence on the user's seeds, if there were any
  */
 public record Evidence(
@@ -18,4 +19,5 @@ public record Evidence(
     List<FocusFunction> functions,
     Function<LongSet, Reach> reach,
     Function<RemovedBarrier, Crossings> crossings,
+    boolean seedsWaiting,
     Optional<String> seeds) {}

@@ -66,6 +66,10 @@ final class SeedQueue {
     return fates.replace(seed.name(), Fate.WAITING, fate);
   }
 
+  synchronized boolean hasWaiting() {
+    return fates.containsValue(Fate.WAITING);
+  }
+
   synchronized void noteSearched() {
     searched++;
   }

@@ -63,6 +63,10 @@ public final class Requirements {
       unmet.add(
           "No reordering took effect, so nothing was tested. Allow more --time, or give --seeds in which two calls share memory.");
     }
+    if (!unmet.isEmpty() && (evidence.seedsWaiting() || stats.programs() == 0)) {
+      unmet.add(
+          "The run ended before it had run its first programs or all its seeds. Allow more --time before you try anything else.");
+    }
   }
 
   List<String> met() {
@@ -135,8 +139,8 @@ public final class Requirements {
       }
     }
     met.add(
-        "Of the %d lines that %s changes and that access or order memory, %d ran."
-            .formatted(accessing, patch.patch(), ran));
+        "Lines of %s that access or order memory: %d of %d ran."
+            .formatted(patch.patch(), ran, accessing));
     patch.removed().forEach(barrier -> checkBarrier(patch, barrier));
     checkArea(
         "the files of " + patch.patch(), patch.files(), "leave --focus-patch out for this patch.");

@@ -3,7 +3,7 @@ package dev.ozz.core.report;
 import dev.ozz.core.base.Hash;
 import dev.ozz.core.build.Kernel;
 import dev.ozz.core.build.KernelSpec;
-import java.nio.file.Files;
+import dev.ozz.core.source.Patcher;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
@@ -38,8 +38,8 @@ public record KernelRecipe(
         source == null ? null : absolute(source),
         spec.preset(),
         spec.configs().stream().map(KernelRecipe::absolute).toList(),
-        spec.apply().stream().map(KernelRecipe::patchName).toList(),
-        spec.revert().stream().map(KernelRecipe::patchName).toList(),
+        spec.apply().stream().map(Patcher::nameOf).toList(),
+        spec.revert().stream().map(Patcher::nameOf).toList(),
         spec.modules().stream().map(KernelRecipe::absolute).toList(),
         dropped,
         scheduler);
@@ -88,11 +88,6 @@ public record KernelRecipe(
         module,
         dropBarrier,
         scheduler);
-  }
-
-  /** A patch is a path, or else a commit or a range. */
-  public static String patchName(String patch) {
-    return Files.exists(Path.of(patch)) ? absolute(Path.of(patch)) : patch;
   }
 
   private static String absolute(Path path) {

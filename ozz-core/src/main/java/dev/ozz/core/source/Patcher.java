@@ -13,15 +13,34 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Applies patches with GNU patch, one file at a time and away from the tree. */
-public record Patcher(Cache cache, Progress progress) {
+public final class Patcher {
   private static final Pattern FAILED_HUNK = Pattern.compile("Hunk #(\\d+) FAILED.*");
+
+  private final Cache cache;
+  private final Progress progress;
+
+  /** Each patch is read once: it may be a pipe, or be edited while ozz runs. */
+  private final Map<String, List<Patch>> byName = new ConcurrentHashMap<>();
+
+  public Patcher(Cache cache, Progress progress) {
+    this.cache = cache;
+    this.progress = progress;
+  }
+
+  /** A file or folder by its absolute path, and a commit or a range as it is. */
+  public static String nameOf(String argument) {
+    Path path = Path.of(argument);
+    return Files.exists(path) ? path.toAbsolutePath().normalize().toString() : argument;
+  }
 
   /** How closely a hunk's context has to match. */
   private enum Fit {
@@ -76,7 +95,7 @@ public record Patcher(Cache cache, Progress progress) {
   }
 
   /** Names a series by what it changes, whatever its path, its prose and its line numbers are. */
-  public static String idOf(PatchedSource source, String argument) {
+  public String idOf(PatchedSource source, String argument) {
     Hash hash = new Hash();
     for (Patch patch : read(source, argument)) {
       for (FileDiff diff : patch.diffs()) {
@@ -90,8 +109,9 @@ public record Patcher(Cache cache, Progress progress) {
     return hash.hex();
   }
 
-  private static List<Patch> read(PatchedSource source, String argument) {
-    return new PatchReader(source.tree().root()).read(argument);
+  private List<Patch> read(PatchedSource source, String argument) {
+    return byName.computeIfAbsent(
+        nameOf(argument), name -> new PatchReader(source.tree().root()).read(argument));
   }
 
   /** An exact fit either way counts for more than a loose one, which could apply a patch twice. */

@@ -7,7 +7,6 @@ import dev.ozz.core.build.KernelBuilder;
 import dev.ozz.core.build.KernelPlan;
 import dev.ozz.core.build.KernelSpec;
 import dev.ozz.core.model.BarrierOverride;
-import dev.ozz.core.report.KernelRecipe;
 import dev.ozz.core.selfcheck.SelfCheck;
 import dev.ozz.core.site.DroppedBarriers;
 import dev.ozz.core.vm.GuestOptions;
@@ -16,8 +15,6 @@ import dev.ozz.core.vm.QemuGuests;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 
 /**
  * Builds kernels and gives them guests. Bad input is refused before any build.
@@ -60,23 +57,20 @@ public record TargetOpener(
         .withKernelArguments(kernelArguments);
   }
 
-  /** Reads each patch and builds each kernel once. A user may edit a patch while ozz runs. */
+  /** Opens each other kernel once. */
   private static final class PatchesOf implements Target.Patches {
     private final KernelPlan plan;
     private final TargetOpener opener;
-    private final Map<String, String> ids = new ConcurrentHashMap<>();
     private final Map<List<List<String>>, Target> opened = new HashMap<>();
 
     PatchesOf(KernelPlan plan, TargetOpener opener) {
       this.plan = plan;
       this.opener = opener;
-      Stream.concat(plan.spec().revert().stream(), plan.spec().apply().stream())
-          .forEach(this::idOf);
     }
 
     @Override
     public String idOf(String patch) {
-      return ids.computeIfAbsent(KernelRecipe.patchName(patch), plan::patchId);
+      return plan.patchId(patch);
     }
 
     @Override

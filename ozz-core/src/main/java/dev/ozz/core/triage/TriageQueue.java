@@ -36,6 +36,9 @@ import java.util.stream.Stream;
 public final class TriageQueue {
   public static final int DEFAULT_RUNS = 5;
 
+  /** Past this, judging comes before searching, so that a run can end soon after its time. */
+  private static final int MANY_WAITING = 32;
+
   private final Target target;
   private final Workdir workdir;
   private final Options options;
@@ -52,6 +55,7 @@ public final class TriageQueue {
   private final Map<String, Integer> sightings = new HashMap<>();
   private final Map<String, Long> firstSeenAt = new HashMap<>();
   private final Set<String> titles = new HashSet<>();
+  private final Set<String> ids = new HashSet<>();
   private final List<Result> results = new ArrayList<>();
   private volatile boolean foundReordering;
 
@@ -128,10 +132,13 @@ public final class TriageQueue {
     }
   }
 
-  /** Judges the crashes whose titles are new. */
+  /** Judges the crashes whose titles are new, and others while too many wait. */
   public void judgeUrgent(JobRunner runner) {
     for (Optional<Entry> next = take(true); next.isPresent(); next = take(true)) {
       judge(next.get(), runner);
+    }
+    while (isBehind()) {
+      judgeNext(runner);
     }
   }
 
@@ -174,6 +181,10 @@ public final class TriageQueue {
 
   public List<FindingFolder> findings() {
     return results().stream().map(Result::folder).distinct().toList();
+  }
+
+  private synchronized boolean isBehind() {
+    return waiting.size() > MANY_WAITING;
   }
 
   private synchronized boolean isCovered(Failure failure) {
@@ -237,7 +248,7 @@ public final class TriageQueue {
     }
     Failure failure = withNeededDrops(entry.failure(), runner);
     boolean settles = addToKnownBarrier(failure, runner);
-    if (!settles) {
+    if (!settles && !needsNoReordering(failure, runner)) {
       Optional<FullFinding> found = findingOf(failure, entry.history(), runner);
       found.ifPresent(full -> save(failure, full, runner));
       Verdict verdict = found.map(full -> full.finding().verdict()).orElse(Verdict.FLAKY);
@@ -321,9 +332,15 @@ public final class TriageQueue {
     boolean blames =
         finding.verdict() != Verdict.FLAKY
             && !(finding.kernel().changes().isEmpty() && options.heldPatches().isEmpty());
-    Blame unchecked = blames ? Blame.unknown("the run ended before that was checked") : null;
-    FindingFolder folder = workdir.save(full.with(finding.withBlame(unchecked)));
-    if (record(new Result(failure, finding, folder)) && blames) {
+    boolean fresh = claim(finding.id());
+    Blame unchecked =
+        fresh && blames ? Blame.unknown("the run ended before that was checked") : null;
+    record(new Result(failure, finding, workdir.save(full.with(finding.withBlame(unchecked)))));
+    if (fresh) {
+      progress.note(
+          "Finding %s (%s): %s".formatted(finding.id(), finding.verdict(), finding.title()));
+    }
+    if (fresh && blames) {
       Blame blame =
           new BlameCheck(kernel, runner, full.with(finding), progress).check(options.heldPatches());
       workdir.save(full.with(finding.withBlame(blame)));
@@ -331,16 +348,13 @@ public final class TriageQueue {
   }
 
   /** Says whether the finding is new to this run. */
-  private synchronized boolean record(Result result) {
-    Finding finding = result.finding();
-    boolean fresh = !findings().contains(result.folder());
+  private synchronized boolean claim(String id) {
+    return ids.add(id);
+  }
+
+  private synchronized void record(Result result) {
     results.add(result);
-    foundReordering |= finding.verdict() == Verdict.REORDERING;
-    if (fresh) {
-      progress.note(
-          "Finding %s (%s): %s".formatted(finding.id(), finding.verdict(), finding.title()));
-    }
-    return fresh;
+    foundReordering |= result.finding().verdict() == Verdict.REORDERING;
   }
 
   private Triage triageOf(Failure failure, JobRunner runner) {

@@ -134,6 +134,7 @@ class PatchTest extends TinyLinuxTestBase {
                     .file("two/other.diff", ("Why.\n\n" + diff(5, "a")).replace("\n", "\r\n"))
                     .toString()))
         .isEqualTo(id);
-    assertThat(plan.patchId(linux.file("one/my.patch", diff(5, "b")).toString())).isNotEqualTo(id);
+    assertThat(linux.plan().patchId(linux.file("one/my.patch", diff(5, "b")).toString()))
+        .isNotEqualTo(id);
   }
 }

@@ -51,6 +51,7 @@ class GateTest {
         List.of(functions),
         sites -> sites.contains(2) ? function : sites.contains(1) ? line : Reach.UNREACHED,
         barrier -> crossings,
+        false,
         Optional.empty());
   }
 
@@ -90,7 +91,7 @@ class GateTest {
     assertThat(gate.explain()).last().asString().contains(last).doesNotContain("--time");
     assertThat(gate.evidence())
         .anyMatch(fact -> fact.contains("20 reorder tests"))
-        .anyMatch(fact -> fact.endsWith(gate.passed() ? "1 ran." : "0 ran."));
+        .anyMatch(fact -> fact.endsWith(gate.passed() ? "1 of 1 ran." : "0 of 1 ran."));
   }
 
   @Test
