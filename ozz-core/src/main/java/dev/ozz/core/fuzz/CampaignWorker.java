@@ -55,7 +55,10 @@ final class CampaignWorker {
       case TRIAGE -> judgeNext.getAsBoolean();
       case REORDER_AIMED -> tester.testAimed();
       case REORDER ->
-          tester.testPromising() || tester.testAnyInFocus() || seeds.search() || tester.testKnown();
+          tester.testPromising()
+              || tester.testAnyInFocus()
+              || seeds.search()
+              || (explorer.isDry() && tester.testKnown());
       case SEARCH_SEEDS -> seeds.search();
       case SEED -> seeds.admit();
       case REORDER_UNPROMISING -> tester.testUnpromising();

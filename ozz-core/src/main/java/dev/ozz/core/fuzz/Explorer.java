@@ -16,6 +16,7 @@ final class Explorer {
 
   private static final int PROFILE_BATCH = 4;
   private static final int MAX_SUBSTITUTIONS = 12;
+  private static final int DRY_AFTER_PROGRAMS = 300;
 
   private final InOrderRuns runs;
   private final ProgramGenerator generator;
@@ -26,6 +27,7 @@ final class Explorer {
   private final CoverageGains gains;
   private final RandomGenerator random;
   private final NewestFirst<Program> waitingForOperands = new NewestFirst<>();
+  private long sinceNews;
 
   Explorer(
       InOrderRuns runs,
@@ -49,6 +51,11 @@ final class Explorer {
   /** Whether admitting programs should come before finding more. */
   boolean isBehind() {
     return discoveries.overflows();
+  }
+
+  /** Whether exploring has stopped giving anything new. */
+  boolean isDry() {
+    return sinceNews >= DRY_AFTER_PROGRAMS;
   }
 
   boolean admit() {
@@ -99,6 +106,7 @@ final class Explorer {
       discoveries.addAll(news);
       edges += AdmissionQueue.edgesOf(news);
     }
+    sinceNews = edges > 0 ? 0 : sinceNews + programs.size();
     return edges;
   }
 }

@@ -118,9 +118,14 @@ final class PairTester {
   /** A pair has more hints than one turn can run, so each turn takes those that have run least. */
   private List<TestReport> testLeastTested(
       CallPair pair, Stream<Hint> ranked, List<PairProfile> profiles) {
-    List<Hint> chosen =
+    List<Hint> sorted =
         ranked
             .sorted(Comparator.comparingInt(hint -> planVisits.of(hint.plan().siteKey())))
+            .toList();
+    List<Hint> chosen =
+        Stream.concat(
+                sorted.stream().filter(hint -> !hint.doubtful()),
+                sorted.stream().filter(Hint::doubtful).limit(MAX_LEFT_OVERS))
             .limit(Shortlist.allowanceOf(profiles))
             .toList();
     chosen.forEach(hint -> planVisits.add(hint.plan().siteKey()));

@@ -18,7 +18,7 @@ final class TimeBudget {
     REORDER_UNPROMISING(0.06),
     REORDER_DOUBTFUL(0.03),
     REORDER_MOVED(0.02),
-    /** Known sites in other states. They also get what new pairs leave of their share. */
+    /** Known sites in other states. Once exploring is dry, they get what new pairs leave too. */
     RETEST(0.03),
     ADMIT(0.30),
     OPERANDS(0.03),
