@@ -17,6 +17,7 @@ final class Explorer {
   private static final int PROFILE_BATCH = 4;
   private static final int MAX_SUBSTITUTIONS = 12;
   private static final int DRY_AFTER_PROGRAMS = 300;
+  private static final int DRY_FRACTION = 10;
 
   private final InOrderRuns runs;
   private final ProgramGenerator generator;
@@ -27,6 +28,7 @@ final class Explorer {
   private final CoverageGains gains;
   private final RandomGenerator random;
   private final NewestFirst<Program> waitingForOperands = new NewestFirst<>();
+  private long explored;
   private long sinceNews;
 
   Explorer(
@@ -53,9 +55,9 @@ final class Explorer {
     return discoveries.overflows();
   }
 
-  /** Whether exploring has stopped giving anything new. */
+  /** Whether exploring has stopped giving anything new. Gaps grow as a campaign gets older. */
   boolean isDry() {
-    return sinceNews >= DRY_AFTER_PROGRAMS;
+    return sinceNews >= Math.max(DRY_AFTER_PROGRAMS, explored / DRY_FRACTION);
   }
 
   boolean admit() {
@@ -106,6 +108,7 @@ final class Explorer {
       discoveries.addAll(news);
       edges += AdmissionQueue.edgesOf(news);
     }
+    explored += programs.size();
     sinceNews = edges > 0 ? 0 : sinceNews + programs.size();
     return edges;
   }
