@@ -64,6 +64,7 @@ final class CampaignWorker {
       case REORDER_UNPROMISING -> tester.testUnpromising();
       case REORDER_DOUBTFUL -> tester.testDoubtful();
       case REORDER_MOVED -> tester.testMoved();
+      case RETEST_CORPUS -> tester.testOfCorpus();
       case RETEST -> tester.testKnown();
       case ADMIT -> explorer.admit();
       case OPERANDS -> guided && explorer.substituteOperands();

@@ -84,7 +84,7 @@ final class CorpusAdmission {
     boolean inFocus =
         runs.run(program.repeatingLast(), finder.options())
             .or(() -> runs.run(program, finder.options()))
-            .map(finder::offerPairs)
+            .map(finder::offerPairsOfCorpus)
             .orElse(false);
     return corpus.add(program, inFocus, newEdges);
   }

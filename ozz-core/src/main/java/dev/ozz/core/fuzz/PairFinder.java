@@ -1,10 +1,12 @@
 package dev.ozz.core.fuzz;
 
 import dev.ozz.core.hint.Trace;
+import dev.ozz.core.pair.CallPair;
 import dev.ozz.core.vm.Job;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Looks through profiled runs for calls that talk to each other. */
@@ -33,6 +35,15 @@ final class PairFinder {
 
   /** Queues the pairs of a run, and says whether the run reached a narrow focus. */
   boolean offerPairs(InOrderRuns.Run run) {
+    return offerPairs(run, false);
+  }
+
+  /** The same for a program that joins the corpus. */
+  boolean offerPairsOfCorpus(InOrderRuns.Run run) {
+    return offerPairs(run, true);
+  }
+
+  private boolean offerPairs(InOrderRuns.Run run, boolean ofCorpus) {
     boolean everywhere = !focusMap.focus().isNarrow();
     List<Trace> traces = new ArrayList<>();
     BitSet inFocus = new BitSet();
@@ -42,7 +53,7 @@ final class PairFinder {
       inFocus.set(second, focusMap.profiled(run.syscall(second), trace));
       for (int first = 0; first < second; first++) {
         if (everywhere || inFocus.get(first) || inFocus.get(second)) {
-          offer(run, first, second, traces);
+          offer(run, first, second, traces, ofCorpus);
         }
       }
     }
@@ -50,8 +61,12 @@ final class PairFinder {
     return !inFocus.isEmpty();
   }
 
-  private void offer(InOrderRuns.Run run, int first, int second, List<Trace> traces) {
-    pairs.offer(
-        run.program(), () -> run.pair(first, second), traces.get(first), traces.get(second));
+  private void offer(
+      InOrderRuns.Run run, int first, int second, List<Trace> traces, boolean ofCorpus) {
+    Supplier<CallPair> pair = () -> run.pair(first, second);
+    pairs.offer(run.program(), pair, traces.get(first), traces.get(second));
+    if (ofCorpus) {
+      pairs.offerAgain(run.program(), pair, traces.get(first), traces.get(second));
+    }
   }
 }

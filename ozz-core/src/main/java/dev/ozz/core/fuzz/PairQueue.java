@@ -36,6 +36,7 @@ final class PairQueue {
   private final BoundedQueue<Entry> others = new BoundedQueue<>(RANK, MAX_WAITING);
   private final BoundedQueue<Entry> longOnes = new BoundedQueue<>(RANK, MAX_WAITING);
   private final LeastTested<CallPair> known = new LeastTested<>();
+  private final LeastTested<CallPair> ofCorpus = new LeastTested<>();
 
   /**
    * A waiting pair.
@@ -57,10 +58,7 @@ final class PairQueue {
     if (news.isEmpty()) {
       if (!PairFilter.isLong(first, second) && filter.mayGiveHints(communication)) {
         known.offer(
-            LeastTested.groupOf(communication),
-            HashCommon.mix(first.stateKey()) + second.stateKey(),
-            program.size(),
-            pair);
+            LeastTested.groupOf(communication), stateOf(first, second), program.size(), pair);
       }
       return;
     }
@@ -73,6 +71,25 @@ final class PairQueue {
       boolean likely = !entry.pair().starvesOthers() && filter.arePromising(first, second, news);
       add(likely ? promising : others, entry);
     }
+  }
+
+  /**
+   * For a program that joins the corpus. It stands for a new state, in which a reordering that was
+   * harmless before may do harm.
+   */
+  void offerAgain(Program program, Supplier<CallPair> pair, Trace first, Trace second) {
+    LongSet withHints = filter.withHints(filter.communication(first, second));
+    if (!withHints.isEmpty() && filter.arePromising(first, second, withHints)) {
+      ofCorpus.offer(LeastTested.groupOf(withHints), stateOf(first, second), program.size(), pair);
+    }
+  }
+
+  private static long stateOf(Trace first, Trace second) {
+    return HashCommon.mix(first.stateKey()) + second.stateKey();
+  }
+
+  Optional<CallPair> nextOfCorpus() {
+    return ofCorpus.next();
   }
 
   /** Whether no pair has had a move at this site yet. From now on, one has. */

@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 /** Chooses pairs and hints for one guest. Each method tests one pair, if there is such a pair. */
 final class PairTester {
   private static final int MAX_LEFT_OVERS = 12;
+  private static final int MAX_REPEATED = 4;
 
   private final PairSearch search;
   private final GuestListener listener;
@@ -79,6 +80,20 @@ final class PairTester {
           List<PairProfile> profiles = search.profile(pair, Job.Option.PAIR_ONLY);
           testLeastTested(pair, usable(Hints.rank(profiles)).filter(focus::allows), profiles);
         });
+    return next.isPresent();
+  }
+
+  /** Runs the best hints of a new corpus program, whether or not their reorderings have run. */
+  boolean testOfCorpus() {
+    Optional<CallPair> next = pairs.nextOfCorpus();
+    next.ifPresent(
+        pair ->
+            search.test(
+                pair,
+                usable(Hints.rank(search.profile(pair, Job.Option.PAIR_ONLY)))
+                    .filter(hint -> !hint.doubtful() && focus.allows(hint))
+                    .limit(MAX_REPEATED)
+                    .toList()));
     return next.isPresent();
   }
 

@@ -18,7 +18,9 @@ final class TimeBudget {
     REORDER_UNPROMISING(0.06),
     REORDER_DOUBTFUL(0.03),
     REORDER_MOVED(0.02),
-    /** Known sites in other states. Once exploring is dry, they get what new pairs leave too. */
+    /** Known sites in the states of new corpus programs. */
+    RETEST_CORPUS(0.08),
+    /** Known sites in any other state. Once exploring is dry, they get what new pairs leave too. */
     RETEST(0.03),
     ADMIT(0.30),
     OPERANDS(0.03),

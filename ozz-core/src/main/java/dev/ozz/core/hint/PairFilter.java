@@ -40,6 +40,11 @@ public final class PairFilter {
         .anyMatch(one -> !profiled.contains(one) || gaveHints.contains(one));
   }
 
+  /** Those of these ways to talk that have given a likely hint. */
+  public synchronized LongSet withHints(LongSet communication) {
+    return LongOpenHashSet.toSet(communication.longStream().filter(gaveHints::contains));
+  }
+
   /** Compares what a pair seemed to share in a sequential run with its own profiles and hints. */
   public synchronized void learn(
       LongSet communication, LongSet sharedOnOneCpu, List<PairProfile> profiles, List<Hint> hints) {
