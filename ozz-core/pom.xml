@@ -13,6 +13,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.22.0</version>
+    </dependency>
+    <dependency>
       <groupId>dev.ozz</groupId>
       <artifactId>ozz-syzlang</artifactId>
       <version>${project.version}</version>

@@ -64,12 +64,13 @@ need_root_and() {
 	fi
 }
 
-# Makes a bare Debian 12 in a folder. It gets this machine's mirror and its own certificates.
+# Makes a bare Debian in a folder: Debian 12, or the suite that follows. It gets this machine's
+# mirror and its own certificates.
 bootstrap() {
 	local mirror
 	# shellcheck disable=SC2016 # apt expands it.
-	mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Codename: bookworm' | sed -n 1p)
-	debootstrap bookworm "$1" "$mirror" >/dev/null
+	mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
+	debootstrap "${2:-bookworm}" "$1" "$mirror" >/dev/null
 	[[ ! -d /usr/local/share/ca-certificates ]] ||
 		cp -R /usr/local/share/ca-certificates "$1/usr/local/share"
 }

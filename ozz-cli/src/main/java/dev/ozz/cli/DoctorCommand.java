@@ -3,6 +3,7 @@ package dev.ozz.cli;
 import dev.ozz.cli.common.ExitCode;
 import dev.ozz.cli.common.OzzCommand;
 import dev.ozz.cli.common.Units;
+import dev.ozz.core.base.Distribution;
 import dev.ozz.core.base.SystemPackage;
 import dev.ozz.core.base.Text;
 import dev.ozz.core.base.Tools;
@@ -15,8 +16,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 
@@ -33,9 +32,14 @@ final class DoctorCommand extends OzzCommand {
   /** What the user can do without the packages of each use that is optional. */
   private static final Map<String, String> ALTERNATIVES =
       Map.of(
-          "source", "or name a kernel with --source",
-          "patches", "needed only for patches",
-          "qemu", "or use --scheduler guest");
+          "source",
+          "or ozz downloads the source",
+          "download",
+          "needed only where the system has no source of Linux or QEMU",
+          "patches",
+          "needed only for patches",
+          "qemu",
+          "or use --scheduler guest");
 
   /** A warning does not stop every use of ozz. */
   record Check(String name, String status, String detail) {
@@ -115,31 +119,24 @@ final class DoctorCommand extends OzzCommand {
   private static Check check(SystemPackage needed) {
     boolean installed = needed.installed();
     String alternative = ALTERNATIVES.get(needed.use());
+    String name =
+        Distribution.ofHost()
+            .map(host -> host.nameOf(needed))
+            .filter(known -> !known.equals("-"))
+            .orElse("");
     return Check.of(
         needed.probe(),
         installed,
         alternative == null,
-        needed.debian() + (installed || alternative == null ? "" : " (" + alternative + ")"));
+        (name + (installed || alternative == null ? "" : " (" + alternative + ")")).strip());
   }
 
   private static Map<String, String> installCommands(List<SystemPackage> missing) {
     Map<String, String> commands = new TreeMap<>();
-    commands.put("Debian", command("apt-get", missing, SystemPackage::debian));
-    commands.put("Ubuntu", command("apt-get", missing, SystemPackage::ubuntu));
-    commands.put("Fedora", command("dnf", missing, SystemPackage::fedora));
-    commands.values().removeIf(String::isEmpty);
+    for (Distribution system : Distribution.values()) {
+      system.installCommand(missing).ifPresent(command -> commands.put(system.title(), command));
+    }
     return commands;
-  }
-
-  private static String command(
-      String installer, List<SystemPackage> missing, Function<SystemPackage, String> name) {
-    String names =
-        missing.stream()
-            .map(name)
-            .filter(known -> !known.equals("-"))
-            .distinct()
-            .collect(Collectors.joining(" "));
-    return names.isEmpty() ? "" : "sudo " + installer + " install " + names;
   }
 
   private void print(Diagnosis diagnosis) {
@@ -150,7 +147,9 @@ final class DoctorCommand extends OzzCommand {
               check.status(), Text.line(check.name()), Text.line(check.detail()));
     }
     out().println();
-    diagnosis.install().forEach((system, command) -> out().println(system + ": " + command));
+    Distribution.ofHost()
+        .map(host -> diagnosis.install().get(host.title()))
+        .ifPresent(command -> out().println("Run: " + command));
     if (diagnosis.ok()) {
       out().println("This machine can run ozz.");
     } else {

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Runs the real launcher in a small checkout, where Java, Maven, apt and sudo are scripts. */
 class LauncherTest {
   private static final String REAL_TOOLS =
-      "bash cat cut dirname env find flock gzip mkdir mktemp mv readlink rm sha256sum sort tar touch true";
+      "bash cat cut dirname env find flock gzip mkdir mktemp mv readlink rm sed sha256sum sort tar touch true";
 
   @TempDir private Path dir;
   private Path checkout;
@@ -37,10 +37,11 @@ class LauncherTest {
     tool("java", "for word; do last=$word; done; echo \"ran with $last\"; exit 7");
     tool("flex", "");
     tool("apt-get", "echo \"apt-get $*\"");
+    tool("apt-cache", "");
     tool("sudo", "echo sudo; \"$@\"");
     tool(
         "mvn",
-        "echo Maven ran; mkdir -p ozz-cli/target && cd ozz-cli/target && mkdir -p a/lib"
+        "printf 'Maven ran\\033[0m\\n'; mkdir -p ozz-cli/target && cd ozz-cli/target && mkdir -p a/lib"
             + " && touch a/lib/ozz.jar && tar -czf run-1.tar.gz a");
     for (String real : REAL_TOOLS.split(" ")) {
       Files.createSymbolicLink(dir.resolve("bin").resolve(real), Tools.require(real));
@@ -75,7 +76,7 @@ class LauncherTest {
 
   @Test
   void buildsOnlyWhenStaleAndPassesArgumentsAndTheExitCode() {
-    assertThat(said(launcher("two words"), 7)).contains("Maven ran").endsWith("with two words");
+    assertThat(said(launcher("two words"), 7)).contains("Maven ran\n").endsWith("with two words");
     assertThat(said(launcher("again"), 7)).isEqualTo("ran with again");
     AtomicFiles.write(checkout.resolve("ozz-core/src/main/New.java"), "");
     assertThat(said(launcher("edited"), 7)).contains("Maven ran");
@@ -134,5 +135,16 @@ class LauncherTest {
   void aFailedBuildIsExitThree() {
     tool("mvn", "echo broken; exit 1");
     assertThat(said(launcher("fuzz"), 3)).contains("broken", "the build failed");
+  }
+
+  @Test
+  void neitherInstallsNorNamesAPackageThatTheSystemLacks() {
+    tool("apt-get", "echo \"apt-get $*\"; case $* in *flex-pkg*) exit 100 ;; esac");
+    tool("apt-cache", "[ \"$2\" = jre ]");
+    FileTrees.delete(dir.resolve("bin/flex"));
+    FileTrees.delete(dir.resolve("bin/java"));
+    assertThat(said(launcher("doctor"), 3))
+        .contains("--no-install-recommends jre\n")
+        .endsWith("Run: sudo apt-get install jre");
   }
 }

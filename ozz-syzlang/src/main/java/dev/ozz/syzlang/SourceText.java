@@ -5,10 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.XmlStreamReader;
 
 /** Turns files as people save them into clean text, with one character for each byte. */
 public final class SourceText {
@@ -16,7 +18,6 @@ public final class SourceText {
   public static final int MAX_BYTES = 16 << 20;
 
   private static final int LONGEST_QUOTE = 60;
-  private static final String UTF8_MARK = "\357\273\277";
 
   private SourceText() {}
 
@@ -43,14 +44,22 @@ public final class SourceText {
 
   /** Drops any byte order mark, and ends every line, the last one too, with a line feed alone. */
   public static String decode(byte[] bytes) {
-    String text = new String(bytes, ISO_8859_1);
-    if (text.startsWith("\377\376") || text.startsWith("\376\377")) {
-      text = new String(new String(bytes, StandardCharsets.UTF_16).getBytes(UTF_8), ISO_8859_1);
-    } else if (text.startsWith(UTF8_MARK)) {
-      text = text.substring(UTF8_MARK.length());
-    }
+    String text = unmarked(bytes);
     text = text.indexOf('\n') < 0 ? text.replace('\r', '\n') : text.replace("\r", "");
     return text.endsWith("\n") ? text : text + "\n";
+  }
+
+  /** The bytes as they are or, after a byte order mark, the text that it announces as UTF-8. */
+  public static String unmarked(byte[] bytes) {
+    try (XmlStreamReader reader =
+        XmlStreamReader.builder().setByteArray(bytes).setCharset(ISO_8859_1).get()) {
+      String text = IOUtils.toString(reader);
+      return reader.getEncoding().equals(ISO_8859_1.name())
+          ? text
+          : new String(text.getBytes(UTF_8), ISO_8859_1);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Makes a piece of input short and harmless enough for a message. */

@@ -72,6 +72,11 @@ public final class Command {
     return this;
   }
 
+  public Command input(Path file) {
+    builder.redirectInput(file.toFile());
+    return this;
+  }
+
   /** Drops each variable set so far, inherited or not, whose name fails the test. */
   public Command keepEnv(Predicate<String> byName) {
     builder.environment().keySet().removeIf(byName.negate());

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 
 /**
  * A row of {@code packages.tsv}, the list that the launcher installs from.
@@ -34,16 +35,21 @@ public record SystemPackage(String probe, String debian, String ubuntu, String f
     return probe.startsWith("/") ? Files.exists(Path.of(probe)) : Tools.find(probe).isPresent();
   }
 
-  /** The error for a job that cannot go on without a command or file. */
-  public static OzzException missing(String probe) {
+  /** The command that installs {@code probes} on this machine, if it has packages for any. */
+  public static Optional<String> installCommand(String... probes) {
+    List<SystemPackage> packages =
+        all().stream().filter(row -> List.of(probes).contains(row.probe)).toList();
+    return Distribution.ofHost().flatMap(host -> host.installCommand(packages));
+  }
+
+  /** The error for a job that cannot go on without these commands or files. */
+  public static OzzException missing(String... probes) {
     return OzzException.environment(
-        all().stream()
-            .filter(candidate -> candidate.probe().equals(probe))
-            .findFirst()
-            .map(
-                known ->
-                    "%s is missing. Install it with `sudo apt-get install %s`."
-                        .formatted(probe, known.debian()))
-            .orElse(probe + " is missing. Run `ozz doctor` to see which packages to install."));
+        "%s is missing. %s"
+            .formatted(
+                String.join(" and ", probes),
+                installCommand(probes)
+                    .map(command -> "Install it with `" + command + "`.")
+                    .orElse("Run `ozz doctor` to see what this machine needs.")));
   }
 }

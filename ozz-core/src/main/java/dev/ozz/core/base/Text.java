@@ -1,17 +1,20 @@
 package dev.ozz.core.base;
 
-import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
+import java.io.Reader;
+import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.XmlStreamReader;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Makes text from users and guests safe to show and simple to parse. */
 public final class Text {
-  private static final char BYTE_ORDER_MARK = 0xfeff;
   private static final int LONGEST_COMPARED = 200;
 
   private Text() {}
@@ -37,14 +40,13 @@ public final class Text {
     return clean(text).replace('\n', ' ').replace('\t', ' ');
   }
 
-  /** Reads a file as editors save it: UTF-8 or UTF-16, any byte order mark, any line ending. */
+  /** Reads a file as editors save it: UTF-8 or what a byte order mark says, any line ending. */
   public static String decode(byte[] bytes) {
-    int start = bytes.length < 2 ? 0 : (bytes[0] & 0xff) << 8 | (bytes[1] & 0xff);
-    String text = new String(bytes, start == 0xfeff || start == 0xfffe ? UTF_16 : UTF_8);
-    if (!text.isEmpty() && text.charAt(0) == BYTE_ORDER_MARK) {
-      text = text.substring(1);
+    try (Reader text = XmlStreamReader.builder().setByteArray(bytes).setCharset(UTF_8).get()) {
+      return IOUtils.toString(text).replace("\r\n", "\n").replace('\r', '\n');
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    return text.replace("\r\n", "\n").replace('\r', '\n');
   }
 
   /** The {@code count} candidates that are spelt most like {@code wanted}, best first. */

@@ -31,7 +31,7 @@ public final class QemuBuilder {
   private final String patch;
   private final List<NativeSources> deviceFiles;
 
-  /** Builds from the folder that {@code OZZ_QEMU_SOURCE} names, or else from apt's source. */
+  /** Builds from the folder that {@code OZZ_QEMU_SOURCE} names, or else the pinned release. */
   public QemuBuilder(Cache cache, Progress progress) {
     this(cache, progress, QemuSource.chosenBy(System.getenv()));
   }
@@ -88,17 +88,13 @@ public final class QemuBuilder {
   }
 
   private static void requirePackages() {
-    List<String> missing =
+    String[] missing =
         SystemPackage.all().stream()
             .filter(needed -> needed.use().equals(PACKAGE_USE) && !needed.installed())
-            // Only apt's source needs this one, and asks for it when it does.
-            .filter(needed -> !needed.probe().equals("dpkg-source"))
-            .map(SystemPackage::debian)
-            .toList();
-    if (!missing.isEmpty()) {
-      throw OzzException.environment(
-          "building QEMU needs more packages. Install them with `sudo apt-get install %s`."
-              .formatted(String.join(" ", missing)));
+            .map(SystemPackage::probe)
+            .toArray(String[]::new);
+    if (missing.length > 0) {
+      throw SystemPackage.missing(missing);
     }
   }
 

@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.Map;
 
 /** Where QEMU's own source comes from. */
-sealed interface QemuSource permits AptSource, FolderSource {
+sealed interface QemuSource permits PinnedSource, FolderSource {
   /** The device copies structures of this series, so no other will do. */
   String SERIES = "7.2";
 
@@ -18,7 +18,9 @@ sealed interface QemuSource permits AptSource, FolderSource {
 
   static QemuSource chosenBy(Map<String, String> environment) {
     String folder = environment.getOrDefault(VARIABLE, "").strip();
-    return folder.isEmpty() ? new AptSource() : new FolderSource(Path.of(folder));
+    return folder.isEmpty()
+        ? new PinnedSource(PinnedSource.UPSTREAM.mirroredBy(environment))
+        : new FolderSource(Path.of(folder));
   }
 
   /** Changes when a new build is called for. Needs no network. */

@@ -10,7 +10,6 @@ import dev.ozz.core.base.Command;
 import dev.ozz.core.base.FileTrees;
 import dev.ozz.core.base.Hash;
 import dev.ozz.core.base.OzzException;
-import dev.ozz.core.base.SystemPackage;
 import dev.ozz.core.base.Tools;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -24,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  * A kernel's source, which ozz only reads: a user's folder, or an archive unpacked in the cache.
  */
 public final class SourceTree {
-  private static final Path DEBIAN_ARCHIVE = Path.of("/usr/src/linux-source-6.12.tar.xz");
   private static final List<String> LANDMARKS =
       List.of("Makefile", "Kconfig", "kernel/Makefile", "arch/x86/Makefile");
   private static final String MANIFEST = "manifest";
@@ -47,12 +45,9 @@ public final class SourceTree {
   public static SourceTree open(@Nullable Path source, BoundedCache cache) {
     try {
       if (source == null) {
-        if (!Files.exists(DEBIAN_ARCHIVE)) {
-          throw SystemPackage.missing(DEBIAN_ARCHIVE.toString());
-        }
-        return unpack(DEBIAN_ARCHIVE, cache);
+        return unpack(DefaultSource.archive(cache), cache);
       }
-      if (Files.isRegularFile(source) && source.toString().matches(".*\\.(tar(\\.\\w+)?|tgz)")) {
+      if (isArchive(source)) {
         return unpack(source.toAbsolutePath(), cache);
       }
       requireKernel(source, source);
@@ -60,6 +55,18 @@ public final class SourceTree {
     } catch (IOException e) {
       throw new UncheckedIOException("cannot read the kernel source", e);
     }
+  }
+
+  /** Returns {@code source} if it is an archive or looks like a kernel tree. */
+  public static Path checked(Path source) {
+    if (!isArchive(source)) {
+      requireKernel(source, source);
+    }
+    return source;
+  }
+
+  private static boolean isArchive(Path source) {
+    return Files.isRegularFile(source) && source.toString().matches(".*\\.(tar(\\.\\w+)?|tgz)");
   }
 
   public Path root() {
@@ -85,7 +92,7 @@ public final class SourceTree {
     for (String landmark : LANDMARKS) {
       if (!Files.isRegularFile(root.resolve(landmark))) {
         throw OzzException.badInput(
-            "--source %s is not a Linux source tree: %s. Name the folder that holds Kconfig."
+            "%s is not a Linux source tree: %s. Name the folder that holds Kconfig."
                 .formatted(named, Files.exists(root) ? "it has no " + landmark : "no such folder"));
       }
     }

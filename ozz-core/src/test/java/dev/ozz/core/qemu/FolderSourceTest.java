@@ -4,13 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ozz.core.base.Cache;
+import dev.ozz.core.base.Command;
 import dev.ozz.core.base.FileTrees;
+import dev.ozz.core.base.LoopbackMirror;
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.Progress;
+import dev.ozz.core.base.UpstreamArchive;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -39,8 +43,9 @@ class FolderSourceTest {
   }
 
   @Test
-  void aptIsTheDefault() {
-    assertThat(QemuSource.chosenBy(Map.of("OZZ_QEMU_SOURCE", " "))).isEqualTo(new AptSource());
+  void thePinnedReleaseIsTheDefault() {
+    assertThat(QemuSource.chosenBy(Map.of("OZZ_QEMU_SOURCE", " ")))
+        .isEqualTo(new PinnedSource(PinnedSource.UPSTREAM));
   }
 
   @Test
@@ -95,5 +100,20 @@ class FolderSourceTest {
 
     assertUnbuildable(source, "patching QEMU", work.resolve("logs").toString());
     assertThat(FileTrees.children(work.resolve("qemu"))).isEmpty();
+  }
+
+  @Test
+  void theMakersArchiveIsUnpackedWithoutTheFirmwareThatIsNotBuilt() throws IOException {
+    write("qemu/VERSION", PinnedSource.RELEASE);
+    write("qemu/roms/qboot/meson.build", "");
+    write("qemu/roms/edk2/a.c", "");
+    byte[] archive = Command.of("tar", "-cJ", "qemu").in(folder).outputBytes();
+    try (LoopbackMirror mirror = new LoopbackMirror("q.tar.xz", archive)) {
+      new PinnedSource(
+              new UpstreamArchive(mirror.address(), "q.tar.xz", DigestUtils.sha256Hex(archive)))
+          .download(work.resolve("source"), folder.resolve("log"));
+    }
+    assertThat(FileTrees.files(work))
+        .containsExactly("source/VERSION", "source/roms/qboot/meson.build");
   }
 }

@@ -14,7 +14,8 @@ class SourceListsTest {
   @TempDir Path target;
 
   private void derive() throws IOException {
-    SourceLists.derive(etc.resolve("sources.list"), etc.resolve("parts"), target);
+    SourceLists.derive(
+        etc.resolve("sources.list"), etc.resolve("parts"), target, "trixie", "bookworm");
   }
 
   private void part(String name, String text) throws IOException {
@@ -48,5 +49,13 @@ class SourceListsTest {
     derive();
 
     assertThat(FileTrees.files(target)).containsExactly("part-b.list");
+  }
+
+  @Test
+  void theSuiteThatHasTheSourceStandsForTheMachinesOwn() throws IOException {
+    part("a.list", "deb file:/trixie trixie main\ndeb file:/s stable-security main\n");
+    derive();
+    assertThat(target.resolve("part-a.list"))
+        .hasContent("deb-src file:/trixie bookworm main\ndeb-src file:/s bookworm-security main");
   }
 }

@@ -1,21 +1,24 @@
 package dev.ozz.core.qemu;
 
 import dev.ozz.core.base.Command;
+import dev.ozz.core.base.Distribution;
 import dev.ozz.core.base.FileTrees;
-import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** The distribution's source package, fetched by an apt whose lists and state are private. */
-record AptSource() implements QemuSource {
+/**
+ * Debian 12's source package, fetched on any Debian by an apt whose lists and state are private.
+ */
+final class DebianSource {
+  private static final String SUITE = "bookworm";
   private static final Pattern VERSION =
-      Pattern.compile("(?m)^Version: ((?:\\d+:)?" + Pattern.quote(SERIES) + "\\D\\S*)$");
+      Pattern.compile("(?m)^Version: ((?:\\d+:)?" + Pattern.quote(QemuSource.SERIES) + "\\D\\S*)$");
 
   /** These hooks act on the system's own lists and caches. */
   private static final String NO_HOOKS =
@@ -25,15 +28,13 @@ record AptSource() implements QemuSource {
       #clear APT::Update::Post-Invoke-Success;
       """;
 
-  @Override
-  public String identity() {
-    return "apt";
-  }
+  private DebianSource() {}
 
-  @Override
-  public void unpackTo(Path target, Path log) throws IOException {
-    if (Tools.find("apt-get").isEmpty()) {
-      throw unavailable("this machine has no apt to fetch it with");
+  /** False if this machine cannot get it. */
+  static boolean unpackTo(Path target, Path log) throws IOException {
+    if (!Distribution.ofHost().equals(Optional.of(Distribution.DEBIAN))
+        || Tools.find("dpkg-source").isEmpty()) {
+      return false;
     }
     // Only its owner may read this folder, which matters if a source's address holds a password.
     Path state = Files.createTempDirectory(target.resolveSibling("."), "apt");
@@ -41,11 +42,17 @@ record AptSource() implements QemuSource {
       setUp(state);
       // A third party's repository may have no sources, and fail without harm.
       apt(state, log, "apt-get", "update").run();
-      apt(state, log, "apt-get", "source", "--download-only", "qemu=" + newestVersion(state, log))
-          .check("fetching QEMU's source");
+      Optional<String> version = newestVersion(state, log);
+      if (version.isEmpty()
+          || !apt(state, log, "apt-get", "source", "--download-only", "qemu=" + version.get())
+              .run()
+              .ok()) {
+        return false;
+      }
       Command.of("dpkg-source", "--no-copy", "-x", description(state), target.toString())
           .log(log)
           .check("unpacking QEMU's source");
+      return true;
     } finally {
       FileTrees.delete(state);
     }
@@ -58,7 +65,9 @@ record AptSource() implements QemuSource {
     SourceLists.derive(
         configured("Dir::Etc::SourceList/f"),
         configured("Dir::Etc::SourceParts/d"),
-        state.resolve("sources"));
+        state.resolve("sources"),
+        Distribution.releaseField("VERSION_CODENAME"),
+        SUITE);
   }
 
   private static Path configured(String option) {
@@ -77,19 +86,16 @@ record AptSource() implements QemuSource {
     return Command.of(words).in(state).log(log);
   }
 
-  private static String newestVersion(Path state, Path log) {
+  private static Optional<String> newestVersion(Path state, Path log) {
     StringBuilder records = new StringBuilder();
     apt(state, log, "apt-cache", "showsrc", "--only-source", "qemu")
         .onLine(line -> records.append(line).append('\n'))
         .run();
-    Matcher versions = VERSION.matcher(records);
-    return versions
+    return VERSION
+        .matcher(records)
         .results()
         .map(match -> match.group(1))
-        .reduce(AptSource::newer)
-        .orElseThrow(
-            () ->
-                unavailable("apt is offline, or its sources lack that version (see " + log + ")"));
+        .reduce(DebianSource::newer);
   }
 
   private static String newer(String one, String other) {
@@ -101,12 +107,6 @@ record AptSource() implements QemuSource {
         .map(Path::toString)
         .filter(name -> name.endsWith(".dsc"))
         .findFirst()
-        .orElseThrow(() -> unavailable("apt fetched no .dsc file"));
-  }
-
-  private static OzzException unavailable(String why) {
-    return OzzException.environment(
-        "cannot get the source of QEMU %s: %s. Unpack %s from qemu.org, and set %s to it."
-            .formatted(SERIES, why, WANTED, VARIABLE));
+        .orElseThrow();
   }
 }
