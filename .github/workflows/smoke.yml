@@ -21,6 +21,10 @@ on:
         description: More flags for `ozz fuzz`, split at spaces. Paths start in the kernel's tree
         type: string
         default: ""
+      code-scanning:
+        description: Whether to upload the SARIF. Turn it off in a repository without code scanning
+        type: boolean
+        default: true
 
 jobs:
   smoke:
@@ -82,9 +86,7 @@ jobs:
             ozz-work/unjudged
 
       - uses: github/codeql-action/upload-sarif@v3
-        if: ${{ !cancelled() && hashFiles('ozz-reports/ozz.sarif') != '' }}
-        # A private repository may have no code scanning. The fuzzing step has given the verdict.
-        continue-on-error: true
+        if: ${{ !cancelled() && inputs.code-scanning && hashFiles('ozz-reports/ozz.sarif') != '' }}
         with:
           sarif_file: ozz-reports/ozz.sarif
           checkout_path: linux

@@ -5,6 +5,7 @@
 #include <linux/random.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
@@ -18,6 +19,9 @@
 #include "namespaces.h"
 #include "network.h"
 #include "settings.h"
+
+#define LIST_BYTES 8192
+#define MINORS 256
 
 static int is_visible(const struct dirent *entry)
 {
@@ -37,6 +41,49 @@ static void load_modules(void)
 
 		must(syscall(SYS_finit_module, file, "", 0), modules[i]->d_name);
 		close(file);
+	}
+}
+
+/* The lines of /proc/devices for character devices, such as "  1 mem". */
+static void list_character_drivers(char list[LIST_BYTES])
+{
+	FILE *file = fopen("/proc/devices", "r");
+	char *blocks;
+
+	list[file ? fread(list, 1, LIST_BYTES - 1, file) : 0] = 0;
+	if (file)
+		fclose(file);
+	blocks = strstr(list, "\n\n");
+	if (blocks)
+		blocks[1] = 0;
+}
+
+/* A driver without a device class gets no node from devtmpfs; its README would say to use mknod. */
+static void make_nodes(unsigned int major, const char *name)
+{
+	char path[128];
+
+	snprintf(path, sizeof(path), "/dev/%s", name);
+	mknod(path, S_IFCHR | 0600, makedev(major, 0));
+	mkdir("/dev/char", 0755);
+	for (unsigned int minor = 0; minor < MINORS; minor++) {
+		snprintf(path, sizeof(path), "/dev/char/%u:%u", major, minor);
+		mknod(path, S_IFCHR | 0600, makedev(major, minor));
+	}
+}
+
+static void load_modules_with_nodes(void)
+{
+	char before[LIST_BYTES], after[LIST_BYTES], name[65], entry[96];
+	unsigned int major;
+
+	list_character_drivers(before);
+	load_modules();
+	list_character_drivers(after);
+	for (char *line = strtok(after, "\n"); line; line = strtok(NULL, "\n")) {
+		snprintf(entry, sizeof(entry), "\n%s\n", line);
+		if (!strstr(before, entry) && sscanf(line, "%u %64s", &major, name) == 2)
+			make_nodes(major, name);
 	}
 }
 
@@ -101,7 +148,7 @@ void prepare_machine(void)
 	set("/proc/sys/kernel/modprobe", "\n");
 	set("/proc/sys/vm/oom_kill_allocating_task", "1");
 	declare_random_ready();
-	load_modules();
+	load_modules_with_nodes();
 
 	prepare_network();
 	enter_namespaces();

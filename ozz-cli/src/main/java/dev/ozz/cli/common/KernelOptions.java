@@ -4,7 +4,9 @@ import dev.ozz.core.base.Cache;
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.Progress;
 import dev.ozz.core.build.KernelSpec;
+import dev.ozz.core.kconfig.ConfigFile;
 import dev.ozz.core.site.DroppedBarriers;
+import dev.ozz.core.source.SourceTree;
 import dev.ozz.core.syzconfig.SyzConfig;
 import dev.ozz.core.testbed.Target;
 import dev.ozz.core.testbed.TargetOpener;
@@ -23,7 +25,7 @@ public final class KernelOptions {
   @Option(
       names = "--source",
       paramLabel = "DIR",
-      description = "A kernel tree or tar archive, never written to. Default: Debian's 6.12.")
+      description = "A kernel tree or tar archive, never written to. Default: Linux 6.12.")
   private @Nullable Path source;
 
   @Option(
@@ -100,9 +102,13 @@ public final class KernelOptions {
 
   /** Takes from a syz-manager config what no flag has given. */
   public void fallBackOn(SyzConfig.Machine machine, Progress progress) {
-    source = source != null ? source : machine.source().orElse(null);
+    if (source == null && machine.source().isPresent()) {
+      source =
+          SyzConfig.using(machine.sourceKey(), () -> SourceTree.checked(machine.source().get()));
+    }
     if (preset == null && configs.isEmpty()) {
       configs = machine.config().stream().toList();
+      configs.forEach(file -> SyzConfig.using("kernel_obj", () -> ConfigFile.read(file)));
     }
     memory = memory != null ? memory : machine.memoryBytes().orElse(null);
     kernelArguments = machine.kernelArguments();

@@ -43,13 +43,17 @@ public final class LitmusCommand extends OzzCommand {
     if (mostRuns < 1) {
       throw OzzException.badInput("--max-runs is " + mostRuns + ". Give at least 1.");
     }
-    List<LitmusResult> results =
-        LitmusRunner.run(LitmusFile.readAll(paths), this::load, mostRuns, cache(), progress());
+    List<LitmusFile> files = LitmusFile.readAll(paths);
+    List<LitmusResult> results = LitmusRunner.run(files, this::load, mostRuns, cache(), progress());
     LitmusReport report = new LitmusReport(results);
     if (json()) {
       printJson(report.json());
     } else {
       report.print(out());
+    }
+    List<String> faults = files.stream().flatMap(file -> file.fault().stream()).toList();
+    if (report.violations() == 0 && !faults.isEmpty()) {
+      throw OzzException.badInput(String.join("\n", faults));
     }
     return report.violations() == 0 ? ExitCode.OK : ExitCode.NO;
   }

@@ -45,11 +45,16 @@ final class SarifReport {
     outcome.evidence().forEach(fact -> addNotice(invocation, "note", fact));
     ArrayNode results = run.putArray("results");
     for (Findings.Entry entry : findings.readable()) {
-      ObjectNode result = result(entry);
-      if (outcome.baselined().contains(entry.finding().id())) {
-        result.putArray("suppressions").addObject().put("kind", "external");
+      Finding finding = entry.finding();
+      // GitHub ignores suppressions, and would show a suppressed result as an open alert.
+      if (outcome.baselined().contains(finding.id())) {
+        addNotice(
+            invocation,
+            "note",
+            "In the baseline: %s [%s]".formatted(finding.title(), finding.id()));
+      } else {
+        results.add(result(entry));
       }
-      results.add(result);
     }
     return log;
   }
@@ -66,6 +71,11 @@ final class SarifReport {
     ObjectNode node = object().put("id", rule.id());
     node.set("shortDescription", message(rule.summary()));
     node.set("fullDescription", message(rule.description()));
+    node.set(
+        "help",
+        message(
+            rule.description()
+                + " The result's replay property is a command that shows it again."));
     node.putObject("defaultConfiguration").put("level", rule.level());
     return node;
   }
@@ -76,16 +86,13 @@ final class SarifReport {
     ObjectNode result = object().put("ruleId", rule.id()).put("level", rule.level());
     result.set("message", message(summary(finding)));
     MissingBarrier missing = finding.reordering();
-    Optional<Site.Frame> place =
-        missing == null
-            ? Excerpt.placeOf(finding.function(), entry.full().console())
-            : Optional.of(missing.barrier());
-    place.ifPresent(frame -> result.putArray("locations").add(location(frame)));
+    result.putArray("locations").add(location(placeOf(entry)));
     MissingBarrier partner = missing == null ? null : missing.partner();
     if (partner != null) {
       result
           .putArray("relatedLocations")
-          .add(location(partner.barrier()).set("message", message(partner.describe())));
+          .add(
+              location(partner.barrier()).put("id", 1).set("message", message(partner.describe())));
     }
     ArrayNode flows = threadFlows(finding.diagram());
     if (!flows.isEmpty()) {
@@ -102,6 +109,20 @@ final class SarifReport {
       Optional.ofNullable(missing.fix()).ifPresent(fix -> properties.put("fix", Text.line(fix)));
     }
     return result;
+  }
+
+  /** GitHub drops a result that has no location, so the last resort is the kernel's Makefile. */
+  private static Site.Frame placeOf(Findings.Entry entry) {
+    Finding finding = entry.finding();
+    return Optional.ofNullable(finding.reordering())
+        .map(MissingBarrier::barrier)
+        .or(() -> Excerpt.placeOf(finding.function(), entry.full().console()))
+        .or(
+            () ->
+                finding.diagram().stream()
+                    .flatMap(row -> Stream.ofNullable(row.place()))
+                    .findFirst())
+        .orElse(new Site.Frame("Makefile", finding.function(), 1));
   }
 
   private static String summary(Finding finding) {
@@ -143,9 +164,7 @@ final class SarifReport {
         .putObject("artifactLocation")
         .put("uri", UriPaths.encode(frame.file()))
         .put("uriBaseId", ROOT);
-    if (frame.line() > 0) {
-      physical.putObject("region").put("startLine", frame.line());
-    }
+    physical.putObject("region").put("startLine", Math.max(1, frame.line()));
     location
         .putArray("logicalLocations")
         .addObject()

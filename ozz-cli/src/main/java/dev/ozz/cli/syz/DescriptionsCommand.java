@@ -8,7 +8,8 @@ import dev.ozz.syzlang.compiler.DescriptionLoader;
 import dev.ozz.syzlang.type.Descriptions;
 import java.io.IOException;
 import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine.Option;
 
 /** A command that works on one set of descriptions. */
@@ -16,8 +17,9 @@ abstract class DescriptionsCommand extends OzzCommand {
   @Option(
       names = "--descriptions",
       paramLabel = "DIR",
-      description = "Syzlang descriptions, or a syzkaller checkout. Default: the embedded ones.")
-  private @Nullable Path folder;
+      description =
+          "Syzlang descriptions, a syzkaller checkout, or `builtin`, the default. Repeatable.")
+  private List<Path> folders = new ArrayList<>();
 
   /** Does the job, and returns the exit code. */
   abstract int run(Descriptions descriptions) throws IOException;
@@ -25,8 +27,7 @@ abstract class DescriptionsCommand extends OzzCommand {
   @Override
   public final Integer call() throws IOException {
     try {
-      return run(
-          folder == null ? DescriptionLoader.embeddedFull() : DescriptionLoader.load(folder));
+      return run(DescriptionLoader.load(folders));
     } catch (SyzlangException e) {
       throw OzzException.badInput(String.valueOf(e.getMessage()), e);
     }

@@ -7,6 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each of these is refused before a kernel is built, and names the cause. */
 class BadInputTest {
@@ -100,5 +102,24 @@ class BadInputTest {
 
     assertRefused(Ozz.run("fuzz", "--workdir", file.resolve("below")), "is a file");
     assertRefused(Ozz.run("report", "--workdir", dir), "not a work directory");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "enable_syscalls | [\"nothing\"]",
+        "disable_syscalls | [\"nothing\"]",
+        "no_mutate_syscalls | [\"nothing\"]",
+        "syzkaller | \"/nowhere\"",
+        "kernel_src | \"/nowhere\"",
+        "kernel_obj | \"/nowhere\""
+      })
+  void anErrorInAConfigNamesItsKey(String key, String value) throws IOException {
+    Path config =
+        Files.writeString(dir.resolve("manager.cfg"), "{\"%s\": %s}".formatted(key, value));
+    Ozz run = Ozz.run("fuzz", "--workdir", dir.resolve("work"), "--syz-config", config);
+    assertThat(run.exitCode()).isEqualTo(2);
+    assertThat(run.err()).contains("\"" + key + "\"");
   }
 }

@@ -44,6 +44,18 @@ class ReportFormatsTest {
       assertThat(schema.validate(log)).isEmpty();
       assertThat(schema.validate(log.deepCopy().put("version", "1"))).isNotEmpty();
     }
+    // What GitHub asks for beyond the schema.
+    for (JsonNode result : log.at("/runs/0/results")) {
+      JsonNode place = result.at("/locations/0/physicalLocation");
+      assertThat(place.at("/artifactLocation/uri").asText()).isNotEmpty();
+      assertThat(place.at("/region/startLine").asInt()).isPositive();
+      assertThat(result.has("suppressions")).isFalse();
+    }
+    for (JsonNode rule : log.at("/runs/0/tool/driver/rules")) {
+      for (String part : List.of("shortDescription", "fullDescription", "help")) {
+        assertThat(rule.at("/" + part + "/text").asText()).hasSizeBetween(1, 1024);
+      }
+    }
     return log.at("/runs/0");
   }
 
@@ -129,5 +141,12 @@ class ReportFormatsTest {
     assertThat(report("pdf").exitCode()).isEqualTo(2);
     assertThat(Ozz.run("report", "--workdir", dir, "--format=html", "--json").exitCode())
         .isEqualTo(2);
+  }
+
+  @Test
+  void sarifPlacesACrashWhoseStackHasNoLines() throws IOException {
+    Path folder = new SampleWork(dir).addFinding("bare", "sequential");
+    Files.writeString(folder.resolve("console.log"), "BUG: somewhere\n");
+    assertThat(validSarif().get("results")).hasSize(1);
   }
 }

@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.ozz.cli.Main;
-import dev.ozz.core.base.FileTrees;
+import dev.ozz.core.base.AtomicFiles;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -86,31 +86,35 @@ class SyzCommandTest {
   }
 
   @Test
-  void extractAsksTheHeadersAndLeavesTheTreeAlone(@TempDir Path tree) throws IOException {
-    Files.createDirectories(tree.resolve("include/uapi/asm-generic"));
-    Files.writeString(
-        tree.resolve("include/uapi/asm-generic/unistd.h"), "#include <asm/unistd_64.h>\n");
-    Files.writeString(tree.resolve("include/uapi/box.h"), "enum { BOX_GET = -2 };\n");
-    Files.writeString(
-        Files.createDirectories(tree.resolve("arch/x86/entry/syscalls")).resolve("syscall_64.tbl"),
-        "500\tcommon\tboxctl\tsys_boxctl\n");
+  @Tag("kernel")
+  void extractAsksTheHeadersOfTheKernelAndOfAModule(@TempDir Path module) throws IOException {
+    AtomicFiles.write(module.resolve("Kbuild"), "obj-m += box.o\n");
+    AtomicFiles.write(module.resolve("include/uapi/box.h"), "enum { BOX_GET = -2, box_put };\n");
     file(
         "box.txt",
         """
+        include <linux/fs.h>
+        include <linux/miscdevice.h>
         include <uapi/box.h>
         define BOX_TWICE BOX_GET * -2
         define BOX_BROKEN BOX_GONE + 1
-        boxctl(a const[BOX_GET], b const[BOX_TWICE], c const[BOX_GONE])
+        ioctl$box(a fd, b const[BOX_TWICE], c const[box_put], d flags[box_flags])
+        box_flags = BOX_GET, BOX_GONE, MISC_DYNAMIC_MINOR, O_NONBLOCK
         """);
-    List<String> before = FileTrees.files(tree);
-    assertThat(syz("extract", "--descriptions", dir, "--source", tree).exitCode()).isZero();
+    Run without = syz("extract", "--descriptions", dir);
+    assertThat(without.exitCode()).isEqualTo(2);
+    assertThat(without.err()).contains("uapi/box.h", "--module");
+    assertThat(syz("extract", "--descriptions", dir, "--module", module).exitCode()).isZero();
     assertThat(Files.readAllLines(dir.resolve("box.txt.const")))
         .endsWith(
             "BOX_BROKEN = ???",
             "BOX_GET = 18446744073709551614",
             "BOX_GONE = ???",
             "BOX_TWICE = 4",
-            "__NR_boxctl = 500");
-    assertThat(FileTrees.files(tree)).isEqualTo(before);
+            "MISC_DYNAMIC_MINOR = 255",
+            "O_NONBLOCK = 2048",
+            "__NR_ioctl = 16",
+            "box_put = 18446744073709551615");
+    assertThat(syz("check", "--descriptions", dir).exitCode()).isZero();
   }
 }

@@ -135,6 +135,14 @@ final class BuildTree implements AutoCloseable {
     wanted.put(name, Manifest.hash(content, isScript(content)));
   }
 
+  /** Files in memory have no mode, so a script is known by its first line. */
+  static void write(Path target, byte[] content) throws IOException {
+    Files.write(target, content);
+    if (isScript(content)) {
+      Files.setPosixFilePermissions(target, PosixFilePermissions.fromString("rwxr-xr-x"));
+    }
+  }
+
   private static boolean isScript(byte[] content) {
     return content.length > 1 && content[0] == '#' && content[1] == '!';
   }
@@ -173,10 +181,7 @@ final class BuildTree implements AutoCloseable {
     FileTrees.createParent(target);
     byte[] content = written.get(name);
     if (content != null) {
-      Files.write(target, content);
-      if (isScript(content)) {
-        Files.setPosixFilePermissions(target, PosixFilePermissions.fromString("rwxr-xr-x"));
-      }
+      write(target, content);
     } else if (!(mayLink && source.tree().immutable() && link(original, target))) {
       Files.copy(original, target, LinkOption.NOFOLLOW_LINKS);
       if (!Manifest.hash(target).equals(wanted.get(name))) {

@@ -4,6 +4,7 @@ import dev.ozz.core.base.Hash;
 import dev.ozz.core.base.Tools;
 import dev.ozz.core.site.SiteFiles;
 import dev.ozz.core.site.SiteTable;
+import dev.ozz.core.source.PatchedSource;
 import dev.ozz.core.source.SourceFiles;
 import dev.ozz.core.source.SourceFolder;
 import java.nio.file.Path;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class BuiltKernel implements Kernel {
   /** All but the out-of-tree modules. */
   record Base(
-      BuildContext context, KernelSpec spec, SourceFiles source, KernelImage image, Path executor)
+      BuildContext context, KernelSpec spec, PatchedSource source, KernelImage image, Path executor)
       implements SourceFiles {
     @Override
     public Optional<List<String>> lines(String file) {
@@ -44,7 +45,7 @@ final class BuiltKernel implements Kernel {
     source = new LayeredSource(base, sources);
     List<Path> loaded = new ArrayList<>(ModuleFiles.of(base.image().dir()));
     for (ModuleSource folder : sources) {
-      Path entry = folder.build(base.context(), base.image(), moduleEntries);
+      Path entry = new ModuleBuilder(base, folder).build(moduleEntries);
       moduleEntries.add(entry);
       for (Path object : ModuleFiles.of(entry)) {
         loaded.add(object);
@@ -123,7 +124,7 @@ final class BuiltKernel implements Kernel {
   public Kernel withModules(List<Path> kbuildFolders) {
     return new BuiltKernel(
         base,
-        Stream.concat(source.modules().stream(), kbuildFolders.stream().map(ModuleSource::new))
+        Stream.concat(source.modules().stream(), kbuildFolders.stream().map(ModuleSource::read))
             .toList());
   }
 

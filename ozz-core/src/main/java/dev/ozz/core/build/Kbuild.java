@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
@@ -37,10 +38,11 @@ record Kbuild(BuildContext context, Path tree, String subject, boolean usersInpu
   }
 
   /** Compiles with the pass, and reports the number of objects so far. */
-  void compile(List<String> arguments, IntConsumer onObjects) {
+  void compile(List<String> arguments, Map<String, String> environment, IntConsumer onObjects) {
     List<String> all = new ArrayList<>(List.of("CC=" + tree.resolve(WRAPPER)));
     all.addAll(arguments);
     Command make = context.baseline() ? make(all).env("OZZ_BASELINE", "yes") : make(all);
+    environment.forEach(make::env);
     run(
         make.env("OZZ_CLANG", context.toolchain().require("clang"))
             .env("OZZ_PASS", NativeTools.pass(context).toString())

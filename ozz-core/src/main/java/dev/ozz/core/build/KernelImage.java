@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntConsumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -107,7 +108,7 @@ record KernelImage(String key, Path dir) {
     tree.beginMake();
     boolean chosen = !spec.withModules(List.of()).equals(KernelSpec.smoke());
     new Kbuild(context, tree.dir(), "the kernel", chosen)
-        .compile(arguments, progress(context, tree, config));
+        .compile(arguments, Map.of(), progress(context, tree, config));
     tree.endMake();
   }
 

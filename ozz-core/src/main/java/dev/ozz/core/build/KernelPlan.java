@@ -7,15 +7,19 @@ import dev.ozz.core.kconfig.ConfigFile;
 import dev.ozz.core.kconfig.ConfigRequest;
 import dev.ozz.core.kconfig.KbuildGuards;
 import dev.ozz.core.source.ChangedLines;
+import dev.ozz.core.source.Overlay;
 import dev.ozz.core.source.PatchedSource;
 import dev.ozz.core.source.Patcher;
 import dev.ozz.core.source.SourceFiles;
 import dev.ozz.core.source.SourceTree;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A kernel whose inputs have been checked, and which may not be built yet. */
@@ -26,30 +30,42 @@ public final class KernelPlan {
   private final KernelSpec spec;
   private final ConfigRequest request;
   private final Patcher patcher;
+  private final List<Overlay> layers;
   private final PatchedSource source;
   private final List<ModuleSource> modules;
   private final @Nullable Path focusedConfig;
 
   /** The cheapest checks come first: unpacking the source may take a while. */
   KernelPlan(BuildContext context, KernelSpec spec) {
-    this(context, spec, new Patcher(context.cache(), context.progress()), null);
+    this(context, spec, null, null);
   }
 
   private KernelPlan(
-      BuildContext context, KernelSpec spec, Patcher patcher, @Nullable Path focusedConfig) {
+      BuildContext context,
+      KernelSpec spec,
+      @Nullable Patcher shared,
+      @Nullable Path focusedConfig) {
     this.context = context;
     this.spec = spec;
     request = ConfigRequest.of(spec.preset(), spec.configs(), context.kernel());
-    modules = spec.modules().stream().map(ModuleSource::new).toList();
-    this.patcher = patcher;
-    PatchedSource patched = new PatchedSource(SourceTree.open(spec.source(), context.entries()));
+    List<ModuleSource> folders = spec.modules().stream().map(ModuleSource::read).toList();
+    SourceTree tree = SourceTree.open(spec.source(), context.entries());
+    patcher = shared != null ? shared : new Patcher(tree, context.cache(), context.progress());
+    List<Overlay> patched =
+        Stream.concat(Stream.of(Overlay.of(tree)), folders.stream().map(ModuleSource::overlay))
+            .toList();
     for (String patch : spec.revert()) {
       patched = patcher.revert(patched, patch);
     }
     for (String patch : spec.apply()) {
       patched = patcher.apply(patched, patch);
     }
-    source = patched;
+    layers = patched;
+    source = new PatchedSource(tree, layers.get(0));
+    modules =
+        IntStream.range(0, folders.size())
+            .mapToObj(i -> folders.get(i).with(layers.get(i + 1)))
+            .toList();
     this.focusedConfig = focusedConfig;
   }
 
@@ -58,6 +74,7 @@ public final class KernelPlan {
     spec = plan.spec;
     request = plan.request;
     patcher = plan.patcher;
+    layers = plan.layers;
     source = plan.source;
     modules = plan.modules;
     this.focusedConfig = focusedConfig;
@@ -104,17 +121,17 @@ public final class KernelPlan {
 
   /** What {@code patch} changed. The source must already hold it. */
   public List<ChangedLines> changesOf(String patch) {
-    return patcher.changesOf(source, patch);
+    return patcher.changesOf(layers, patch);
   }
 
   /** How this plan's source differs from that of another plan for the same tree. */
   public List<ChangedLines> changesSince(KernelPlan earlier) {
-    return patcher.changesBetween(earlier.source, source);
+    return patcher.changesBetween(earlier.layers, layers);
   }
 
   /** The same for every copy of a patch, and another for any other patch. */
   public String patchId(String patch) {
-    return patcher.idOf(source, patch);
+    return patcher.idOf(patch);
   }
 
   /** The same tree, config and modules, with other patches. */
@@ -129,6 +146,11 @@ public final class KernelPlan {
 
   public KernelSpec spec() {
     return spec;
+  }
+
+  /** The headers of this source and these modules. The caller closes them. */
+  public KernelHeaders headers() throws IOException {
+    return KernelHeaders.open(context, source, modules);
   }
 
   /** Builds whatever the cache lacks. */

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Which kernel to build.
  *
- * @param source a kernel tree or a tar archive of one; null for Debian's
+ * @param source a kernel tree or a tar archive of one; null for the default
  * @param configs fragments or whole configs; later ones win
  * @param apply patch files, folders, commits or ranges, applied after {@code revert}
  * @param modules out-of-tree Kbuild folders, in load order
@@ -29,7 +29,7 @@ public record KernelSpec(
     modules = List.copyOf(modules);
   }
 
-  /** Debian's source with the smallest preset. */
+  /** The default source with the smallest preset. */
   public static KernelSpec smoke() {
     return new KernelSpec(null, DEFAULT_PRESET, List.of(), List.of(), List.of(), List.of());
   }

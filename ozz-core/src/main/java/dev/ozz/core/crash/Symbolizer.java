@@ -44,7 +44,10 @@ public final class Symbolizer {
         chains.putAll(lookUpIn(entry.getKey(), entry.getValue()));
       }
     } catch (OzzException | IOException e) {
-      LOG.warn("a stack stays without source lines: {}", e.getMessage());
+      // The end of a campaign interrupts whatever is under way.
+      if (!Thread.currentThread().isInterrupted()) {
+        LOG.warn("a stack stays without source lines: {}", e.getMessage());
+      }
     }
     return report.lines().map(line -> expand(line, chains)).collect(Collectors.joining());
   }

@@ -61,7 +61,9 @@ public record CampaignRequest(
     Progress progress = opener.progress();
     CallSelection calls = descriptions.select(enable, disable, config.calls(), kernel);
     Set<Syscall> frozen =
-        DescriptionSource.matching(config.calls().noMutate(), calls.descriptions());
+        SyzConfig.using(
+            "no_mutate_syscalls",
+            () -> DescriptionSource.matching(config.calls().noMutate(), calls.descriptions()));
     List<Seed> loaded = SeedLoader.load("Seeds", seeds, calls, progress);
     KernelPlan plan = limit.build(() -> opener.plan(kernel));
     Map<String, List<ChangedLines>> changes = limit.build(() -> changesIn(plan));

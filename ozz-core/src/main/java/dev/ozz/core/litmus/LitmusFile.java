@@ -25,20 +25,41 @@ public final class LitmusFile {
   private final Path path;
   private final @Nullable MatchResult result;
   private final Content content;
+  private final boolean malformed;
 
   private LitmusFile(Path path, @Nullable MatchResult result, Content content) {
+    this(path, result, content, false);
+  }
+
+  private LitmusFile(Path path, @Nullable MatchResult result, Content content, boolean malformed) {
+    this.malformed = malformed;
     this.path = path;
     this.result = result;
     this.content = content;
   }
 
-  /** Reads files, and every {@code .litmus} file under folders. A malformed one is bad input. */
+  /**
+   * Reads files, and every {@code .litmus} file under folders. A malformed file is bad input at
+   * once if it was named. One that was found has a {@link #fault}.
+   */
   public static List<LitmusFile> readAll(List<Path> paths) {
     return paths.stream()
         .flatMap(path -> Files.isDirectory(path) ? testsUnder(path).stream() : Stream.of(path))
         .distinct()
-        .map(path -> parse(path, UserFiles.read(path, "litmus test", MOST_BYTES)))
+        .map(path -> paths.contains(path) ? read(path) : readOrRefuse(path))
         .toList();
+  }
+
+  private static LitmusFile read(Path path) {
+    return parse(path, UserFiles.read(path, "litmus test", MOST_BYTES));
+  }
+
+  private static LitmusFile readOrRefuse(Path path) {
+    try {
+      return read(path);
+    } catch (OzzException e) {
+      return new LitmusFile(path, null, new Content.Refused(String.valueOf(e.getMessage())), true);
+    }
   }
 
   static LitmusFile parse(Path path, String text) {
@@ -90,6 +111,13 @@ public final class LitmusFile {
   /** Whether the result is flagged {@code DATARACE}, so that the LKMM promises nothing. */
   public boolean hasDataRace() {
     return result != null && result.group(2) != null;
+  }
+
+  /** Why a file that was found under a folder could not be read, if that is so. */
+  public Optional<String> fault() {
+    return malformed && content instanceof Content.Refused refused
+        ? Optional.of(refused.reason())
+        : Optional.empty();
   }
 
   Content content() {

@@ -44,12 +44,25 @@ final class Syntax {
     if (tokens.LA(1) != LitmusLexer.HEADER) {
       throw new Malformed(tokens.LT(1), "a litmus test starts with `C` and its name");
     }
+    if (hasSecondBlock()) {
+      throw new Unsupported("it has a block of C before its threads");
+    }
     LitmusParser parser = new ShallowParser(tokens);
     parser.removeErrorListeners();
     parser.addErrorListener(new FirstError(parser));
     LitmusParser.TestContext test = parser.test();
     checkDepth(test, 0);
     return test;
+  }
+
+  private boolean hasSecondBlock() {
+    return tokens.getTokens().stream()
+        .filter(token -> token.getChannel() == Token.DEFAULT_CHANNEL)
+        .map(Token::getType)
+        .dropWhile(type -> type != LitmusLexer.CLOSE)
+        .skip(1)
+        .limit(1)
+        .anyMatch(type -> type == LitmusLexer.OPEN);
   }
 
   static long number(TerminalNode literal) {

@@ -18,29 +18,42 @@ import dev.ozz.syzlang.type.Syscall;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The descriptions that programs are written against.
  *
- * @param folder null for the embedded ones
+ * @param folders as {@link DescriptionLoader#load(List)} takes them
  */
-public record DescriptionSource(@Nullable Path folder) {
+public record DescriptionSource(List<Path> folders) {
   /** The flags win over the config, but all that either disables is off. */
   public CallSelection select(
       List<String> enable, List<String> disable, SyzConfig.Calls config, KernelSpec kernel) {
     CallFilter filter =
-        new CallFilter(
+        filterOf(
                 enable.isEmpty() ? config.enable() : enable,
-                Stream.concat(disable.stream(), config.disable().stream()).toList(),
-                Calls.pseudoCalls())
+                Stream.concat(disable.stream(), config.disable().stream()).toList())
             .withMode(config.mode());
-    return OzzException.orBadInput(
-        () ->
-            CallSelection.of(
-                areMadeFor(kernel) ? DescriptionLoader.embedded() : descriptions(), filter));
+    Supplier<Descriptions> load =
+        () -> areMadeFor(kernel) ? DescriptionLoader.embedded() : descriptions();
+    Descriptions all =
+        config.descriptions().map(List::of).equals(Optional.of(folders))
+            ? SyzConfig.using("syzkaller", load)
+            : OzzException.orBadInput(load);
+    if (enable.isEmpty()) {
+      SyzConfig.using(
+          "enable_syscalls", () -> filterOf(config.enable(), List.of()).checkPatterns(all));
+    }
+    SyzConfig.using(
+        "disable_syscalls", () -> filterOf(List.of(), config.disable()).checkPatterns(all));
+    return OzzException.orBadInput(() -> CallSelection.of(all, filter));
+  }
+
+  private static CallFilter filterOf(List<String> enable, List<String> disable) {
+    return new CallFilter(enable, disable, Calls.pseudoCalls());
   }
 
   /** Every call that ozz can run. */
@@ -50,7 +63,7 @@ public record DescriptionSource(@Nullable Path folder) {
 
   /** Whether these are the smoke preset's own descriptions, which need no probing there. */
   public boolean areMadeFor(KernelSpec kernel) {
-    return folder == null
+    return folders.stream().allMatch(DescriptionLoader.BUILTIN::equals)
         && kernel.preset().equals(KernelSpec.DEFAULT_PRESET)
         && kernel.configs().isEmpty();
   }
@@ -92,6 +105,6 @@ public record DescriptionSource(@Nullable Path folder) {
   }
 
   public Descriptions descriptions() {
-    return folder == null ? DescriptionLoader.embeddedFull() : DescriptionLoader.load(folder);
+    return DescriptionLoader.load(folders);
   }
 }

@@ -117,6 +117,11 @@ public final class ProgramReproducer implements PairSearch.Listener {
   }
 
   @Override
+  public void truncated() {
+    progress.note("warning: only the start of a very long call is searched. Give it less to do");
+  }
+
+  @Override
   public void failed(Failure failure) {
     triage.add(failure, runner);
     Scenario scenario = failure.scenario();

@@ -5,7 +5,6 @@ import dev.ozz.core.crash.Crash;
 import dev.ozz.core.crash.CrashParser;
 import dev.ozz.core.model.BarrierOverride;
 import dev.ozz.core.site.SiteTable;
-import dev.ozz.core.vm.CallResult;
 import dev.ozz.core.vm.Guest;
 import dev.ozz.core.vm.Job;
 import dev.ozz.core.vm.JobResult;
@@ -18,15 +17,11 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One guest, and the ways in which the search runs jobs on it. One thread uses it at a time. */
 public final class JobRunner implements AutoCloseable {
   /** Enough to hide the round trip, and few enough to stop soon when asked. */
   public static final int BATCH = 32;
-
-  private static final Logger LOG = LoggerFactory.getLogger(JobRunner.class);
 
   private final Guest guest;
   private final CrashParser parser;
@@ -37,7 +32,6 @@ public final class JobRunner implements AutoCloseable {
   /** What all the runners of one guest know of it. */
   private static final class GuestState {
     private boolean used;
-    private boolean overflowed;
   }
 
   /** A job of a list that crashed the guest. */
@@ -85,13 +79,6 @@ public final class JobRunner implements AutoCloseable {
     List<JobResult> results =
         guest.run(jobs.stream().limit(BATCH).map(this::withDropped).toList(), sampler);
     state.used = results.get(results.size() - 1).survived();
-    if (!state.overflowed
-        && results.stream()
-            .flatMap(result -> result.calls().stream())
-            .anyMatch(CallResult::truncated)) {
-      state.overflowed = true;
-      LOG.warn("a call overflowed its profile or coverage buffer; only its start is used");
-    }
     return results;
   }
 

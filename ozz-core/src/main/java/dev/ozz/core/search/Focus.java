@@ -52,8 +52,7 @@ public final class Focus {
     table.forEach(site -> focus.add(site, named));
     if (!focus.isNarrow()) {
       throw OzzException.badInput(
-          "the filters of --syz-config match no instrumented access in this kernel. Check them,"
-              + " or give --focus instead.");
+          "\"focus_areas\" or \"cover_filter\" of --syz-config matches no instrumented access in this kernel. Check it, or give --focus instead.");
     }
     return focus;
   }

@@ -10,6 +10,7 @@ import dev.ozz.core.pair.CallPair;
 import dev.ozz.core.pair.Scenario;
 import dev.ozz.core.pair.TestProgram;
 import dev.ozz.core.runner.JobRunner;
+import dev.ozz.core.vm.CallResult;
 import dev.ozz.core.vm.Job;
 import dev.ozz.core.vm.JobResult;
 import dev.ozz.core.vm.TestReport;
@@ -44,6 +45,9 @@ public final class PairSearch {
     /** Comes before {@link #failed}, if the test failed. */
     default void tested(CallPair pair, Hint hint, JobResult result) {}
 
+    /** A call that ran in order filled a buffer, so only its start can be searched. */
+    default void truncated() {}
+
     /** Whether to start no more tests. */
     default boolean isOver() {
       return false;
@@ -65,6 +69,9 @@ public final class PairSearch {
 
   public JobResult runInOrder(TestProgram program, Job.Option... collect) {
     JobResult result = runner.run(Job.sequential(program.executable(), collect));
+    if (result.calls().stream().anyMatch(CallResult::truncated)) {
+      listener.truncated();
+    }
     runner
         .crashIn(result)
         .ifPresent(crash -> listener.failed(Failure.inOrder(crash, program, listener.tests())));

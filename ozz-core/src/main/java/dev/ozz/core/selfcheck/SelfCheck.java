@@ -52,13 +52,17 @@ public final class SelfCheck {
         folder -> {
           cache.trim(KIND, RESULTS_KEPT - 1);
           progress.status("checking the new kernel's primitives");
-          try (Guest guest = guests.get().start()) {
-            Files.write(folder.resolve("passed"), new SelfCheck(guest).run(kernel));
-          }
+          Files.write(folder.resolve("passed"), run(kernel, guests.get()));
         });
   }
 
-  /** Returns the names of the checks, all passed. */
+  /** Checks the kernel whatever the cache says, and returns the names of the checks, all passed. */
+  public static List<String> run(Kernel kernel, Guests guests) {
+    try (Guest guest = guests.start()) {
+      return new SelfCheck(guest).run(kernel);
+    }
+  }
+
   private List<String> run(Kernel kernel) {
     List<Check> checks = listing().lines().map(Check::parse).toList();
     List<String> faults = new ArrayList<>();

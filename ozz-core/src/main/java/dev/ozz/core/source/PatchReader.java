@@ -1,43 +1,41 @@
 package dev.ozz.core.source;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ozz.core.base.Cache;
 import dev.ozz.core.base.Command;
 import dev.ozz.core.base.FileTrees;
 import dev.ozz.core.base.OzzException;
-import dev.ozz.core.base.Text;
+import dev.ozz.core.base.Progress;
 import dev.ozz.core.base.UserFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
-import java.util.regex.Matcher;
+import java.util.Map;
 import java.util.regex.Pattern;
-import org.apache.commons.codec.DecoderException;
-import org.apache.commons.codec.net.QuotedPrintableCodec;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** Reads what a patch flag names: a patch, an mbox, a folder of them, a commit or a range. */
-record PatchReader(Path tree) {
-  private static final int MAX_BYTES = 64 << 20;
+/**
+ * Reads what a patch flag names: a patch, an mbox, a folder, a quilt series, a commit or a range.
+ */
+record PatchReader(Path tree, Cache cache, Progress progress) {
+  static final String SERIES = "series";
+
   private static final int MAX_COMMITS = 1000;
-  private static final Pattern MAIL_START = Pattern.compile("(?m)^(?=From \\S+ +\\w{3} \\w{3} )");
-  private static final Pattern SUBJECT = Pattern.compile("(?m)^Subject: (.*)");
-  private static final Pattern ENCODING =
-      Pattern.compile("(?im)^Content-Transfer-Encoding: *(quoted-printable|base64)");
-  private static final Pattern COVER_LETTER = Pattern.compile("\\[[^]]*\\b0+/\\d+].*");
+  private static final int MAX_SERIES_BYTES = 1 << 20;
+  private static final Pattern PATCH_FILE =
+      Pattern.compile("(?i).*\\.(patch|diff|mbo?x|eml)(\\.gz)?");
 
-  /** The patches in the order to apply them, without cover letters and replies. */
+  /** The patches in the order to apply them. */
   List<Patch> read(String argument) {
     Path path = Path.of(argument);
-    List<Patch> series = new ArrayList<>();
+    List<Patch> series;
     if (Files.isDirectory(path)) {
-      FileTrees.children(path).stream()
-          .filter(file -> file.toString().matches("(?i).*\\.(patch|diff|mbo?x|eml)"))
-          .forEach(file -> series.addAll(file(file)));
+      series = isQuiltSeries(path.resolve(SERIES)) ? quilt(path) : folder(path);
     } else {
-      series.addAll(Files.exists(path) ? file(path) : commits(argument));
+      series = Files.exists(path) ? fromMails(path, List.of(path), false) : commits(argument);
     }
     if (series.isEmpty()) {
       throw OzzException.badInput(
@@ -47,58 +45,56 @@ record PatchReader(Path tree) {
     return series;
   }
 
-  private List<Patch> file(Path file) {
-    byte[] bytes = UserFiles.bytes(file, "patch", MAX_BYTES);
-    // Only a byte order mark is trusted: without one, the bytes go to the tree as they are.
-    boolean marked = bytes.length > 0 && (bytes[0] & 0xff) >= 0xef;
-    return mails(file.toString(), marked ? Text.decode(bytes).getBytes(UTF_8) : bytes);
+  static boolean isQuiltSeries(Path file) {
+    return file.endsWith(SERIES) && Files.isRegularFile(file) && !Patch.isIn(Mailbox.text(file));
   }
 
-  private List<Patch> mails(String name, byte[] bytes) {
-    String text = new String(bytes, ISO_8859_1).replace("\r\n", "\n").replace('\r', '\n');
-    // Text copied from a terminal or a web page may gain a space at the end of every line.
-    if (text.lines().allMatch(line -> line.isEmpty() || line.endsWith(" "))) {
-      text = text.replace(" \n", "\n");
-    }
-    List<String> mails = MAIL_START.splitAsStream(text).toList();
-    List<Patch> patches = new ArrayList<>();
-    for (String mail : mails) {
-      Matcher found = SUBJECT.matcher(mail);
-      String subject = found.find() ? found.group(1) : "";
-      if (!COVER_LETTER.matcher(subject).matches()) {
-        String title = mails.size() > 1 ? name + " (" + subject + ")" : name;
-        List<FileDiff> diffs = DiffParser.parse(title, decoded(title, mail), this::inTree);
-        if (!diffs.isEmpty()) {
-          patches.add(new Patch(title, diffs));
+  /** A line names a patch, and may go on with options and a comment. */
+  private List<Patch> quilt(Path folder) {
+    List<Patch> series = new ArrayList<>();
+    for (String line :
+        UserFiles.read(folder.resolve(SERIES), "series", MAX_SERIES_BYTES).lines().toList()) {
+      List<String> words = List.of(line.replaceFirst("(^|\\s)#.*", "").strip().split("\\s+", -1));
+      if (!words.get(0).isEmpty()) {
+        Path file = folder.resolve(words.get(0));
+        List<Patch> patches = fromMails(file, List.of(file), false);
+        if (patches.isEmpty()) {
+          progress.note("warning: left out " + file + ": it holds no diff");
         }
+        series.addAll(words.contains("-R") ? Patch.reversed(patches) : patches);
       }
     }
-    return patches;
+    return series;
   }
 
-  private boolean inTree(String path) {
-    return SourceFolder.staysInside(path) && Files.exists(tree.resolve(path));
+  private List<Patch> folder(Path folder) {
+    List<Path> maildir =
+        Stream.of("cur", "new")
+            .flatMap(part -> FileTrees.children(folder.resolve(part)).stream())
+            .toList();
+    if (!maildir.isEmpty()) {
+      return fromMails(folder, maildir, false);
+    }
+    Map<Boolean, List<Path>> named =
+        FileTrees.children(folder).stream()
+            .filter(Files::isRegularFile)
+            .collect(
+                Collectors.partitioningBy(file -> PATCH_FILE.matcher(file.toString()).matches()));
+    named
+        .getOrDefault(false, List.of())
+        .forEach(
+            file ->
+                progress.note("warning: left out " + file + ": its name is not that of a patch"));
+    return fromMails(folder, named.getOrDefault(true, List.of()), true);
   }
 
-  private static String decoded(String name, String mail) {
-    int body = mail.indexOf("\n\n");
-    Matcher encoding = ENCODING.matcher(mail.substring(0, Math.max(0, body)));
-    if (!encoding.find()) {
-      return mail;
-    }
-    try {
-      String text = mail.substring(body);
-      byte[] bytes =
-          encoding.group(1).equalsIgnoreCase("base64")
-              ? Base64.getMimeDecoder().decode(text)
-              // The codec drops line ends that are not spelt out.
-              : QuotedPrintableCodec.decodeQuotedPrintable(
-                  text.replace("=\n", "").replace("\n", "=0A").getBytes(ISO_8859_1));
-      return new String(bytes, ISO_8859_1);
-    } catch (DecoderException | IllegalArgumentException e) {
-      throw OzzException.badInput(
-          "cannot decode the mail %s: %s. Save it again.".formatted(name, e.getMessage()), e);
-    }
+  private List<Patch> fromMails(Path argument, List<Path> files, boolean ordered) {
+    List<Mail> mails = new ArrayList<>();
+    files.forEach(file -> mails.addAll(Mailbox.split(file.toString(), Mailbox.text(file), cache)));
+    return new MailThread(argument.toString(), progress)
+        .patches(mails, ordered && files.size() > 1).stream()
+            .map(mail -> new Patch(mail.name(), mail.diff(), false))
+            .toList();
   }
 
   private List<Patch> commits(String revisions) {
@@ -131,16 +127,18 @@ record PatchReader(Path tree) {
           "%s has over %d commits. Check out the tree that you want, and give it as --source."
               .formatted(revisions, MAX_COMMITS));
     }
-    // Plumbing, whose output does not depend on the user's git settings.
     return commits.stream()
-        .flatMap(
-            commit ->
-                mails(
-                    "commit " + commit.substring(0, 12),
-                    git("diff-tree", "-p", "--root", "--diff-merges=first-parent", commit)
-                        .outputBytes())
-                    .stream())
+        .map(commit -> new Patch("commit " + commit.substring(0, 12), diffOf(commit), false))
+        .filter(patch -> Patch.isIn(patch.diff()))
         .toList();
+  }
+
+  /** Uses plumbing, whose output does not depend on the user's git settings. */
+  private String diffOf(String commit) {
+    return new String(
+        git("diff-tree", "-p", "--binary", "--root", "--diff-merges=first-parent", commit)
+            .outputBytes(),
+        ISO_8859_1);
   }
 
   private Command git(String... arguments) {

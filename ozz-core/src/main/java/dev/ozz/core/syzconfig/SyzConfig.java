@@ -1,5 +1,6 @@
 package dev.ozz.core.syzconfig;
 
+import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.Text;
 import dev.ozz.core.site.Site;
 import dev.ozz.syzlang.select.CallFilter;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * What ozz takes from a config of {@code syz-manager}. Paths in it are relative to the current
@@ -33,10 +35,22 @@ public record SyzConfig(
   /** The kernel, and the guests that run it. */
   public record Machine(
       Optional<Path> source,
+      String sourceKey,
       Optional<Path> config,
       Optional<Integer> guests,
       Optional<Long> memoryBytes,
       List<String> kernelArguments) {}
+
+  /** Runs a step that uses the value of a key, and names that key if the step refuses it. */
+  public static <T> T using(String key, Supplier<T> step) {
+    try {
+      return OzzException.orBadInput(step);
+    } catch (OzzException e) {
+      throw e.kind() == OzzException.Kind.BAD_INPUT
+          ? OzzException.badInput("\"" + key + "\" of --syz-config: " + e.getMessage(), e)
+          : e;
+    }
+  }
 
   /** The descriptions, and patterns for the calls among them. */
   public record Calls(
@@ -88,6 +102,7 @@ public record SyzConfig(
     }
     return new Machine(
         root.path("kernel_src").or(() -> objects),
+        root.path("kernel_src").isPresent() ? "kernel_src" : "kernel_obj",
         existing(objects, ".config", notes),
         vm.count("count"),
         given.map(mib -> (long) mib << 20),

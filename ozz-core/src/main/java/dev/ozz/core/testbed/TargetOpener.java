@@ -9,12 +9,14 @@ import dev.ozz.core.build.KernelSpec;
 import dev.ozz.core.model.BarrierOverride;
 import dev.ozz.core.selfcheck.SelfCheck;
 import dev.ozz.core.site.DroppedBarriers;
+import dev.ozz.core.vm.Accelerator;
 import dev.ozz.core.vm.GuestOptions;
 import dev.ozz.core.vm.Guests;
 import dev.ozz.core.vm.QemuGuests;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Builds kernels and gives them guests. Bad input is refused before any build.
@@ -53,8 +55,26 @@ public record TargetOpener(
   }
 
   private Guests guests(Kernel kernel, List<BarrierOverride> dropped, Progress listener) {
-    return QemuGuests.open(kernel, dropped, guestOptions, cache, listener)
+    return QemuGuests.open(kernel, dropped, afterTrial(kernel, listener), cache, listener)
         .withKernelArguments(kernelArguments);
+  }
+
+  /** Leaves KVM as a choice for {@code auto} only if it has passed its trial on this host. */
+  private GuestOptions afterTrial(Kernel kernel, Progress listener) {
+    if (!QemuGuests.mayChooseKvm(guestOptions)) {
+      return guestOptions;
+    }
+    GuestOptions tcg = guestOptions.with(GuestOptions.Accel.TCG);
+    Optional<String> objection =
+        new AcceleratorTrial(
+                kernel,
+                one -> QemuGuests.open(one, List.of(), tcg, cache, Progress.SILENT),
+                Accelerator.KVM)
+            .result(cache, progress)
+            .objection();
+    objection.ifPresent(
+        why -> listener.note("Guests run under TCG, since KVM failed its trial here: " + why));
+    return objection.isPresent() ? tcg : guestOptions;
   }
 
   /** Opens each other kernel once. */

@@ -22,4 +22,8 @@ public record GuestOptions(@Nullable Scheduler scheduler, Accel accel, int vms, 
     TCG,
     KVM
   }
+
+  public GuestOptions with(Accel other) {
+    return new GuestOptions(scheduler, other, vms, memoryBytes);
+  }
 }

@@ -1,10 +1,13 @@
 package dev.ozz.core.vm;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What this machine can give to guests. The JVM's figures already respect cgroup limits. */
 final class Host {
@@ -25,6 +28,20 @@ final class Host {
           && Files.isWritable(Path.of("/dev/kvm"));
     } catch (IOException e) {
       return false;
+    }
+  }
+
+  /** Changes with the machine, its processor and its kernel. A cache may be shared or moved. */
+  static String identity() {
+    try (Stream<String> processor = Files.lines(Path.of("/proc/cpuinfo"))) {
+      return Stream.concat(
+              Stream.of(
+                  Files.readString(Path.of("/proc/version")),
+                  Files.readString(Path.of("/proc/sys/kernel/hostname"))),
+              processor.filter(line -> line.matches("(model name|flags)\\s*:.*")).distinct())
+          .collect(Collectors.joining());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

@@ -21,7 +21,7 @@ record Machine(
     @Nullable Path firmware,
     Kernel kernel,
     long memoryBytes,
-    boolean kvm,
+    Accelerator accelerator,
     boolean exact,
     List<String> extraArguments) {
 
@@ -51,8 +51,12 @@ record Machine(
     return firmware != null;
   }
 
-  Machine with(boolean useKvm, boolean beExact) {
-    return new Machine(qemu, firmware, kernel, memoryBytes, useKvm, beExact, extraArguments);
+  boolean kvm() {
+    return accelerator == Accelerator.KVM;
+  }
+
+  Machine with(Accelerator other, boolean beExact) {
+    return new Machine(qemu, firmware, kernel, memoryBytes, other, beExact, extraArguments);
   }
 
   /** As high as it can lie: QEMU puts the initramfs at the very top. */
@@ -74,8 +78,7 @@ record Machine(
         command,
         "-object",
         "memory-backend-memfd,share=on,id=" + MEMORY_ID + ",size=" + memoryBytes);
-    // One thread of a test runs at a time, so a second host thread would only spin.
-    add(command, "-accel", kvm ? "kvm" : "tcg,thread=single,tb-size=256");
+    add(command, "-accel", accelerator.option());
     add(command, "-rtc", "clock=vm,base=2024-01-01T00:00:00");
     add(command, "-chardev", "stdio,id=console,signal=off", "-serial", "chardev:console");
     add(command, "-sandbox", "on,obsolete=deny,elevateprivileges=deny,spawn=deny");

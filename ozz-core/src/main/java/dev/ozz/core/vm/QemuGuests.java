@@ -1,6 +1,7 @@
 package dev.ozz.core.vm;
 
 import dev.ozz.core.base.Cache;
+import dev.ozz.core.base.Hash;
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.Progress;
 import dev.ozz.core.base.Tools;
@@ -86,7 +87,7 @@ public final class QemuGuests implements Guests {
             patched == null ? null : patched.firmware(),
             kernel,
             memory,
-            false,
+            Accelerator.TCG,
             false,
             List.of());
     return new QemuGuests(
@@ -111,6 +112,10 @@ public final class QemuGuests implements Guests {
     }
   }
 
+  public static boolean mayChooseKvm(GuestOptions options) {
+    return options.accel() == Accel.AUTO && Host.offersKvm();
+  }
+
   private static Machine accelerate(Machine emulated, Accel wanted, Progress progress) {
     if (wanted == Accel.TCG) {
       return emulated;
@@ -123,7 +128,7 @@ public final class QemuGuests implements Guests {
   }
 
   static Machine tryKvm(Machine emulated, Accel wanted, Duration trial, Progress progress) {
-    Machine accelerated = emulated.with(true, false);
+    Machine accelerated = emulated.with(Accelerator.KVM, false);
     try {
       BootedMachine.boot(accelerated, trial).close();
       return accelerated;
@@ -147,10 +152,20 @@ public final class QemuGuests implements Guests {
             machine.firmware(),
             machine.kernel(),
             machine.memoryBytes(),
-            machine.kvm(),
+            machine.accelerator(),
             machine.exact(),
             List.copyOf(arguments));
     return new QemuGuests(changed, dropped, limit);
+  }
+
+  /** The same guests under another accelerator, which is not tried first. */
+  public QemuGuests under(Accelerator accelerator) {
+    return new QemuGuests(machine.with(accelerator, false), dropped, limit);
+  }
+
+  /** Names this host and this QEMU, for what is known of how they run guests. */
+  public String hostIdentity() {
+    return Hash.of(Host.identity(), machine.qemu().toString());
   }
 
   /** The guest boots when it is first used. */
@@ -162,7 +177,8 @@ public final class QemuGuests implements Guests {
   @Override
   public Guest startExact() {
     // Only TCG counts instructions, and only a snapshot hides when the host's jobs arrived.
-    return new QemuGuest(machine.patched() ? machine.with(false, true) : machine, dropped);
+    return new QemuGuest(
+        machine.patched() ? machine.with(Accelerator.TCG, true) : machine, dropped);
   }
 
   @Override

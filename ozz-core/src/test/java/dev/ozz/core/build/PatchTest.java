@@ -6,14 +6,16 @@ import static dev.ozz.core.build.TinyLinux.diff;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ozz.core.base.Command;
 import dev.ozz.core.source.ChangedLines;
 import dev.ozz.core.source.SourceFiles;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -27,18 +29,6 @@ class PatchTest extends TinyLinuxTestBase {
     return linux.patched(List.of(), List.of(patch)).source();
   }
 
-  private String git(String... arguments) {
-    List<String> words =
-        new ArrayList<>(List.of("git", "-c", "user.name=t", "-c", "user.email=t@example.org"));
-    words.addAll(List.of(arguments));
-    return Command.of(words).in(linux.root).env("GIT_CONFIG_GLOBAL", "/dev/null").output();
-  }
-
-  private void commit(String subject) {
-    git("add", "-A");
-    git("commit", "-m", subject);
-  }
-
   static Stream<String> oneChange() {
     String diff = diff(5, "a = é");
     return Stream.of(
@@ -48,6 +38,7 @@ class PatchTest extends TinyLinuxTestBase {
         "\ufeff" + diff.replace("\n", "\r\n"),
         diff.replace(" a/", " ").replace(" b/", " "),
         diff.replace("a/fs/pipe.c", "linux.orig/fs/pipe.c.orig\t2024-01-01"),
+        diff.replace("\n", "\r"),
         diff.replace("-4,3 +4,3", "-20,3 +20,3"),
         "Subject: x\n\nWhy.\n---\n fs/pipe.c | 2 +-\n\n" + diff + "-- \n2.39.5\n",
         "Content-Transfer-Encoding: quoted-printable\n\n" + diff.replace("= é", "=3D =\n=C3=A9"),
@@ -64,17 +55,18 @@ class PatchTest extends TinyLinuxTestBase {
 
   @Test
   void revertsASeriesInEveryForm() {
-    git("init");
-    commit("base");
+    linux.git("init");
+    linux.commit("base");
     linux.source("fs/pipe.c", PIPE.replace("line 5\n", "line five\n"));
     linux.source("fs/new.c", "new\n");
-    commit("first");
+    linux.commit("first");
     linux.source("fs/pipe.c", PIPE.replace("line 5\n", "line V\n"));
-    git("mv", "fs/open.c", "fs/moved.c");
-    commit("second");
+    linux.git("mv", "fs/open.c", "fs/moved.c");
+    linux.commit("second");
     Path folder = linux.home.resolve("series");
-    git("format-patch", "--cover-letter", "-o", folder.toString(), "HEAD~2");
-    Path mbox = linux.file("mbox", git("format-patch", "--cover-letter", "--stdout", "HEAD~2"));
+    linux.git("format-patch", "--cover-letter", "-o", folder.toString(), "HEAD~2");
+    Path mbox =
+        linux.file("mbox", linux.git("format-patch", "--cover-letter", "--stdout", "HEAD~2"));
     for (Object series : List.of(folder, mbox, "HEAD~2..HEAD")) {
       SourceFiles source = revert(series);
       assertThat(source.lines("fs/pipe.c")).contains(PIPE.lines().toList());
@@ -83,7 +75,7 @@ class PatchTest extends TinyLinuxTestBase {
     }
     assertThat(revert("HEAD").line("fs/pipe.c", 5)).contains("sited line five");
     assertBadInput(() -> revert("no-such-commit"), "neither a file nor a commit");
-    assertThat(git("status", "--porcelain")).isEmpty();
+    assertThat(linux.git("status", "--porcelain")).isEmpty();
   }
 
   @Test
@@ -98,7 +90,7 @@ class PatchTest extends TinyLinuxTestBase {
   void showsTheFailingHunk() {
     String second = diff(20, "b").replace("-sited line 20", "-something else");
     Path patch = linux.file("a.patch", diff(5, "a") + second.substring(second.indexOf("@@")));
-    assertBadInput(() -> apply(patch), "a.patch", "hunk 2 of fs/pipe.c", "-something else");
+    assertBadInput(() -> apply(patch), "a.patch", "fs/pipe.c:19", "something else");
   }
 
   @Test
@@ -106,9 +98,9 @@ class PatchTest extends TinyLinuxTestBase {
     String diff = diff(5, "a");
     assertBadInput(() -> apply("missing.patch"), "no such file");
     assertBadInput(() -> apply(linux.file("a", "prose\n")), "holds no patch");
-    assertBadInput(() -> apply(linux.file("b", diff.substring(0, 65))), "middle of a hunk");
+    assertBadInput(() -> apply(linux.file("b", diff.substring(0, 65))), "corrupt patch at line");
     assertBadInput(() -> apply(linux.file("c", diff.replace("fs/", "../"))), "outside");
-    assertBadInput(() -> apply(linux.file("d", diff.replace("pipe", "x"))), "no file fs/x.c");
+    assertBadInput(() -> apply(linux.file("d", diff.replace("pipe", "x"))), "fs/x.c: No such file");
   }
 
   @Test
@@ -136,5 +128,64 @@ class PatchTest extends TinyLinuxTestBase {
         .isEqualTo(id);
     assertThat(linux.plan().patchId(linux.file("one/my.patch", diff(5, "b")).toString()))
         .isNotEqualTo(id);
+  }
+
+  @Test
+  void takesAGzippedMboxAndAQuiltSeries() throws IOException {
+    Path packed = linux.home.resolve("t.mbox.gz");
+    try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(packed))) {
+      out.write(("Subject: [PATCH] a\n\n" + diff(5, "a")).getBytes(UTF_8));
+    }
+    assertThat(apply(packed).line("fs/pipe.c", 5)).contains("a");
+
+    linux.file("patches/z", diff(5, "a"));
+    linux.file("patches/sub/undo.patch", diff(5, "a"));
+    linux.file("patches/b.patch", diff(5, "b"));
+    linux.file("patches/unlisted.patch", diff(20, "c"));
+    Path series =
+        linux.file(
+            "patches/series", "\ufeff# why\r\n z -p1 \r\n\r\nsub/undo.patch -R\r\nb.patch # last");
+    for (Path named : List.of(series, series.getParent())) {
+      assertThat(apply(named).lines("fs/pipe.c"))
+          .contains(PIPE.replace("sited line 5\n", "b\n").lines().toList());
+    }
+    assertBadInput(
+        () -> apply(linux.file("patches/series", "gone.patch\n")), "gone.patch", "no such file");
+  }
+
+  @Test
+  void reachesTheFilesOfAModule() {
+    Path module = linux.file("module/Makefile", "obj-m += m.o\n").getParent();
+    linux.file("module/m.c", PIPE);
+    String makefile = "--- a/Makefile\n+++ b/Makefile\n@@ -1 +1 @@\n-obj-m += m.o\n+obj-m += n.o\n";
+    for (String prefix : List.of("", "drivers/mine/")) {
+      String patch =
+          linux
+              .file(
+                  "m.patch",
+                  (diff(5, "a").replace("fs/pipe.c", "m.c") + makefile)
+                      .replaceAll(" ([ab])/", " $1/" + prefix))
+              .toString();
+      String both =
+          linux
+              .file("both.patch", diff(20, "b").replace("fs/pipe.c", "m.c") + diff(9, "c"))
+              .toString();
+      KernelPlan plan =
+          new KernelPlan(
+              linux.context(),
+              new KernelSpec(
+                  linux.root,
+                  "smoke",
+                  List.of(),
+                  List.of(patch, both),
+                  List.of(),
+                  List.of(module)));
+      assertThat(plan.source().lines("m.c").orElseThrow()).contains("a", "b");
+      assertThat(plan.source().line("Makefile", 1)).contains("obj-m += n.o");
+      assertThat(plan.source().line("fs/pipe.c", 9)).contains("c");
+      assertThat(plan.changesOf(patch))
+          .contains(new ChangedLines("m.c", 5, 1, List.of("sited line 5")));
+    }
+    assertThat(module.resolve("m.c")).hasContent(PIPE);
   }
 }

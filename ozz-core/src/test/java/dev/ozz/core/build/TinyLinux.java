@@ -2,6 +2,7 @@ package dev.ozz.core.build;
 
 import dev.ozz.core.base.AtomicFiles;
 import dev.ozz.core.base.Cache;
+import dev.ozz.core.base.Command;
 import dev.ozz.core.base.FileTrees;
 import dev.ozz.core.base.NativeSources;
 import dev.ozz.core.base.Progress;
@@ -124,5 +125,17 @@ final class TinyLinux {
          sited line %3$d
         """
         .formatted(line - 1, line, line + 1, replacement);
+  }
+
+  String git(String... arguments) {
+    List<String> words =
+        new ArrayList<>(List.of("git", "-c", "user.name=t", "-c", "user.email=t@example.org"));
+    words.addAll(List.of(arguments));
+    return Command.of(words).in(root).env("GIT_CONFIG_GLOBAL", "/dev/null").output();
+  }
+
+  void commit(String message) {
+    git("add", "-A");
+    git("commit", "-m", message);
   }
 }

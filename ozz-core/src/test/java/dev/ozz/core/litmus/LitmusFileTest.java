@@ -106,6 +106,7 @@ class LitmusFileTest {
         "int *r0 | u8 *r0 | line 12: unknown type u8",
         "(* two *) | while (1); | line 8: it has a loop",
         "1:r0=secret | 1:r9=secret | line 17: unknown name 1:r9",
+        "P0( | { #include <a.h> } P0( | it has a block of C before its threads",
         "C sample+1 | AArch64 sample | it is not written in C"
       })
   void saysWhyItCannotRunATest(String right, String wrong, String reason) {
@@ -131,5 +132,15 @@ class LitmusFileTest {
     } catch (OzzException e) {
       assertThat(e).hasMessageFindingMatch("^t.litmus:\\d+:\\d+: ");
     }
+  }
+
+  @Test
+  void aMalformedTestStopsNoOtherOfItsFolder(@TempDir Path folder) throws IOException {
+    Path odd = Files.writeString(folder.resolve("a.litmus"), TEST.replace("7);", "7) @"));
+    Files.writeString(folder.resolve("b.litmus"), TEST);
+    List<LitmusFile> files = LitmusFile.readAll(List.of(folder));
+    assertThat(files.get(0).fault().orElseThrow()).contains("a.litmus:7:26: unexpected `@`");
+    assertThat(files.get(1).content()).isInstanceOf(Content.Translated.class);
+    assertThatThrownBy(() -> LitmusFile.readAll(List.of(odd))).hasMessageContaining("7:26");
   }
 }

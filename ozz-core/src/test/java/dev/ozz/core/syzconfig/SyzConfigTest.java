@@ -49,6 +49,7 @@ class SyzConfigTest {
           .isEqualTo(
               new SyzConfig.Machine(
                   Optional.of(folder),
+                  "kernel_obj",
                   Optional.of(config),
                   Optional.of(3),
                   Optional.of(3L << 30),

@@ -34,7 +34,8 @@ class QemuFaultTest {
   private Machine pretend(String script) throws IOException {
     Path qemu = Files.writeString(folder.resolve("qemu"), "#!/bin/sh\n" + script + "\n");
     Files.setPosixFilePermissions(qemu, PosixFilePermissions.fromString("rwx------"));
-    return new Machine(qemu, null, Stage.KERNEL, 320 * Machine.MIB, false, false, List.of());
+    return new Machine(
+        qemu, null, Stage.KERNEL, 320 * Machine.MIB, Accelerator.TCG, false, List.of());
   }
 
   private static long runningQemus() {

@@ -11,7 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** One run of the compiler, over the files of one folder. */
+/** One run of the compiler, over one set of files. */
 final class Compilation {
   private static final int MAX_COMPOSITES = 200_000;
 
@@ -24,10 +24,10 @@ final class Compilation {
   private final List<CompositeType> composites = new ArrayList<>();
   private final List<CompositeCompiler> definitions = new ArrayList<>();
 
-  Compilation(List<DescriptionFile> allFiles, ConstantTable constants) {
+  Compilation(List<DescriptionFile> allFiles, List<Declaration> borrowed, ConstantTable constants) {
     this.files = allFiles.stream().filter(DescriptionFile::appliesToTarget).toList();
     this.constants = constants;
-    this.names = new Namespace(files);
+    this.names = new Namespace(files, borrowed);
     this.sets = new FlagSets(names, constants);
     this.resources = new ResourceTable(names, constants);
   }

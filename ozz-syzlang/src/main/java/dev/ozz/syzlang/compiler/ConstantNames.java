@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds the constants that a description file needs. */
@@ -13,8 +14,8 @@ final class ConstantNames {
   private ConstantNames() {}
 
   /**
-   * The numbers of its calls, what it defines, and each name with a capital letter that is not a
-   * type, a set, a field or a template's parameter.
+   * The numbers of its calls, what it defines, and each name that stands for a number or has a
+   * capital letter, unless it is a type, a set, a field or a template's parameter.
    *
    * @param declared the names that all files of the folder declare
    */
@@ -41,9 +42,16 @@ final class ConstantNames {
       } else {
         terms.addAll(((Declaration.FlagSet) declaration).members());
       }
+      boolean listsNumbers =
+          declaration instanceof Declaration.FlagSet
+              || declaration instanceof Declaration.ResourceKind;
+      Set<String> numbers =
+          terms.stream()
+              .flatMap(term -> listsNumbers ? namesIn(term) : constantsIn(term))
+              .collect(Collectors.toSet());
       terms.stream()
           .flatMap(ConstantNames::namesIn)
-          .filter(name -> name.chars().anyMatch(Character::isUpperCase))
+          .filter(name -> numbers.contains(name) || name.chars().anyMatch(Character::isUpperCase))
           .filter(name -> !own.contains(name) && !declared.contains(name))
           .filter(name -> !name.equals("PTR_SIZE"))
           .forEach(names::add);
@@ -58,6 +66,12 @@ final class ConstantNames {
       terms.add(member.type());
       terms.addAll(member.attributes());
     }
+  }
+
+  private static Stream<String> constantsIn(Term term) {
+    return term.isName() && term.text().equals("const")
+        ? term.arguments().stream().limit(1).flatMap(ConstantNames::namesIn)
+        : term.arguments().stream().flatMap(ConstantNames::constantsIn);
   }
 
   private static Stream<String> namesIn(Term term) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What one description file needs from the kernel's headers.
@@ -31,7 +32,7 @@ public record ConstantRequest(
               }
             });
     Set<String> declared =
-        files.stream()
+        Stream.concat(files.stream(), DescriptionLoader.embeddedDescriptionFiles().stream())
             .flatMap(file -> file.declarations().stream())
             .map(Declaration::name)
             .collect(Collectors.toSet());

@@ -35,6 +35,11 @@ final class ConstantTable {
     return entry == null ? OptionalLong.empty() : OptionalLong.of(entry.value());
   }
 
+  /** Takes the values that this table lacks. */
+  void fillFrom(ConstantTable other) {
+    other.entries.forEach(entries::putIfAbsent);
+  }
+
   void add(String path, byte[] content) {
     Matcher oldName = OLD_NAME.matcher(path);
     boolean coversTarget = !oldName.find() || oldName.group(1).equals(Descriptions.ARCHITECTURE);

@@ -3,6 +3,7 @@ package dev.ozz.syzlang.compiler;
 import dev.ozz.syzlang.type.Descriptions;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /**
  * One parsed description file.
@@ -28,5 +29,15 @@ record DescriptionFile(
 
   boolean hasMeta(String word) {
     return meta.stream().anyMatch(term -> term.is(word));
+  }
+
+  DescriptionFile keeping(Predicate<Declaration> wanted) {
+    return new DescriptionFile(
+        path,
+        meta,
+        includes,
+        includeFolders,
+        defines,
+        declarations.stream().filter(wanted).toList());
   }
 }

@@ -16,10 +16,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads and compiles descriptions. */
 public final class DescriptionLoader {
+  /** Stands for the embedded descriptions, in a list of folders. */
+  public static final Path BUILTIN = Path.of("builtin");
+
   private static final String RESOURCES = "/dev/ozz/syzlang/linux/";
   private static final List<String> EMBEDDED =
       List.of(
@@ -56,10 +60,7 @@ public final class DescriptionLoader {
   }
 
   private static final class EmbeddedFull {
-    static final Descriptions INSTANCE =
-        compile(
-            "the embedded descriptions",
-            embeddedFiles(Stream.concat(EMBEDDED.stream(), EMBEDDED_FOR_FULL.stream())));
+    static final Descriptions INSTANCE = compile("the embedded descriptions", allEmbeddedFiles());
   }
 
   private DescriptionLoader() {}
@@ -76,29 +77,75 @@ public final class DescriptionLoader {
 
   /** Loads a syzkaller checkout, or any folder of {@code .txt} and {@code .const} files. */
   public static Descriptions load(Path folder) {
-    Path found = descriptionFolder(folder);
-    return compile("the descriptions in " + found, read(found));
+    return load(List.of(folder));
+  }
+
+  /**
+   * Loads folders as one set. {@link #BUILTIN} among them adds the embedded calls, and no folder at
+   * all stands for those alone. A type that no folder declares is taken from the embedded set.
+   */
+  public static Descriptions load(List<Path> folders) {
+    List<Path> found =
+        folders.stream()
+            .filter(one -> !one.equals(BUILTIN))
+            .map(DescriptionLoader::descriptionFolder)
+            .distinct()
+            .toList();
+    if (found.isEmpty()) {
+      return embeddedFull();
+    }
+    Map<String, byte[]> files = new HashMap<>();
+    found.forEach(folder -> files.putAll(read(folder)));
+    Parsed users = Parsed.of(files);
+    Parsed embedded = Parsed.of(allEmbeddedFiles());
+    Borrowing borrowing = new Borrowing(users.descriptions(), embedded.descriptions());
+    boolean whole = folders.contains(BUILTIN);
+    List<Declaration> borrowed = whole ? List.of() : borrowing.neededBy(users.descriptions());
+    if (whole || !borrowed.isEmpty()) {
+      users.constants().fillFrom(embedded.constants());
+    }
+    users.descriptions().addAll(whole ? borrowing.all() : List.of());
+    String places = found.stream().map(Path::toString).collect(Collectors.joining(" and "));
+    return users.compile(
+        "the descriptions in " + places + (whole ? " and the embedded ones" : ""), borrowed);
   }
 
   /** Compiles files that are already read; each is a description or, by its name, constants. */
   public static Descriptions compile(String origin, Map<String, byte[]> files) {
-    ConstantTable constants = new ConstantTable();
-    List<DescriptionFile> descriptions = new ArrayList<>();
-    new TreeMap<>(files)
-        .forEach(
-            (path, content) -> {
-              if (path.endsWith(".const")) {
-                constants.add(path, content);
-              } else {
-                descriptions.add(DescriptionParser.parse(path, content));
-              }
-            });
-    try {
-      return new Compilation(descriptions, constants).run(origin);
-    } catch (ArithmeticException e) {
-      throw new SyzlangException(
-          "a type in " + origin + " is too large to measure. Shorten its arrays.", e);
+    return Parsed.of(files).compile(origin, List.of());
+  }
+
+  private record Parsed(List<DescriptionFile> descriptions, ConstantTable constants) {
+    static Parsed of(Map<String, byte[]> files) {
+      Parsed parsed = new Parsed(new ArrayList<>(), new ConstantTable());
+      new TreeMap<>(files)
+          .forEach(
+              (path, content) -> {
+                if (path.endsWith(".const")) {
+                  parsed.constants.add(path, content);
+                } else {
+                  parsed.descriptions.add(DescriptionParser.parse(path, content));
+                }
+              });
+      return parsed;
     }
+
+    Descriptions compile(String origin, List<Declaration> borrowed) {
+      try {
+        return new Compilation(descriptions, borrowed, constants).run(origin);
+      } catch (ArithmeticException e) {
+        throw new SyzlangException(
+            "a type in " + origin + " is too large to measure. Shorten its arrays.", e);
+      }
+    }
+  }
+
+  static List<DescriptionFile> embeddedDescriptionFiles() {
+    return Parsed.of(allEmbeddedFiles()).descriptions();
+  }
+
+  private static Map<String, byte[]> allEmbeddedFiles() {
+    return embeddedFiles(Stream.concat(EMBEDDED.stream(), EMBEDDED_FOR_FULL.stream()));
   }
 
   static Path descriptionFolder(Path folder) {

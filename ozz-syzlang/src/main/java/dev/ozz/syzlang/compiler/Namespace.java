@@ -32,10 +32,11 @@ final class Namespace {
   private final Map<String, Declaration.FlagSet> sets = new HashMap<>();
   private final Map<String, Declaration.Call> calls = new HashMap<>();
 
-  Namespace(List<DescriptionFile> files) {
+  Namespace(List<DescriptionFile> files, List<Declaration> borrowed) {
     DescriptionParser.parse("built in", BUILT_IN.getBytes(ISO_8859_1))
         .declarations()
         .forEach(this::add);
+    borrowed.forEach(this::add);
     files.forEach(file -> file.declarations().forEach(this::add));
   }
 

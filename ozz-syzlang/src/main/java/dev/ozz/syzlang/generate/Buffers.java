@@ -56,6 +56,7 @@ final class Buffers {
           new Value.Data(type, type.isEnumerated() ? choices.pick(type.values()) : word() + end);
       case FILENAME -> new Value.Data(type, choices.pick(FILES) + end);
       case GLOB -> new Value.Data(type, literalPrefix(type.values()) + end);
+      case ALGORITHM -> AlgorithmFamily.of("", choices).fill(type, choices);
       case IMAGE -> new Value.Data(type, "");
       case BLOB, MACHINE_CODE -> blob(type);
     };

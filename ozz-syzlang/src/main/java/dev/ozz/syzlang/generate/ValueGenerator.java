@@ -85,17 +85,33 @@ final class ValueGenerator {
       int index = choices.below(union.fields().size());
       return new Value.Choice(union, index, field(union.fields().get(index), direction), true);
     }
-    List<Value> parts = new ArrayList<>();
     if (type instanceof StructType struct) {
-      struct.fields().forEach(field -> parts.add(field(field, direction)));
-      return new Value.Struct(struct, parts);
+      return struct(struct, direction);
     }
+    List<Value> parts = new ArrayList<>();
     ArrayType array = (ArrayType) type;
     long count = Math.min(array.count().min() + extraElements(array), array.count().max());
     while (parts.size() < count) {
       parts.add(generate(array.element(), direction));
     }
     return new Value.Array(array, parts);
+  }
+
+  /** An algorithm's type and its name must go together. */
+  private Value struct(StructType struct, Direction direction) {
+    List<Value> parts = new ArrayList<>();
+    AlgorithmFamily family = null;
+    for (Field field : struct.fields()) {
+      if (field.type() instanceof BufferType buffer
+          && buffer.kind() == BufferType.Kind.ALGORITHM
+          && field.directionWithin(direction) != Direction.OUT) {
+        family = family == null ? AlgorithmFamily.of(struct.name(), choices) : family;
+        parts.add(family.fill(buffer, choices));
+      } else {
+        parts.add(field(field, direction));
+      }
+    }
+    return new Value.Struct(struct, parts);
   }
 
   private int extraElements(ArrayType array) {

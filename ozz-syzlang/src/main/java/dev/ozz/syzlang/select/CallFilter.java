@@ -67,9 +67,11 @@ public final class CallFilter {
         : name.equals(pattern) || Syscall.baseNameOf(name).equals(pattern);
   }
 
-  void checkPatterns(Descriptions descriptions) {
+  /** Returns this filter if each of its patterns matches a call. */
+  public CallFilter checkPatterns(Descriptions descriptions) {
     enable.forEach(pattern -> checkPattern(descriptions, pattern, true));
     disable.forEach(pattern -> checkPattern(descriptions, pattern, false));
+    return this;
   }
 
   private static void checkPattern(Descriptions descriptions, String pattern, boolean enabling) {

@@ -19,6 +19,8 @@ public record BufferType(
     STRING,
     FILENAME,
     GLOB,
+    /** The type or the name of a cryptographic algorithm. */
+    ALGORITHM,
     MACHINE_CODE,
     IMAGE
   }
@@ -29,7 +31,10 @@ public record BufferType(
   }
 
   public boolean isText() {
-    return kind == Kind.STRING || kind == Kind.FILENAME || kind == Kind.GLOB;
+    return kind == Kind.STRING
+        || kind == Kind.FILENAME
+        || kind == Kind.GLOB
+        || kind == Kind.ALGORITHM;
   }
 
   /** Whether a program may hold nothing but one of the values. */

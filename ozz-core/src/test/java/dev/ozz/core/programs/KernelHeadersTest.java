@@ -1,12 +1,16 @@
-package dev.ozz.syzlang.extract;
+package dev.ozz.core.programs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.ozz.syzlang.SyzlangException;
+import dev.ozz.core.base.Cache;
+import dev.ozz.core.base.Progress;
+import dev.ozz.core.build.KernelBuilder;
+import dev.ozz.core.build.KernelHeaders;
+import dev.ozz.core.build.KernelSpec;
 import dev.ozz.syzlang.compiler.ConstantRequest;
 import dev.ozz.syzlang.compiler.DescriptionLoader;
-import dev.ozz.syzlang.testing.Fixtures;
+import dev.ozz.syzlang.type.Descriptions;
 import dev.ozz.syzlang.type.StructType;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,16 +22,14 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-/** Holds descriptions to the UAPI headers of Debian's Linux 6.12. */
+/** Holds descriptions to the headers of the default kernel. */
 @Tag("long")
 class KernelHeadersTest {
-  private static final Path TARBALL = Path.of("/usr/src/linux-source-6.12.tar.xz");
-
   /** The KVM ones are padded by {@code size[120]}; the others leave out C's last member. */
   private static final Set<String> DESCRIBED_DIFFERENTLY =
       Set.of(
@@ -40,19 +42,32 @@ class KernelHeadersTest {
 
   private static ConstantExtractor extractor;
 
+  private static KernelHeaders headers;
+  private static Descriptions syzkaller;
+
   @BeforeAll
-  static void unpackHeaders(@TempDir Path tree, @TempDir Path scratch) throws Exception {
-    assumeTrue(Files.exists(TARBALL), "install linux-source-6.12");
-    List<String> tar = new ArrayList<>(List.of("tar", "xf", TARBALL.toString(), "--wildcards"));
-    tar.addAll(List.of("--strip-components=1", "*/include/uapi", "*/syscall_64.tbl"));
-    assertThat(new ProcessBuilder(tar).directory(tree.toFile()).start().waitFor()).isZero();
-    extractor = new ConstantExtractor(new UapiHeaders(tree, scratch, "gcc"));
+  static void prepareHeaders() throws Exception {
+    headers =
+        new KernelBuilder(Cache.standard(), Progress.SILENT).plan(KernelSpec.smoke()).headers();
+    extractor = new ConstantExtractor(headers, true);
+  }
+
+  @AfterAll
+  static void releaseHeaders() {
+    headers.close();
+  }
+
+  private static Path checkout() {
+    Path folder = Path.of(System.getProperty("ozz.shared"), "syzkaller");
+    assumeTrue(Files.isDirectory(folder), "needs a syzkaller checkout in ../shared");
+    return folder;
   }
 
   @Test
   void embeddedConstantsAreThoseOfTheHeaders() throws Exception {
     List<ConstantRequest> requests =
-        ConstantRequest.forFolder(Path.of("src/main/resources/dev/ozz/syzlang/linux"));
+        ConstantRequest.forFolder(
+            Path.of("../ozz-syzlang/src/main/resources/dev/ozz/syzlang/linux"));
     assertThat(requests).hasSize(DescriptionLoader.embeddedFull().files());
     for (ConstantRequest request : requests) {
       assertThat(Path.of(request.description() + ".const"))
@@ -63,9 +78,10 @@ class KernelHeadersTest {
   /** A struct is compared if C has one of its name, with members of the same names and sizes. */
   @Test
   void syzkallersStructsLieAsTheCCompilerSays() throws Exception {
+    syzkaller = DescriptionLoader.load(checkout());
     List<String> agreed = new ArrayList<>();
     Map<String, String> differing = new TreeMap<>();
-    for (ConstantRequest file : ConstantRequest.forFolder(Fixtures.shared("syzkaller"))) {
+    for (ConstantRequest file : ConstantRequest.forFolder(checkout())) {
       List<StructType> structs = fixedStructsOf(file.description());
       Map<String, Long> facts = measureInC(file, structs);
       for (StructType struct : structs) {
@@ -90,7 +106,7 @@ class KernelHeadersTest {
   }
 
   private static List<StructType> fixedStructsOf(Path file) {
-    return Fixtures.syzkaller().composites().stream()
+    return syzkaller.composites().stream()
         .filter(type -> type instanceof StructType && !type.isVariable())
         .filter(type -> type.origin().startsWith(file + ":") && !type.name().contains("$"))
         .map(StructType.class::cast)
@@ -117,16 +133,13 @@ class KernelHeadersTest {
             struct + "__offset" + i, "__builtin_offsetof(struct " + struct + ", " + field + ")");
       }
     }
-    List<String> headers = new ArrayList<>();
-    for (String header : structs.isEmpty() ? List.<String>of() : file.includes()) {
-      headers.add(header);
-      if (!compiles(file, headers)) {
-        headers.remove(headers.size() - 1);
-      }
-    }
     ConstantRequest request =
         new ConstantRequest(
-            file.description(), headers, List.of(), questions, List.copyOf(questions.keySet()));
+            file.description(),
+            file.includes(),
+            file.includeFolders(),
+            questions,
+            List.copyOf(questions.keySet()));
     return extractor
         .extract(request)
         .text()
@@ -134,16 +147,5 @@ class KernelHeadersTest {
         .filter(line -> line.matches("\\w+ = \\d+"))
         .map(line -> line.split(" = ", 2))
         .collect(Collectors.toMap(pair -> pair[0], pair -> Long.parseLong(pair[1])));
-  }
-
-  /** Descriptions also name headers that are internal to the kernel, or newer than this one. */
-  private static boolean compiles(ConstantRequest file, List<String> headers) throws Exception {
-    try {
-      extractor.extract(
-          new ConstantRequest(file.description(), headers, List.of(), Map.of(), List.of()));
-      return true;
-    } catch (SyzlangException e) {
-      return false;
-    }
   }
 }
