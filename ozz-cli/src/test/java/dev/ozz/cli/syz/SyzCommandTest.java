@@ -93,13 +93,14 @@ class SyzCommandTest {
     file(
         "box.txt",
         """
+        include <linux/eventpoll.h>
         include <linux/fs.h>
         include <linux/miscdevice.h>
         include <uapi/box.h>
         define BOX_TWICE BOX_GET * -2
         define BOX_BROKEN BOX_GONE + 1
         ioctl$box(a fd, b const[BOX_TWICE], c const[box_put], d flags[box_flags])
-        box_flags = BOX_GET, BOX_GONE, MISC_DYNAMIC_MINOR, O_NONBLOCK
+        box_flags = BOX_GET, BOX_GONE, EPOLL_CTL_MOD, MISC_DYNAMIC_MINOR, O_NONBLOCK
         """);
     Run without = syz("extract", "--descriptions", dir);
     assertThat(without.exitCode()).isEqualTo(2);
@@ -111,6 +112,7 @@ class SyzCommandTest {
             "BOX_GET = 18446744073709551614",
             "BOX_GONE = ???",
             "BOX_TWICE = 4",
+            "EPOLL_CTL_MOD = 3",
             "MISC_DYNAMIC_MINOR = 255",
             "O_NONBLOCK = 2048",
             "__NR_ioctl = 16",

@@ -70,6 +70,11 @@ public final class KernelHeaders implements AutoCloseable {
         .sorted();
   }
 
+  public boolean has(String header) {
+    return FOLDERS.stream()
+        .anyMatch(folder -> Files.exists(tree.dir().resolve(folder).resolve(header)));
+  }
+
   /** {@code includeFolders} are absolute, or relative to the kernel's source. */
   public Outcome compile(String source, List<String> includeFolders) {
     List<String> words = new ArrayList<>(List.of(context.toolchain().require("clang")));

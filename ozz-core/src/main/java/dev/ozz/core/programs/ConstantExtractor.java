@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Asks the C compiler for the constants of a description file. */
@@ -21,6 +22,8 @@ public final class ConstantExtractor {
 
   private static final Pattern FAILED_CONSTANT = Pattern.compile("constants:(\\d+):\\d+: error: ");
   private static final Pattern VALUE = Pattern.compile("@ozz_(\\d+) = .*global i64 (-?\\d+)\\b");
+
+  private static final String UAPI = "uapi/";
 
   private final KernelHeaders kernel;
   private final boolean lenient;
@@ -45,7 +48,11 @@ public final class ConstantExtractor {
   public Extracted extract(ConstantRequest request) {
     List<String> folders = new ArrayList<>(request.includeFolders());
     folders.add(String.valueOf(request.description().toAbsolutePath().getParent()));
-    List<String> headers = new ArrayList<>(request.includes());
+    List<String> headers =
+        request.includes().stream()
+            .flatMap(this::withUapiPart)
+            .distinct()
+            .collect(Collectors.toCollection(ArrayList::new));
     List<String> names = new ArrayList<>(request.names());
     List<String> leftOut = new ArrayList<>();
     while (true) {
@@ -55,7 +62,9 @@ public final class ConstantExtractor {
         return table(request.names(), names, outcome.lines(), leftOut);
       }
       Optional<String> header = named(FAILED_HEADER, firstError(outcome), headers).findFirst();
-      if (header.isPresent() && lenient) {
+      if (header.isPresent() && hasOtherPart(header.get(), headers)) {
+        headers.remove(header.get());
+      } else if (header.isPresent() && lenient) {
         headers.remove(header.get());
         leftOut.add(header.get());
       } else if (header.isPresent()
@@ -65,6 +74,19 @@ public final class ConstantExtractor {
                 .formatted(request.description(), String.join("\n", firstError(outcome))));
       }
     }
+  }
+
+  /**
+   * A name may stand for two headers, of which the kernel's does not always include the UAPI one.
+   */
+  private Stream<String> withUapiPart(String header) {
+    return kernel.has(UAPI + header) ? Stream.of(header, UAPI + header) : Stream.of(header);
+  }
+
+  /** One of the two is enough. Many of the kernel's own compile only after certain others. */
+  private static boolean hasOtherPart(String header, List<String> headers) {
+    return headers.contains(
+        header.startsWith(UAPI) ? header.substring(UAPI.length()) : UAPI + header);
   }
 
   /** The first error, after the includes that led to it. */

@@ -30,13 +30,18 @@ import org.junit.jupiter.api.Test;
 /** Holds descriptions to the headers of the default kernel. */
 @Tag("long")
 class KernelHeadersTest {
-  /** The KVM ones are padded by {@code size[120]}; the others leave out C's last member. */
+  /**
+   * The KVM ones are padded by {@code size[120]}; those of 9P are its packed wire format; the
+   * others leave out C's last member.
+   */
   private static final Set<String> DESCRIBED_DIFFERENTLY =
       Set.of(
           "drm_syncobj_timeline_wait",
           "drm_syncobj_wait",
           "kvm_svm_nested_state_hdr",
           "kvm_vmx_nested_state_hdr",
+          "p9_qid",
+          "p9_rstatfs",
           "rdma_ucm_accept",
           "rdma_ucm_connect");
 
