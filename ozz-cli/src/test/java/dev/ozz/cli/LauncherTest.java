@@ -147,4 +147,13 @@ class LauncherTest {
         .contains("--no-install-recommends jre\n")
         .endsWith("Run: sudo apt-get install jre");
   }
+
+
+  @Test
+  void namesNoPackageOnASystemWithoutApt() {
+    FileTrees.delete(dir.resolve("bin/apt-get"));
+    FileTrees.delete(dir.resolve("bin/flex"));
+    assertThat(said(launcher("fuzz"), 7)).doesNotContain("flex-pkg");
+  }
+
 }
