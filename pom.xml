@@ -83,6 +83,10 @@
           <version>3.5.4</version>
           <configuration>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <!-- As the launcher sets it, or Java cannot open a path that is not ASCII. -->
+            <environmentVariables>
+              <LC_ALL>C.UTF-8</LC_ALL>
+            </environmentVariables>
             <systemPropertyVariables>
               <ozz.root>${ozz.root}</ozz.root>
               <ozz.shared>${ozz.shared}</ozz.shared>
