@@ -131,9 +131,12 @@ Operation accessOf(CallBase &Call, const Operands &Ops, StringRef Text,
   Op.Address = Ops.Memory;
   Op.BitIndex = IsBit ? Ops.FirstInteger : nullptr;
   const DataLayout &Layout = Call.getModule()->getDataLayout();
-  Op.Size = ConstantInt::get(
-      Type::getInt64Ty(Call.getContext()),
-      Op.BitIndex ? 8 : uint64_t(Layout.getTypeStoreSize(Ops.MemoryType)));
+  Op.StandsForLong = Writes && !IsBit && Primitive.contains("_bit");
+  Op.Size =
+      ConstantInt::get(Type::getInt64Ty(Call.getContext()),
+                       Op.BitIndex || Op.StandsForLong
+                           ? 8
+                           : uint64_t(Layout.getTypeStoreSize(Ops.MemoryType)));
   return Op;
 }
 
@@ -163,6 +166,7 @@ void classifyAssembly(CallBase &Call, const Chain &C,
                       SmallVectorImpl<Operation> &Found) {
   static const Regex Spin("^(rep;? *nop|pause)$");
   static const Regex Hidden("(^|[^[:alnum:]_])(call|rep|mov|stos|out|wrmsr)");
+  static const Regex CallsUserAccess("call __(get|put)_user");
   StringRef Text = assemblyText(Call);
   if (Text.empty() || markOf(Text) == "keep")
     return;
@@ -183,7 +187,7 @@ void classifyAssembly(CallBase &Call, const Chain &C,
   if (Locked || Text.contains("mfence"))
     Found.push_back({&Call, OZZ_KIND_BARRIER, OZZ_ORDER_FULL, OZZ_SITE_LOCK});
   if (Locked || MayFault || Ops.Writes || opensUserAccess(Text) ||
-      (Ops.ClobbersMemory && Hidden.match(Text)))
+      CallsUserAccess.match(Text) || (Ops.ClobbersMemory && Hidden.match(Text)))
     Found.push_back({&Call, OZZ_KIND_OPAQUE});
 }
 

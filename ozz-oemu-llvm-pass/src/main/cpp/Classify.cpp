@@ -2,7 +2,6 @@
 #include "Classify.h"
 
 #include "Assembly.h"
-#include "Heads.h"
 #include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Config/llvm-config.h"
@@ -53,6 +52,17 @@ Operation access(Instruction &I, ozz_kind Kind, ozz_order Order, Value *Address,
   return Op;
 }
 
+/// Where user memory is closed again, if the copy follows \p Check directly.
+Instruction *endOfUserCopy(Instruction &Check) {
+  bool Opened = false;
+  for (Instruction *I = Check.getNextNode(); I; I = I->getNextNode()) {
+    Opened |= opensUserAccess(assemblyText(*I));
+    if (closesUserAccess(assemblyText(*I)))
+      return Opened && !I->isTerminator() ? I : nullptr;
+  }
+  return nullptr;
+}
+
 void classifyCall(CallBase &Call, const Chain &C,
                   SmallVectorImpl<Operation> &Found) {
   auto Range = [&](ozz_kind Kind, unsigned Address, unsigned Size,
@@ -81,8 +91,11 @@ void classifyCall(CallBase &Call, const Chain &C,
     Range(OZZ_KIND_LOAD, 0, 1, OZZ_SITE_PINNED);
   if (Name == "kasan_check_write" &&
       (Inside("instrument_copy_from_user_before") ||
-       Inside("instrument_copy_from_user")))
-    Range(OZZ_KIND_STORE, 0, 1, OZZ_SITE_PINNED);
+       Inside("instrument_copy_from_user"))) {
+    Instruction *Until = endOfUserCopy(Call);
+    Range(OZZ_KIND_STORE, 0, 1, Until ? 0 : OZZ_SITE_PINNED);
+    Found.back().Until = Until;
+  }
 }
 
 void classify(Instruction &I, Source &Src, SmallVectorImpl<Operation> &Found) {
@@ -157,12 +170,12 @@ bool isPlain(const Operation &Op) {
 
 } // namespace
 
-SmallVector<Operation> findOperations(Function &F, Source &Src) {
+SmallVector<Operation> findOperations(Function &F, const Heads &Trails,
+                                      Source &Src) {
   // Code from another front end, such as Rust's, has no KASAN attribute.
   static const bool Everything = getenv("OZZ_INSTRUMENT_ALL");
   bool Checked = F.hasFnAttribute(Attribute::SanitizeAddress);
   bool Blind = !Checked && !Everything;
-  DenseSet<const Value *> Heads = findHeads(F);
   auto UserAccess = findUserAccess(F);
 
   SmallVector<Operation> Candidates;
@@ -190,7 +203,9 @@ SmallVector<Operation> findOperations(Function &F, Source &Src) {
     Op.Flags |= flagsOf(C) | (Blind ? OZZ_SITE_PINNED : 0);
     if (Checked && Op.Address && !(Op.Flags & OZZ_SITE_PER_CPU))
       Op.Flags |= OZZ_SITE_CHECKED;
-    if (Op.Kind != OZZ_KIND_STORE && Heads.contains(Op.At))
+    // Only the callback of a scalar load can tell the two trails apart.
+    if (Op.Kind != OZZ_KIND_STORE &&
+        (Trails.contains(Op.At) || (!Op.ByValue && Trails.isReturned(Op.At))))
       Op.Flags |= OZZ_SITE_HEAD;
     Found.push_back(Op);
   }
@@ -199,6 +214,15 @@ SmallVector<Operation> findOperations(Function &F, Source &Src) {
                  {&*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca(),
                   OZZ_KIND_OPAQUE, OZZ_ORDER_PLAIN, OZZ_SITE_PINNED});
   return Found;
+}
+
+SmallVector<Instruction *> findLeadingResults(Function &F, const Heads &Trails,
+                                              Source &Src) {
+  SmallVector<Instruction *> Calls;
+  for (Instruction &I : instructions(F))
+    if (Trails.usesResultOf(I) && !isUnseen(Src.chainOf(I)))
+      Calls.push_back(&I);
+  return Calls;
 }
 
 } // namespace ozz

@@ -8,12 +8,16 @@ using namespace llvm;
 
 namespace ozz {
 
-static bool onlyComputes(const Instruction &I) {
+bool onlyComputes(const Instruction &I) {
   if (const auto *Intrinsic = dyn_cast<IntrinsicInst>(&I))
     return Intrinsic->doesNotAccessMemory();
   return isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst,
              PHINode, GetElementPtrInst, FreezeInst, ExtractValueInst,
              InsertValueInst>(I);
+}
+
+static bool isNarrow(const Type *T) {
+  return T->isIntegerTy() && T->getIntegerBitWidth() <= 32;
 }
 
 static bool endsTrail(const Instruction &I) {
@@ -27,19 +31,33 @@ static bool endsTrail(const Instruction &I) {
   return I.isTerminator() && !isa<ReturnInst, IndirectBrInst>(I);
 }
 
-DenseSet<const Value *> findHeads(const Function &F) {
-  DenseSet<const Value *> Heads;
-  SmallVector<const Instruction *> Work;
-  for (const Instruction &I : instructions(F))
-    if (!onlyComputes(I) && !endsTrail(I))
-      Work.push_back(&I);
+/// The values from which the operands of \p Work are computed.
+static DenseSet<const Value *> feeding(SmallVector<const Instruction *> Work) {
+  DenseSet<const Value *> Found;
   while (!Work.empty())
     for (const Value *Operand : Work.pop_back_val()->operand_values()) {
       const auto *Maker = dyn_cast<Instruction>(Operand);
-      if (Maker && Heads.insert(Maker).second && onlyComputes(*Maker))
+      if (Maker && Found.insert(Maker).second && onlyComputes(*Maker))
         Work.push_back(Maker);
     }
-  return Heads;
+  return Found;
+}
+
+Heads::Heads(const Function &F) {
+  SmallVector<const Instruction *> Users, Returns;
+  for (const Instruction &I : instructions(F))
+    if (isa<ReturnInst>(I) && isNarrow(F.getReturnType()))
+      Returns.push_back(&I);
+    else if (!onlyComputes(I) && !endsTrail(I))
+      Users.push_back(&I);
+  Addressing = feeding(std::move(Users));
+  Returned = feeding(std::move(Returns));
+}
+
+bool Heads::usesResultOf(const Instruction &I) const {
+  const auto *Call = dyn_cast<CallInst>(&I);
+  return Call && !Call->isInlineAsm() && !isa<IntrinsicInst>(I) &&
+         isNarrow(I.getType()) && contains(&I);
 }
 
 } // namespace ozz

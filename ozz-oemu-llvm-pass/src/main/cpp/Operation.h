@@ -21,6 +21,13 @@ struct Operation {
   llvm::WeakTrackingVH BitIndex = nullptr;
   /// Whether the runtime makes the access itself, in place of the instruction.
   bool ByValue = false;
+  /// A bit operation on one byte. Other CPUs update the whole long.
+  bool StandsForLong = false;
+  /// For a copy from user memory: the instruction after which it is done.
+  llvm::Instruction *Until = nullptr;
+  /// The constants that its callback gets, as ozz_site.h has them.
+  uint64_t Word = 0;
+  uint64_t Origins = 0;
 };
 
 } // namespace ozz

@@ -21,7 +21,9 @@ enum ozz_when {
 
 enum ozz_action {
 	OZZ_ACTION_DELAY_STORE,
-	OZZ_ACTION_READ_OLD_VALUE
+	OZZ_ACTION_READ_OLD_VALUE,
+	/* The read is made after the write at which its thread next switches. */
+	OZZ_ACTION_READ_LATE
 };
 
 /* The other thread runs when @thread gets here. Occurrences count from 1. */
@@ -34,13 +36,16 @@ struct ozz_point {
 	ozz_word cpu;
 };
 
-/* One delay_store_at or read_old_value_at. */
+/* One access to reorder. */
 struct ozz_request {
 	ozz_word thread;
 	ozz_word site;
 	ozz_word occurrence;
 	ozz_word action;
-	/* How many stores an old load steps back over; 0 is all it may. */
+	/*
+	 * How many stores an old load steps back over; 0 is all it may. For a long
+	 * copy, the offset of the part that is delayed.
+	 */
 	ozz_word steps;
 };
 

@@ -82,6 +82,9 @@ enum ozz_change {
 	OZZ_CHANGE_INSERT_WMB,
 	OZZ_CHANGE_INSERT_RMB,
 	OZZ_CHANGE_INSERT_MB,
+	/* A scalar store becomes a release, or a scalar load an acquire. */
+	OZZ_CHANGE_STRENGTHEN,
+	OZZ_CHANGE_APPEND_MB,
 };
 
 struct ozz_override {
@@ -230,6 +233,8 @@ enum ozz_event_flag {
 	OZZ_SITE_UNCHANGED = 0x2000,
 	/* Only in a pair: the thread could be moved to another CPU here. */
 	OZZ_SITE_MOVABLE = 0x4000,
+	/* Only in a pair: its address may come from what the other thread stored. */
+	OZZ_SITE_DEPENDENT = 0x8000,
 };
 
 struct ozz_reordering {

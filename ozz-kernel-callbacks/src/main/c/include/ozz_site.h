@@ -23,6 +23,8 @@ enum ozz_kind {
 	/* Code that reads or writes memory which the pass cannot name. */
 	OZZ_KIND_OPAQUE,
 	OZZ_KIND_SPIN,
+	/* Only in a profile: the next write does not depend on this read's value. */
+	OZZ_KIND_UNUSED_READ,
 };
 
 enum ozz_order {
@@ -53,6 +55,30 @@ enum ozz_site_flag {
 	OZZ_SITE_CHECKED = 0x800,
 	/* The address is an offset into this CPU's per-CPU area. */
 	OZZ_SITE_PER_CPU = 0x1000,
+};
+
+/*
+ * The origins of a scalar load: a second constant, which says what its address
+ * depends on. A slot is where the runtime keeps a time. Slot 0 is none.
+ */
+enum ozz_origins_layout {
+	OZZ_ORIGIN_SLOT_BITS = 12,
+	/* The slot that is to hold what the loaded value depends on. */
+	OZZ_ORIGIN_VALUE_SHIFT = 0,
+	/* The slot that is to hold what the function's arguments may depend on. */
+	OZZ_ORIGIN_ENTRY_SHIFT = 12,
+	/* The slots of the values that the address is computed from. */
+	OZZ_ORIGIN_SOURCES_SHIFT = 24,
+	OZZ_ORIGIN_SOURCES = 3,
+	/* A bit: the address may depend on any earlier head. */
+	OZZ_ORIGIN_ANY_SHIFT = 60,
+	/* A bit: the value may be returned as a narrow integer. */
+	OZZ_ORIGIN_RETURNED_SHIFT = 61,
+};
+
+enum ozz_offer_limit {
+	/* How many earlier reads one store may overtake. */
+	OZZ_OFFERED_READS = 4,
 };
 
 #endif

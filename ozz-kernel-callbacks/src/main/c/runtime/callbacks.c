@@ -9,16 +9,22 @@
 #include <linux/export.h>
 
 #include "callbacks.h"
+#include "dependencies.h"
 #include "emulator.h"
 #include "jobs.h"
+#include "late.h"
 #include "migration.h"
+#include "never_reordered.h"
 #include "outsiders.h"
+#include "store_buffer.h"
 #include "trace.h"
 #include "turns.h"
 #include "watch.h"
 
 bool ozz_armed __read_mostly;
 EXPORT_SYMBOL(ozz_armed);
+bool ozz_follows_values __read_mostly;
+EXPORT_SYMBOL(ozz_follows_values);
 
 /* Declared only inside mm/kasan. */
 bool kasan_check_range(const void *address, size_t size, bool write, unsigned long caller);
@@ -90,6 +96,20 @@ static __always_inline void check(const struct ozz_access *access)
 				  ozz_kind_of(access->word) != OZZ_KIND_LOAD, _RET_IP_);
 }
 
+/* Other code has run since @access began. Returns whether the test goes on. */
+static __always_inline bool resume(struct ozz_thread *thread, const struct ozz_access *access)
+{
+	/* KASAN checked the access before the switch, and would miss a free during it. */
+	check(access);
+	if (READ_ONCE(ozz_test.running) != thread)
+		return false;
+	settle(thread);
+	/* A copy has yet to read its source, which it accounted for before the switch. */
+	if (thread->open_count)
+		thread->floor = ozz_test.clock;
+	return true;
+}
+
 static bool begin_watched(struct ozz_thread *thread, struct ozz_access *access)
 {
 	enum ozz_kind kind = ozz_kind_of(access->word);
@@ -100,20 +120,47 @@ static bool begin_watched(struct ozz_thread *thread, struct ozz_access *access)
 			return false;
 		access->word = ozz_reword(access->word, kind, OZZ_ORDER_ONCE);
 	}
+	if (changes & 1 << OZZ_CHANGE_STRENGTHEN)
+		access->word =
+			ozz_reword(access->word, kind,
+				   kind == OZZ_KIND_LOAD ? OZZ_ORDER_ACQUIRE : OZZ_ORDER_RELEASE);
 	access->occurrence = ++access->watch->runs[thread->index];
 	insert_barriers(thread, changes);
-	if (is_point(thread, access, OZZ_WHEN_BEFORE) &&
-	    ozz_reach(thread, access, OZZ_WHEN_BEFORE)) {
-		/* KASAN checked the access before the switch, and would miss a free during it. */
-		check(access);
-		if (READ_ONCE(ozz_test.running) != thread)
+	return !is_point(thread, access, OZZ_WHEN_BEFORE) ||
+	       !ozz_reach(thread, access, OZZ_WHEN_BEFORE) || resume(thread, access);
+}
+
+/* Commits the other thread's pending RMWs and unlocks that @access must follow. */
+static noinline bool follow_hidden_updates(struct ozz_thread *thread,
+					   const struct ozz_access *access)
+{
+	struct ozz_thread *other = ozz_other(thread);
+
+	if (!ozz_buffer_precedes(other, access))
+		return true;
+	if (other->late.taken) {
+		ozz_await_late_read(thread);
+		if (!resume(thread, access))
 			return false;
-		settle(thread);
-		/* A copy has yet to read its source, which it accounted for before the switch. */
-		if (thread->open_count)
-			thread->floor = ozz_test.clock;
 	}
+	if (other->hidden)
+		ozz_buffer_commit_hidden(other, access);
 	return true;
+}
+
+/* The history knows each page by one address. What lies in the next page goes unseen. */
+static noinline void use_first_address(struct ozz_thread *thread, struct ozz_access *access)
+{
+	unsigned long first = ozz_first_address(access->address);
+	unsigned long room = PAGE_SIZE - offset_in_page(first);
+
+	if (first != access->address && access->size > room) {
+		ozz_emulate_opaque(thread, 0);
+		thread->floor = ozz_test.clock;
+		access->size = room;
+		access->clipped = true;
+	}
+	access->address = first;
 }
 
 /* Returns whether the emulator and the log are still to hear of @access. */
@@ -123,16 +170,29 @@ static __always_inline bool begin(struct ozz_thread *thread, struct ozz_access *
 
 	if (ozz_order_of(access->word) == OZZ_ORDER_PLAIN &&
 	    ozz_on_stack(thread, access->address)) {
-		ozz_emulate_own_stack(thread, access->word);
+		if (unlikely(thread->late.open))
+			ozz_late_pass(thread, access);
+		ozz_emulate_own_stack(thread, access);
 		if (ozz_logs_own_stack && !ozz_test.paired)
 			ozz_trace_event(thread, access->word, access->address, 0);
 		return false;
 	}
 	watch = ozz_watch_slot(ozz_site_of(access->word));
-	if (likely(!watch->site))
+	if (unlikely(watch->site)) {
+		access->watch = watch;
+		if (!begin_watched(thread, access))
+			return false;
+	}
+	if (unlikely(ozz_in_vmalloc_area(access->address)))
+		use_first_address(thread, access);
+	if (unlikely(thread->late.open))
+		ozz_late_pass(thread, access);
+	if (!ozz_test.paired)
 		return true;
-	access->watch = watch;
-	return begin_watched(thread, access);
+	if (thread->profile)
+		access->dependent =
+			access->size && ozz_address_time(thread, access) > thread->floor;
+	return !ozz_other(thread)->pending_count || follow_hidden_updates(thread, access);
 }
 
 static bool changed_nothing(const struct ozz_thread *thread, const struct ozz_access *access)
@@ -140,6 +200,8 @@ static bool changed_nothing(const struct ozz_thread *thread, const struct ozz_ac
 	const u64 *replaced = thread->replaced;
 	unsigned long granule;
 
+	if (!ozz_is_saved(thread, access) || access->size > OZZ_LONGEST_TRACKED)
+		return false;
 	ozz_for_each_granule(granule, access) {
 		if ((*replaced++ ^ ozz_peek(granule)) &
 		    ozz_mask(granule, access->address, access->size))
@@ -162,9 +224,10 @@ static u64 circumstances(const struct ozz_thread *thread, const struct ozz_acces
 	/* Locks that readers can share count those above the first byte. */
 	if (updates_lock(access->word) && thread->lock_byte != ozz_load(access->address, 1))
 		flags |= OZZ_SITE_EXCLUSIVE;
-	if ((kind == OZZ_KIND_STORE || kind == OZZ_KIND_RMW) && thread->saved &&
-	    changed_nothing(thread, access))
+	if ((kind == OZZ_KIND_STORE || kind == OZZ_KIND_RMW) && changed_nothing(thread, access))
 		flags |= OZZ_SITE_UNCHANGED;
+	if (access->dependent)
+		flags |= OZZ_SITE_DEPENDENT;
 	return flags;
 }
 
@@ -181,13 +244,15 @@ static __always_inline void end(struct ozz_thread *thread, const struct ozz_acce
 	else if (ozz_order_of(access->word) != OZZ_ORDER_PLAIN &&
 		 unlikely(++thread->idle_loads % OZZ_SPINNING_LOADS == 0))
 		ozz_spin(thread);
+	if (access->watch && (access->watch->changes & 1 << OZZ_CHANGE_APPEND_MB))
+		insert_barriers(thread, 1 << OZZ_CHANGE_INSERT_MB);
 	if (is_point(thread, access, OZZ_WHEN_AFTER))
 		ozz_reach(thread, access, OZZ_WHEN_AFTER);
 }
 
-u64 ozz_load_in_full(unsigned long address, unsigned long size, u64 word)
+u64 ozz_load_in_full(unsigned long address, unsigned long size, u64 word, u64 origins)
 {
-	struct ozz_access access = { address, size, word };
+	struct ozz_access access = { address, size, word, .origins = origins };
 	struct ozz_thread *thread;
 	u64 value;
 
@@ -208,7 +273,7 @@ u64 ozz_load_in_full(unsigned long address, unsigned long size, u64 word)
 
 void ozz_store_in_full(unsigned long address, unsigned long size, u64 word, u64 value)
 {
-	struct ozz_access access = { address, size, word };
+	struct ozz_access access = { address, size, word, .origins = OZZ_ANY_ORIGIN };
 	struct ozz_thread *thread;
 
 	check(&access);
@@ -229,15 +294,34 @@ void ozz_store_in_full(unsigned long address, unsigned long size, u64 word, u64 
 	ozz_leave(thread);
 }
 
+/* An update of a word whose last one is hidden would be lost, or find a free lock held. */
+static void meet_as_outsider(struct ozz_access *access)
+{
+	int i;
+
+	for (i = 0; i < OZZ_THREADS && ozz_kind_of(access->word) == OZZ_KIND_RMW; i++) {
+		const struct ozz_thread *thread = &ozz_test.threads[i];
+
+		if (!READ_ONCE(thread->hidden) || !thread->pending_count || ozz_test.crashed)
+			continue;
+		if (ozz_in_vmalloc_area(access->address))
+			access->address = ozz_first_address(access->address);
+		if (ozz_buffer_precedes(thread, access))
+			ozz_outsider_waits();
+	}
+}
+
 /* For accesses that the runtime cannot make itself: assembly, RMWs and copies. */
 void ozz_access_begin(unsigned long address, unsigned long size, u64 word)
 {
-	struct ozz_access access = { address, size, word };
+	struct ozz_access access = { address, size, word, .origins = OZZ_ANY_ORIGIN };
 	struct ozz_thread *thread = enter(word);
 	u64 unused;
 
-	if (!thread)
+	if (!thread) {
+		meet_as_outsider(&access);
 		return;
+	}
 	if (word & OZZ_SITE_PER_CPU)
 		access.address += this_cpu_read(this_cpu_off);
 	if (size && thread->open_count < ARRAY_SIZE(thread->open) && begin(thread, &access)) {
@@ -286,14 +370,14 @@ void ozz_event(u64 word)
 
 	if (!thread) {
 		if (kind == OZZ_KIND_SPIN)
-			ozz_outsider_spins();
+			ozz_outsider_waits();
 		return;
 	}
 	if (begin(thread, &access)) {
 		if (kind == OZZ_KIND_BARRIER)
 			ozz_emulate_barrier(thread, word);
 		else if (kind == OZZ_KIND_OPAQUE)
-			ozz_emulate_opaque(thread);
+			ozz_emulate_opaque(thread, word);
 		end(thread, &access);
 		if (kind == OZZ_KIND_SPIN)
 			ozz_spin(thread);
@@ -301,3 +385,32 @@ void ozz_event(u64 word)
 	ozz_leave(thread);
 }
 EXPORT_SYMBOL(ozz_event);
+
+/* The narrow result of the call that has just returned may reach an address. */
+void ozz_result_leads(void)
+{
+	struct ozz_thread *thread = READ_ONCE(ozz_test.running);
+
+	if (ozz_is_caller(thread) && !thread->inside)
+		ozz_follow_result(thread);
+}
+EXPORT_SYMBOL(ozz_result_leads);
+
+/* Nothing has used the values of these reads, and the write that follows does not. */
+void ozz_offer_reads(u64 first, u64 second, u64 third, u64 fourth)
+{
+	struct ozz_thread *thread = READ_ONCE(ozz_test.running);
+	const u64 words[OZZ_OFFERED_READS] = { first, second, third, fourth };
+	int i;
+
+	if (!ozz_is_caller(thread) || thread->inside)
+		return;
+	ozz_go_inside(thread);
+	for (i = 0; i < OZZ_OFFERED_READS && words[i]; i++) {
+		thread->late.offered |=
+			ozz_site_of(words[i]) == ozz_site_of(thread->late.read.word);
+		ozz_trace_event(thread, OZZ_KIND_UNUSED_READ, ozz_site_of(words[i]), 0);
+	}
+	ozz_leave(thread);
+}
+EXPORT_SYMBOL(ozz_offer_reads);

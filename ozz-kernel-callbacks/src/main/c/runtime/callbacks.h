@@ -12,14 +12,18 @@
 /* So many marked loads with no write between them are a loop that waits. */
 #define OZZ_SPINNING_LOADS 4096
 
-u64 ozz_load_value(unsigned long address, unsigned long size, u64 word);
+u64 ozz_load_value(unsigned long address, unsigned long size, u64 word, u64 origins);
 void ozz_store_value(unsigned long address, unsigned long size, u64 word, u64 value);
 void ozz_access_begin(unsigned long address, unsigned long size, u64 word);
 void ozz_access_end(u64 word, u64 succeeded);
 void ozz_event(u64 word);
 
+/* These only while ozz_follows_values is set. */
+void ozz_result_leads(void);
+void ozz_offer_reads(u64 first, u64 second, u64 third, u64 fourth);
+
 /* What the first two do with an access for which they have no short cut. */
-u64 ozz_load_in_full(unsigned long address, unsigned long size, u64 word);
+u64 ozz_load_in_full(unsigned long address, unsigned long size, u64 word, u64 origins);
 void ozz_store_in_full(unsigned long address, unsigned long size, u64 word, u64 value);
 
 /* For hooks: the running thread if that is the caller, else NULL. */

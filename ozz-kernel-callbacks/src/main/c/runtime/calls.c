@@ -61,7 +61,15 @@ static void collect(struct ozz_thread *thread, struct task_struct *task, unsigne
 
 static void arm(struct ozz_thread *thread, const struct ozz_plan *plan)
 {
+	int i;
+
 	ozz_watch_reset(plan, ozz_channel_at(ozz_job->overrides), ozz_job->override_count);
+	ozz_follows_values = plan && thread->profile;
+	for (i = 0; i < OZZ_THREADS; i++) {
+		ozz_test.threads[i].reads_old = ozz_watch_requests(i, OZZ_ACTION_READ_OLD_VALUE);
+		ozz_follows_values |= ozz_test.threads[i].reads_old ||
+				      ozz_watch_requests(i, OZZ_ACTION_READ_LATE);
+	}
 	ozz_test.result = ozz_job_result();
 	ozz_start(thread, plan);
 }
@@ -165,6 +173,7 @@ bool ozz_end_calls(void)
 
 	ozz_watches_outsiders = false;
 	forget_calls();
+	ozz_follows_values = false;
 	left_blocked = false;
 	return any;
 }

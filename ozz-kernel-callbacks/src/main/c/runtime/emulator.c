@@ -7,8 +7,10 @@
 #include <linux/limits.h>
 #include <linux/moduleparam.h>
 
+#include "dependencies.h"
 #include "emulator.h"
 #include "history.h"
+#include "late.h"
 #include "never_reordered.h"
 #include "store_buffer.h"
 #include "trace.h"
@@ -19,20 +21,15 @@ core_param(ozz_sabotage, ozz_sabotage, uint, 0);
 
 static void raise_floor(struct ozz_thread *thread, u32 time)
 {
-	if (!(ozz_sabotage & OZZ_IGNORE_WINDOW))
+	if (!ozz_sabotaged(OZZ_IGNORE_WINDOW))
 		thread->floor = max(thread->floor, time);
-}
-
-static void follow_dependency(struct ozz_thread *thread, u32 time)
-{
-	if (!(ozz_sabotage & OZZ_IGNORE_DEPENDENCY))
-		raise_floor(thread, time);
 }
 
 void ozz_fence(struct ozz_thread *thread)
 {
 	ozz_buffer_flush(thread);
 	raise_floor(thread, ozz_test.clock);
+	thread->saved.size = 0;
 }
 
 /* Context: The other thread is not running. */
@@ -63,7 +60,7 @@ void ozz_settle(struct ozz_thread *thread)
 		ozz_test.result->disturbed = true;
 	ozz_buffer_flush(thread);
 	thread->floor = ozz_other(thread)->floor = ozz_test.clock;
-	thread->saved = false;
+	thread->saved.size = 0;
 }
 
 /* Reports each hidden store of the other thread that @access passes. */
@@ -97,8 +94,27 @@ static noinline void report_hidden_stores(struct ozz_thread *thread,
 
 static void notice_hidden_stores(struct ozz_thread *thread, const struct ozz_access *access)
 {
-	if (ozz_other(thread)->pending_count)
+	struct ozz_thread *other = ozz_other(thread);
+
+	if (unlikely(other->late.taken))
+		ozz_late_notice(other, access);
+	if (other->pending_count && (!ozz_within_granule(access->address, access->size) ||
+				     ozz_may_have_written(other, access->address)))
 		report_hidden_stores(thread, access);
+}
+
+/*
+ * An acquire orders later loads after its own read, and so after what gave it
+ * its address. Through the thread's own store, any earlier load may lead to it.
+ */
+static u32 acquire_time(const struct ozz_thread *thread, const struct ozz_access *access, u32 time)
+{
+	if (!ozz_acquires(access->word) || !thread->reads_old ||
+	    ozz_on_stack(thread, access->address) || ozz_may_have_written(thread, access->address))
+		return thread->seen;
+	if ((access->word & OZZ_SITE_LOCK) && !ozz_sabotaged(OZZ_IGNORE_UNLOCK_LOCK))
+		time = max(time, thread->unlocked);
+	return max3(time, ozz_address_time(thread, access), thread->unseen_heads);
 }
 
 /* Orders later loads after this one, which got a value committed at @time. */
@@ -113,24 +129,32 @@ static void order_after_read(struct ozz_thread *thread, const struct ozz_access 
 	if (order == OZZ_ORDER_NO_RESULT)
 		return;
 	thread->seen = max(thread->seen, latest);
-	if (access->word & OZZ_SITE_HEAD)
-		follow_dependency(thread, order == OZZ_ORDER_PLAIN ? time : latest);
+	thread->acquired = acquire_time(thread, access, latest);
+	/* A mere profile is to show the dependencies that are certain. */
+	ozz_follow_value(thread, access,
+			 order != OZZ_ORDER_PLAIN && thread->reads_old ? latest : time);
 }
 
-static bool acquires(u64 word)
+/* Whether @access is a late read that is being made again. It moves no further. */
+static bool ends_late_read(struct ozz_thread *thread, const struct ozz_access *access)
 {
-	enum ozz_order order = ozz_order_of(word);
-
-	return order == OZZ_ORDER_ACQUIRE || order == OZZ_ORDER_ACQUIRE_RELEASE ||
-	       order == OZZ_ORDER_FULL;
+	return unlikely(thread->late.repeating) &&
+	       ozz_site_of(access->word) == ozz_site_of(thread->late.read.word);
 }
 
-static bool releases(u64 word)
+static void finish_late_read(struct ozz_thread *thread)
 {
-	enum ozz_order order = ozz_order_of(word);
+	thread->late.repeating = false;
+	if (thread->late.past_rmb)
+		raise_floor(thread, thread->seen);
+}
 
-	return order == OZZ_ORDER_RELEASE || order == OZZ_ORDER_ACQUIRE_RELEASE ||
-	       order == OZZ_ORDER_FULL;
+/* Whether the test wants @access late, and its own order lets later writes pass it. */
+static bool may_be_late(const struct ozz_thread *thread, const struct ozz_access *access)
+{
+	return access->watch && !access->clipped && !(access->word & OZZ_SITE_LOCK) &&
+	       ozz_find_request(thread, access, OZZ_ACTION_READ_LATE) &&
+	       (!ozz_acquires(access->word) || ozz_sabotaged(OZZ_IGNORE_BARRIERS_WHEN_LATE));
 }
 
 /* Returns the last granule's version, which is old only if @steps allows. */
@@ -154,7 +178,8 @@ read_bytes(struct ozz_thread *thread, const struct ozz_access *access, unsigned 
 			continue;
 		mask = ozz_mask(granule, access->address, access->size);
 		own = ozz_buffer_bytes(thread, granule) & mask;
-		version = ozz_history_read(thread, granule, mask & ~own, own ? 0 : steps);
+		version = ozz_history_read(thread, granule, mask & ~own, own ? 0 : steps,
+					   steps ? ozz_address_time(thread, access) : 0);
 		time = max(time, version.time);
 	}
 	order_after_read(thread, access, time);
@@ -174,17 +199,25 @@ bool ozz_emulate_load(struct ozz_thread *thread, const struct ozz_access *access
 	const struct ozz_request *request =
 		ozz_request_for(thread, access, OZZ_ACTION_READ_OLD_VALUE);
 	unsigned int shift = 8 * (access->address % OZZ_GRANULE);
+	bool repeats = ends_late_read(thread, access);
 	struct ozz_version version;
 	u64 newest;
 
 	if (ozz_order_of(access->word) == OZZ_ORDER_FULL)
 		ozz_fence(thread);
 	version = read_bytes(thread, access,
-			     request && ozz_within_granule(access->address, access->size) ?
+			     request && !repeats &&
+					     ozz_within_granule(access->address, access->size) ?
 				     request->steps ?: UINT_MAX :
 				     0);
-	if (acquires(access->word) || (access->word & OZZ_SITE_LOCK))
+	if (access->word & OZZ_SITE_LOCK)
 		raise_floor(thread, thread->seen);
+	else if (ozz_acquires(access->word))
+		raise_floor(thread, thread->acquired);
+	if (repeats)
+		finish_late_read(thread);
+	else if (!request && may_be_late(thread, access))
+		ozz_late_open(thread, access);
 	if (!version.missed)
 		return false;
 
@@ -207,73 +240,133 @@ bool ozz_emulate_load(struct ozz_thread *thread, const struct ozz_access *access
 /* Saves the bytes that a store or RMW is about to replace. */
 void ozz_prepare_write(struct ozz_thread *thread, const struct ozz_access *access)
 {
+	const struct ozz_request *request = ozz_request_for(thread, access, OZZ_ACTION_DELAY_STORE);
+	struct ozz_access *saved = &thread->saved;
 	u64 *replaced = thread->replaced;
 	unsigned long granule;
 
-	thread->saved = !(access->word & OZZ_SITE_PINNED) && access->size <= OZZ_LONGEST_TRACKED &&
-			ozz_is_ordinary_memory(access->address);
-	if (!thread->saved)
+	*saved = *access;
+	if (access->size > OZZ_LONGEST_TRACKED) {
+		unsigned long skipped =
+			request && request->steps < access->size ? request->steps : 0;
+
+		saved->address += skipped;
+		saved->size = request ? min(access->size - skipped, OZZ_LONGEST_DELAYED) : 0;
+	}
+	if (((access->word & OZZ_SITE_PINNED) && !request) ||
+	    !ozz_is_ordinary_memory(access->address))
+		saved->size = 0;
+	if (!saved->size)
 		return;
-	ozz_for_each_granule(granule, access)
+	ozz_for_each_granule(granule, saved)
 		*replaced++ = ozz_peek(granule);
+}
+
+/* Whether the bytes that @access replaced are known. Of a long copy, only some are. */
+bool ozz_is_saved(const struct ozz_thread *thread, const struct ozz_access *access)
+{
+	return thread->saved.size && thread->saved.word == access->word;
 }
 
 static void write_unseen(struct ozz_thread *thread)
 {
 	thread->wrote_unseen = ++ozz_test.clock;
+	thread->unseen_heads = thread->heads;
 }
 
-static void write_bytes(struct ozz_thread *thread, const struct ozz_access *access, bool delayed)
+enum timing {
+	AT_ONCE,
+	DELAYED,
+	/* Delayed, and withdrawn if its read is taken back. */
+	WITH_LATE_READ
+};
+
+static void write_bytes(struct ozz_thread *thread, const struct ozz_access *access,
+			enum timing timing)
 {
 	struct ozz_store store = {
 		.word = access->word,
 		.occurrence = access->occurrence,
 		.line = thread->line,
+		.late_read = timing == WITH_LATE_READ ? thread->late.number : 0,
 	};
+	bool is_long = access->size > OZZ_LONGEST_TRACKED, saved = ozz_is_saved(thread, access);
 	const u64 *replaced = thread->replaced;
 
-	if (!delayed && releases(access->word))
+	if ((access->word & OZZ_SITE_LOCK) && ozz_releases(access->word))
+		thread->unlocked = thread->seen;
+	if (timing == AT_ONCE && ozz_releases(access->word))
 		ozz_buffer_flush(thread);
-	else if (!delayed && thread->pending_count)
+	else if (timing == AT_ONCE || is_long)
 		ozz_buffer_commit(thread, access->address, access->size, thread->line);
 
-	if (access->size > OZZ_LONGEST_TRACKED) {
+	if (is_long) {
 		ozz_history_purge(access->address, access->size);
 		write_unseen(thread);
-		return;
+		if (timing == AT_ONCE)
+			return;
+		access = &thread->saved;
 	}
 	ozz_for_each_granule(store.granule, access) {
 		store.mask = ozz_mask(store.granule, access->address, access->size);
-		if (thread->saved) {
+		if (saved) {
 			store.replaced = *replaced++;
 			store.value = ozz_peek(store.granule);
 		}
-		if (delayed)
-			ozz_buffer_delay(thread, &store);
+		if (timing == AT_ONCE)
+			ozz_history_record(thread, &store,
+					   saved && !(store.word & OZZ_SITE_PINNED));
 		else
-			ozz_history_record(thread, &store, thread->saved);
+			ozz_buffer_delay(thread, &store);
 	}
 	if (ozz_on_stack(ozz_other(thread), access->address))
 		ozz_other(thread)->stack_written = ozz_test.clock;
 }
 
+static bool may_delay(const struct ozz_thread *thread, const struct ozz_access *access)
+{
+	const struct ozz_thread *other = ozz_other(thread);
+	bool whole = ozz_within_granule(access->address, access->size);
+
+	if (!ozz_is_saved(thread, access) || ozz_order_of(access->word) == OZZ_ORDER_FULL)
+		return false;
+	/* A copy has no atomicity to keep, but a scalar must not be torn. */
+	if (ozz_kind_of(access->word) != OZZ_KIND_RMW)
+		return whole || access->size > OZZ_GRANULE;
+	/* A pending store of the other thread could commit between its halves. */
+	return whole &&
+	       !(ozz_buffer_bytes(other, round_down(access->address, OZZ_GRANULE)) &
+		 ozz_mask(round_down(access->address, OZZ_GRANULE), access->address, access->size));
+}
+
+static enum timing timing_of(const struct ozz_thread *thread, const struct ozz_access *access)
+{
+	return ozz_request_for(thread, access, OZZ_ACTION_DELAY_STORE) &&
+			       may_delay(thread, access) ?
+		       DELAYED :
+		       AT_ONCE;
+}
+
 /* Accounts for a store that has just happened. This is delay_store_at. */
 void ozz_emulate_store(struct ozz_thread *thread, const struct ozz_access *access)
 {
-	enum ozz_order order = ozz_order_of(access->word);
-	/* A copy has no atomicity to keep, but a scalar must not be torn. */
-	bool divisible =
-		ozz_within_granule(access->address, access->size) || access->size > OZZ_GRANULE;
-	bool delayed = thread->saved && divisible && order != OZZ_ORDER_FULL &&
-		       ozz_request_for(thread, access, OZZ_ACTION_DELAY_STORE);
+	enum timing timing = timing_of(thread, access);
 
+	/* Nobody may see what a late copy wrote the first time. */
+	if (unlikely(ozz_is_late_copy(thread, access))) {
+		if (access->size <= OZZ_LONGEST_TRACKED && may_delay(thread, access) &&
+		    !ozz_never_reordered(access->address))
+			timing = WITH_LATE_READ;
+		else
+			thread->late.open = false;
+	}
 	notice_hidden_stores(thread, access);
-	write_bytes(thread, access, delayed);
-	if (order == OZZ_ORDER_FULL)
+	write_bytes(thread, access, timing);
+	if (ozz_order_of(access->word) == OZZ_ORDER_FULL)
 		ozz_fence(thread);
 }
 
-/* An RMW reads the newest value, after its thread's own stores to it. */
+/* An RMW reads the newest value, which may be a pending one of its own thread. */
 void ozz_prepare_rmw(struct ozz_thread *thread, const struct ozz_access *access)
 {
 	if (ozz_order_of(access->word) != OZZ_ORDER_PLAIN) {
@@ -282,8 +375,6 @@ void ozz_prepare_rmw(struct ozz_thread *thread, const struct ozz_access *access)
 		thread->before_atomic = false;
 		thread->made_rmw = true;
 	}
-	if (thread->pending_count)
-		ozz_buffer_commit(thread, access->address, access->size, 0);
 	read_bytes(thread, access, 0);
 	ozz_prepare_write(thread, access);
 }
@@ -291,13 +382,27 @@ void ozz_prepare_rmw(struct ozz_thread *thread, const struct ozz_access *access)
 /* One that failed was only a marked load, which ozz_prepare_rmw() has covered. */
 void ozz_emulate_rmw(struct ozz_thread *thread, const struct ozz_access *access, bool succeeded)
 {
+	struct ozz_access made = *access;
+	enum timing timing = timing_of(thread, access);
+
+	if (!succeeded)
+		made.word = ozz_reword(made.word, OZZ_KIND_LOAD, OZZ_ORDER_ONCE);
+	if (ends_late_read(thread, access)) {
+		finish_late_read(thread);
+		timing = AT_ONCE;
+	} else if (may_be_late(thread, &made) && (!succeeded || may_delay(thread, access))) {
+		ozz_late_open(thread, access);
+		timing = WITH_LATE_READ;
+	}
 	if (!succeeded)
 		return;
-	write_bytes(thread, access, false);
+	if ((access->word & OZZ_SITE_LOCK) && ozz_acquires(access->word))
+		ozz_buffer_commit_unlocks(thread);
+	write_bytes(thread, access, timing);
 	if (ozz_order_of(access->word) == OZZ_ORDER_FULL)
 		ozz_fence(thread);
-	else if (acquires(access->word))
-		raise_floor(thread, thread->seen);
+	else if (ozz_acquires(access->word))
+		raise_floor(thread, thread->acquired);
 }
 
 void ozz_emulate_barrier(struct ozz_thread *thread, u64 word)
@@ -314,37 +419,45 @@ void ozz_emulate_barrier(struct ozz_thread *thread, u64 word)
 		ozz_fence(thread);
 	if (order == OZZ_ORDER_BEFORE_ATOMIC)
 		thread->before_atomic = true;
-	if (order == OZZ_ORDER_RMB || acquires(word))
+	if (order == OZZ_ORDER_RMB || ozz_acquires(word))
 		raise_floor(thread, thread->seen);
-	if ((order == OZZ_ORDER_WMB && !(ozz_sabotage & OZZ_IGNORE_WMB)) || releases(word))
+	if ((order == OZZ_ORDER_WMB && !ozz_sabotaged(OZZ_IGNORE_WMB)) || ozz_releases(word))
 		thread->line++;
+	if (order == OZZ_ORDER_RMB && ozz_order_of(thread->late.read.word) != OZZ_ORDER_NO_RESULT)
+		thread->late.past_rmb = true;
+	if (ozz_acquires(word) || ozz_releases(word))
+		ozz_order_late_read(thread);
 }
 
 static void pass_lines(struct ozz_thread *thread)
 {
-	if (thread->pending_count && thread->pending[0].line < thread->line)
-		ozz_buffer_commit(thread, 0, 0, thread->line);
+	ozz_buffer_commit(thread, 0, 0, thread->line);
 }
 
 /* Code that may read and write anything, without barriers of its own. */
-void ozz_emulate_opaque(struct ozz_thread *thread)
+void ozz_emulate_opaque(struct ozz_thread *thread, u64 word)
 {
 	pass_lines(thread);
 	write_unseen(thread);
 	thread->seen = ozz_test.clock;
+	/* As when get_user() fetches an index. */
+	if ((word & OZZ_SITE_HEAD) && thread->reads_old)
+		thread->heads = max(thread->heads, ozz_other(thread)->wrote_unseen);
 }
 
 /* Plain accesses to one's own stack are too many to log, and seldom shared. */
-void ozz_emulate_own_stack(struct ozz_thread *thread, u64 word)
+void ozz_emulate_own_stack(struct ozz_thread *thread, const struct ozz_access *access)
 {
-	if (ozz_kind_of(word) != OZZ_KIND_LOAD)
+	if (ozz_kind_of(access->word) != OZZ_KIND_LOAD)
 		pass_lines(thread);
+	else
+		ozz_follow_value(thread, access, 0);
 	thread->floor = max(thread->floor, thread->stack_written);
 }
 
 void ozz_emulate_free(struct ozz_thread *thread, unsigned long address, unsigned long size)
 {
-	if (thread->pending_count)
-		ozz_buffer_commit(thread, address, size, 0);
+	thread->late.open = false;
+	ozz_buffer_commit(thread, address, size, 0);
 	ozz_history_purge(address, size);
 }

@@ -12,20 +12,12 @@ void ozz_emulate_store(struct ozz_thread *thread, const struct ozz_access *acces
 void ozz_prepare_rmw(struct ozz_thread *thread, const struct ozz_access *access);
 void ozz_emulate_rmw(struct ozz_thread *thread, const struct ozz_access *access, bool succeeded);
 void ozz_emulate_barrier(struct ozz_thread *thread, u64 word);
-void ozz_emulate_opaque(struct ozz_thread *thread);
-void ozz_emulate_own_stack(struct ozz_thread *thread, u64 word);
+void ozz_emulate_opaque(struct ozz_thread *thread, u64 word);
+void ozz_emulate_own_stack(struct ozz_thread *thread, const struct ozz_access *access);
 void ozz_emulate_free(struct ozz_thread *thread, unsigned long address, unsigned long size);
+bool ozz_is_saved(const struct ozz_thread *thread, const struct ozz_access *access);
 void ozz_fence(struct ozz_thread *thread);
 void ozz_fence_both(struct ozz_thread *thread);
 void ozz_settle(struct ozz_thread *thread);
-
-/* Makes the runtime wrong on purpose, so that tests can show that they notice. */
-enum ozz_sabotage {
-	OZZ_IGNORE_WMB = 1,
-	OZZ_IGNORE_WINDOW = 2,
-	OZZ_IGNORE_DEPENDENCY = 4,
-};
-
-extern unsigned int ozz_sabotage;
 
 #endif

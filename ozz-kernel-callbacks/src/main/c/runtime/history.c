@@ -56,15 +56,16 @@ void ozz_history_record(struct ozz_thread *writer, const struct ozz_store *store
  * @granule: The word that it reads.
  * @mask: The bytes of it, less those of the reader's pending stores.
  * @steps: How many stores it should step back over, as far as it may.
+ * @oldest: When the load had its address.
  *
- * Ordering: It never steps over a store that is older than the reader's floor,
- * is the reader's own, or that the reader has seen before. Memory is read only
+ * Ordering: It never steps over a store that is older than the reader's floor or
+ * @oldest, is the reader's own, or that the reader has seen before. Memory is read only
  * where the history has an entry, so that a device register never is.
  *
  * Return: The version. Its value is set only if it is an old one.
  */
 struct ozz_version ozz_history_read(struct ozz_thread *reader, unsigned long granule, u64 mask,
-				    unsigned int steps)
+				    unsigned int steps, u32 oldest)
 {
 	struct ozz_version version = {};
 	u64 unchecked = mask;
@@ -90,7 +91,8 @@ struct ozz_version ozz_history_read(struct ozz_thread *reader, unsigned long gra
 			if ((version.value ^ entry->value) & bytes & unchecked)
 				goto unknown;
 		}
-		if (steps && foreign && entry->undoable && !entry->observed) {
+		if (steps && foreign && entry->undoable && !entry->observed &&
+		    entry->time > oldest) {
 			version.value = (version.value & ~bytes) | (entry->replaced & bytes);
 			version.missed = entry->word;
 			steps--;

@@ -218,10 +218,11 @@ void ozz_free_mapping(unsigned long address, unsigned long unused)
 	struct ozz_thread *thread = in_test() ? ozz_enter() : NULL;
 
 	if (thread) {
+		ozz_await_late_read(thread);
 		ozz_fence_both(thread);
 		ozz_leave(thread);
 	} else if (in_test()) {
-		ozz_outsider_spins();
+		ozz_outsider_waits();
 	}
 }
 

@@ -12,7 +12,7 @@
 static inline bool ozz_is_preemptible(const struct ozz_thread *thread, unsigned long flags)
 {
 	return !raw_irqs_disabled_flags(flags) && !preempt_count() && !rcu_preempt_depth() &&
-	       !thread->srcu_depth && !thread->open_count;
+	       !thread->srcu_depth && !thread->open_count && !thread->late.taken;
 }
 
 /* A per-CPU instruction picks its CPU as it runs, so no move can come between. */

@@ -39,7 +39,7 @@ static bool is_device(unsigned long address)
 
 	if (ozz_is_plain_ram(address))
 		return false;
-	if (address < VMALLOC_START || address >= VMALLOC_END)
+	if (!ozz_in_vmalloc_area(address))
 		return true;
 	entry = lookup_address(address, &level);
 	return !entry || !pte_present(*entry) || (pte_flags(*entry) & (_PAGE_PCD | _PAGE_PWT));
@@ -49,6 +49,24 @@ static bool is_page_table(unsigned long address)
 {
 	return ozz_in_direct_map(address) &&
 	       PageTable(pfn_to_page(PHYS_PFN(address - PAGE_OFFSET)));
+}
+
+/**
+ * ozz_first_address() - Give a page that is mapped twice one address.
+ * @address: In the vmalloc area.
+ *
+ * Return: Where the direct map has the same byte, unless it is never reordered.
+ */
+unsigned long ozz_first_address(unsigned long address)
+{
+	phys_addr_t physical;
+
+	if (address >= PER_CPU_CHUNKS_START || is_test_stack(address) || is_device(address))
+		return address;
+	physical = slow_virt_to_phys((void *)address);
+	if (!pfn_range_is_mapped(PHYS_PFN(physical), PHYS_PFN(physical) + 1))
+		return address;
+	return (unsigned long)__va(physical);
 }
 
 bool ozz_is_ordinary_memory(unsigned long address)

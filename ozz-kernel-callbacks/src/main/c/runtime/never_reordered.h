@@ -10,6 +10,13 @@ bool ozz_never_reordered(unsigned long address);
 /* Whether the runtime may read @address on its own account. */
 bool ozz_is_ordinary_memory(unsigned long address);
 
+unsigned long ozz_first_address(unsigned long address);
+
+static inline bool ozz_in_vmalloc_area(unsigned long address)
+{
+	return address - VMALLOC_START < VMALLOC_END - VMALLOC_START;
+}
+
 static inline bool ozz_in_direct_map(unsigned long address)
 {
 	return address >= PAGE_OFFSET && address < (unsigned long)high_memory;

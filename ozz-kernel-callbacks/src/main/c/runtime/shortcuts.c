@@ -10,6 +10,7 @@
 #include <linux/export.h>
 
 #include "callbacks.h"
+#include "dependencies.h"
 #include "history.h"
 #include "jobs.h"
 #include "never_reordered.h"
@@ -39,7 +40,8 @@ static __always_inline bool admit_outsider(void)
 static __always_inline bool is_routine(const struct ozz_thread *thread, u64 word)
 {
 	return !(ozz_watches[ozz_site_of(word) & ozz_watch_mask].site | thread->inside |
-		 READ_ONCE(ozz_test.intruded) | (ozz_order_of(word) == OZZ_ORDER_FULL));
+		 thread->late.open | READ_ONCE(ozz_test.intruded) |
+		 (ozz_order_of(word) == OZZ_ORDER_FULL));
 }
 
 static __always_inline bool is_own_stack(const struct ozz_thread *thread, unsigned long address,
@@ -66,7 +68,7 @@ static __always_inline void log_lone_access(struct ozz_thread *thread, unsigned 
 
 /* Whether the emulator would make nothing of this load. */
 static __always_inline bool orders_nothing(const struct ozz_thread *thread, unsigned long address,
-					   u64 word)
+					   u64 word, u64 origins)
 {
 	u32 unseen = ozz_other(thread)->wrote_unseen;
 
@@ -74,25 +76,27 @@ static __always_inline bool orders_nothing(const struct ozz_thread *thread, unsi
 		return false;
 	if (ozz_order_of(word) > OZZ_ORDER_ONCE || (word & OZZ_SITE_LOCK))
 		return thread->seen <= thread->floor;
-	return unseen <= thread->floor || ozz_order_of(word) == OZZ_ORDER_PLAIN ||
-	       !(word & OZZ_SITE_HEAD);
+	return !thread->reads_old || unseen <= thread->floor ||
+	       ozz_order_of(word) == OZZ_ORDER_PLAIN ||
+	       !((word & OZZ_SITE_HEAD) | (origins & OZZ_RETURNED));
 }
 
 static __always_inline bool admit_load(struct ozz_thread *thread, unsigned long address,
-				       unsigned long size, u64 word)
+				       unsigned long size, u64 word, u64 origins)
 {
 	bool marked = ozz_order_of(word) != OZZ_ORDER_PLAIN;
 
-	if (!is_routine(thread, word))
+	if (!is_routine(thread, word) || ozz_passes_dependency(thread, origins))
 		return false;
 	if (is_own_stack(thread, address, word)) {
 		if ((thread->stack_written > thread->floor) | ozz_logs_own_stack)
 			return false;
-	} else if (marked && (thread->idle_loads + 1) % OZZ_SPINNING_LOADS == 0) {
+	} else if (ozz_in_vmalloc_area(address) ||
+		   (marked && (thread->idle_loads + 1) % OZZ_SPINNING_LOADS == 0)) {
 		return false;
 	} else if (!ozz_test.paired) {
 		log_lone_access(thread, address, size, word);
-	} else if (thread->profile || !orders_nothing(thread, address, word)) {
+	} else if (thread->profile || !orders_nothing(thread, address, word, origins)) {
 		return false;
 	}
 	if (marked)
@@ -101,15 +105,15 @@ static __always_inline bool admit_load(struct ozz_thread *thread, unsigned long 
 	return true;
 }
 
-u64 ozz_load_value(unsigned long address, unsigned long size, u64 word)
+u64 ozz_load_value(unsigned long address, unsigned long size, u64 word, u64 origins)
 {
 	struct ozz_thread *thread = READ_ONCE(ozz_test.running);
 
 	if (likely(is_simple(address, size, word) &&
-		   (ozz_is_caller(thread) ? admit_load(thread, address, size, word) :
+		   (ozz_is_caller(thread) ? admit_load(thread, address, size, word, origins) :
 					    admit_outsider())))
 		return ozz_load(address, size);
-	tail_call return ozz_load_in_full(address, size, word);
+	tail_call return ozz_load_in_full(address, size, word, origins);
 }
 EXPORT_SYMBOL(ozz_load_value);
 
@@ -158,10 +162,14 @@ static __always_inline bool try_store(struct ozz_thread *thread, unsigned long a
 {
 	if (!is_routine(thread, word) || thread->pending_count)
 		return false;
+	if (word & OZZ_SITE_LOCK)
+		thread->unlocked = thread->seen;
 	if (is_own_stack(thread, address, word)) {
 		if ((thread->stack_written > thread->floor) | ozz_logs_own_stack)
 			return false;
 		ozz_store(address, size, value);
+	} else if (ozz_in_vmalloc_area(address)) {
+		return false;
 	} else if (!ozz_test.paired) {
 		if (!(word & OZZ_SITE_PINNED) && !ozz_is_plain_ram(address))
 			return false;

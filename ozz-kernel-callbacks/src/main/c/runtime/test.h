@@ -9,11 +9,16 @@
 
 #include "ozz_protocol.h"
 #include "ozz_site.h"
+#include "sabotage.h"
 
 #define OZZ_GRANULE 8UL
-#define OZZ_BUFFERED_STORES 128
+#define OZZ_BUFFERED_STORES 1024
 /* Longer copies are not followed byte by byte, and order more instead. */
 #define OZZ_LONGEST_TRACKED 256
+/* Of such a copy, a test can still delay this much. */
+#define OZZ_LONGEST_DELAYED 4096UL
+/* A page fault in a user copy may itself make a copy. */
+#define OZZ_OPEN_ACCESSES 4
 /* The bytes whose granules have a bit each in one word. */
 #define OZZ_STRETCH (64 * OZZ_GRANULE)
 #define OZZ_STRETCH_HASH_BITS 8
@@ -29,6 +34,12 @@ struct ozz_store {
 	u32 occurrence;
 	/* How many smp_wmb() the thread had passed. */
 	u32 line;
+	/* The number of the late read that made it, or 0. */
+	u16 late_read;
+	/* An older pending store may have some of the same bytes. */
+	bool overwrites;
+	/* Only while the buffer picks the stores to commit. */
+	bool due;
 };
 
 /* One execution of a site. */
@@ -40,6 +51,32 @@ struct ozz_access {
 	/* NULL unless the test names the site; only then are runs counted. */
 	struct ozz_watch *watch;
 	u32 occurrence;
+	/* Only in the profile of a pair; see OZZ_SITE_DEPENDENT. */
+	bool dependent;
+	/* It is longer than @size says. */
+	bool clipped;
+	/* What its address depends on; see ozz_site.h. */
+	u64 origins;
+};
+
+/* The one read of a thread that a later write may overtake; see late.c. */
+struct ozz_late {
+	/* Nothing has ordered it yet. */
+	bool open;
+	/* The write in progress does not depend on it. */
+	bool offered;
+	/* Undone, and not yet made again. */
+	bool taken;
+	bool repeating;
+	bool past_rmb;
+	struct task_struct *task;
+	struct ozz_access read;
+	/* What it left in memory, if it is a scalar. */
+	u64 value;
+	/* Counts the thread's late reads, from 1. */
+	u16 number;
+	/* Where it went, if it is a copy. */
+	unsigned long destination;
 };
 
 enum ozz_thread_state {
@@ -80,6 +117,14 @@ struct ozz_thread {
 	u32 floor;
 	/* The commit time of the newest value read from the other thread. */
 	u32 seen;
+	/* What that was at its last unlock, and what its newest read would acquire. */
+	u32 unlocked;
+	u32 acquired;
+	/* As @seen, of the values that may reach an address, and of those that may be returned. */
+	u32 heads;
+	u32 returned;
+	/* What @heads was at its last unseen write. */
+	u32 unseen_heads;
 	/* When it last may have written memory that the history lacks. */
 	u32 wrote_unseen;
 	/* When the other thread last wrote to this one's stack. */
@@ -87,13 +132,14 @@ struct ozz_thread {
 	u32 line;
 	bool before_atomic;
 	bool made_rmw;
+	bool reads_old;
+	struct ozz_late late;
 
 	/* Accesses between their begin and end callbacks, innermost last. */
 	int open_count;
-	struct ozz_access open[2];
-	/* What the open write replaces, unless @saved is false. */
-	bool saved;
-	u64 replaced[OZZ_LONGEST_TRACKED / OZZ_GRANULE + 1];
+	struct ozz_access open[OZZ_OPEN_ACCESSES];
+	/* The part of the open write whose bytes are in @replaced. Its size is 0 if none is. */
+	struct ozz_access saved;
 
 	/* The first byte of the lock word that it is about to update. */
 	u8 lock_byte;
@@ -104,6 +150,7 @@ struct ozz_thread {
 	bool hidden;
 	int pending_count;
 	struct ozz_store pending[OZZ_BUFFERED_STORES];
+	u64 replaced[OZZ_LONGEST_DELAYED / OZZ_GRANULE + 1];
 
 	/* The granules of its stores, pending or in the history. Stretches may share a word. */
 	u64 written[1 << OZZ_STRETCH_HASH_BITS];
@@ -132,6 +179,8 @@ extern struct ozz_test ozz_test;
 
 /* Every instrumented access tests this inline. */
 extern bool ozz_armed;
+/* Whether the test needs to know where values go: it reads old or late, or is profiled. */
+extern bool ozz_follows_values;
 
 static inline struct ozz_thread *ozz_other(const struct ozz_thread *thread)
 {
@@ -182,6 +231,36 @@ static inline u64 ozz_reword(u64 word, enum ozz_kind kind, enum ozz_order order)
 {
 	word &= ~(u64)(OZZ_SITE_ORDER_MASK << OZZ_SITE_ORDER_SHIFT | OZZ_SITE_KIND_MASK);
 	return word | order << OZZ_SITE_ORDER_SHIFT | kind;
+}
+
+static inline bool ozz_acquires(u64 word)
+{
+	enum ozz_order order = ozz_order_of(word);
+
+	return order == OZZ_ORDER_ACQUIRE || order == OZZ_ORDER_ACQUIRE_RELEASE ||
+	       order == OZZ_ORDER_FULL;
+}
+
+static inline bool ozz_releases(u64 word)
+{
+	enum ozz_order order = ozz_order_of(word);
+
+	return order == OZZ_ORDER_RELEASE || order == OZZ_ORDER_ACQUIRE_RELEASE ||
+	       order == OZZ_ORDER_FULL;
+}
+
+/* Code without KASAN is left out: the pass does not see all that it does to a lock word. */
+static inline bool ozz_unlocks(u64 word)
+{
+	return (word & OZZ_SITE_LOCK) && (word & OZZ_SITE_CHECKED) &&
+	       ozz_order_of(word) == OZZ_ORDER_RELEASE;
+}
+
+/* A barrier or a release makes the open read final. */
+static inline void ozz_order_late_read(struct ozz_thread *thread)
+{
+	if (!ozz_sabotaged(OZZ_IGNORE_BARRIERS_WHEN_LATE))
+		thread->late.open = false;
 }
 
 #define ozz_for_each_granule(granule, access)                      \

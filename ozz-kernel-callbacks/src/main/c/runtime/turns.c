@@ -15,6 +15,7 @@
 
 #include "emulator.h"
 #include "history.h"
+#include "late.h"
 #include "migration.h"
 #include "outsiders.h"
 #include "scheduler.h"
@@ -124,6 +125,7 @@ static void stay(struct ozz_thread *thread, enum ozz_thread_state state, unsigne
 		lock();
 	} while (thread->state == OZZ_RECALLED);
 	ozz_buffer_reveal(thread);
+	thread->saved.size = 0;
 	ozz_hold_ticks(thread->state == OZZ_RUNNING);
 }
 
@@ -149,6 +151,18 @@ static void abandon(void)
 	ozz_hold_ticks(false);
 }
 
+/* The stores that were hidden may include a release, which a late read must precede. */
+static void await_late_reads(void)
+{
+	int spins, i;
+
+	for (i = 0; i < OZZ_THREADS; i++) {
+		for (spins = MOST_YIELDS; spins && READ_ONCE(ozz_test.threads[i].late.taken);
+		     spins--)
+			cpu_relax();
+	}
+}
+
 /**
  * ozz_abandon() - End the test, and let its calls go on by themselves.
  *
@@ -163,6 +177,7 @@ void ozz_abandon(void)
 		ozz_test.result->disturbed = true;
 	abandon();
 	unlock(flags);
+	await_late_reads();
 }
 
 static void yield_turn(struct ozz_thread *thread, enum ozz_thread_state state, unsigned long flags)
@@ -318,6 +333,8 @@ bool ozz_reach(struct ozz_thread *thread, const struct ozz_access *access, enum 
 	ozz_test.result->points_reached++;
 	if (fired) {
 		ozz_test.result->points_fired++;
+		if (when == OZZ_WHEN_AFTER && !READ_ONCE(ozz_test.intruded))
+			ozz_late_take_back(thread);
 		hand_over(thread, OZZ_PARKED, flags);
 	}
 	unlock(flags);
@@ -339,11 +356,22 @@ void ozz_spin(struct ozz_thread *thread)
 	unlock(flags);
 }
 
+/* The thread needs what the other can commit only after its late read. */
+void ozz_await_late_read(struct ozz_thread *thread)
+{
+	struct ozz_thread *other = ozz_other(thread);
+	unsigned long flags = lock();
+
+	while (thread->state == OZZ_RUNNING && other->late.taken && can_run(other))
+		yield_turn(thread, OZZ_PARKED, flags);
+	unlock(flags);
+}
+
 /*
- * An interrupt or another task spins, perhaps on a parked thread's lock. It may
- * have cut into the runtime itself, so the turn cannot pass from here.
+ * An interrupt or another task needs a parked thread: it spins, or meets a hidden
+ * RMW. It may have cut into the runtime itself, so the turn cannot pass from here.
  */
-void ozz_outsider_spins(void)
+void ozz_outsider_waits(void)
 {
 	unsigned long flags = lock();
 	int elsewhere = ozz_test.threads[0].cpu == raw_smp_processor_id();
@@ -353,6 +381,7 @@ void ozz_outsider_spins(void)
 		abandon();
 	}
 	unlock(flags);
+	await_late_reads();
 }
 
 /*

@@ -12,6 +12,7 @@ struct ozz_watch ozz_watches[MOST_SITES * SLOTS_PER_SITE];
 unsigned int ozz_watch_mask;
 
 static const struct ozz_request *requests;
+static unsigned int actions[OZZ_THREADS];
 /* For each request, the one before it at the same site, as in struct ozz_watch. */
 static u16 earlier_request[OZZ_MAX_REQUESTS];
 
@@ -43,14 +44,22 @@ void ozz_watch_reset(const struct ozz_plan *plan, const struct ozz_override *ove
 
 	for (i = 0; i < plan->points; i++)
 		watch(points[i].site)->traps |= ozz_trap_bit(points[i].thread, points[i].when);
+	memset(actions, 0, sizeof(actions));
 	for (i = 0; i < plan->requests; i++) {
 		struct ozz_watch *slot = watch(requests[i].site);
 
 		earlier_request[i] = slot->request;
 		slot->request = i + 1;
+		actions[!!requests[i].thread] |= 1 << requests[i].action;
 	}
 	for (i = 0; i < override_count; i++)
 		watch(overrides[i].site)->changes |= 1 << overrides[i].change;
+}
+
+/* Whether the plan asks this of @thread anywhere. */
+bool ozz_watch_requests(int thread, enum ozz_action action)
+{
+	return actions[thread] & 1 << action;
 }
 
 const struct ozz_request *ozz_find_request(const struct ozz_thread *thread,

@@ -36,6 +36,7 @@ static inline u8 ozz_trap_bit(int thread, enum ozz_when when)
 
 void ozz_watch_reset(const struct ozz_plan *plan, const struct ozz_override *overrides,
 		     unsigned int override_count);
+bool ozz_watch_requests(int thread, enum ozz_action action);
 const struct ozz_request *ozz_find_request(const struct ozz_thread *thread,
 					   const struct ozz_access *access, enum ozz_action action);
 
@@ -44,7 +45,7 @@ static inline const struct ozz_request *ozz_request_for(const struct ozz_thread 
 							const struct ozz_access *access,
 							enum ozz_action action)
 {
-	if (!access->watch || (access->word & OZZ_SITE_PINNED))
+	if (!access->watch || ((access->word & OZZ_SITE_PINNED) && !ozz_unlocks(access->word)))
 		return NULL;
 	return ozz_find_request(thread, access, action);
 }

@@ -28,7 +28,7 @@ static bool point_is_valid(const struct ozz_point *point)
 static bool request_is_valid(const struct ozz_request *request)
 {
     return request->thread < OZZ_THREADS &&
-           request->action <= OZZ_ACTION_READ_OLD_VALUE;
+           request->action <= OZZ_ACTION_READ_LATE;
 }
 
 static bool entries_are_valid(const PlanCopy *plan)

@@ -15,6 +15,7 @@
 #include <ozz/module.h>
 
 #include "../history.h"
+#include "../never_reordered.h"
 
 #define OBJECT_BYTES 256
 #define LONGEST_WAIT 100000
@@ -51,15 +52,22 @@ static u64 *last_word(void *memory)
 	return memory + OBJECT_BYTES - sizeof(u64);
 }
 
+static u64 *as_history_has_it(u64 *word)
+{
+	unsigned long address = (unsigned long)word;
+
+	return ozz_in_vmalloc_area(address) ? (u64 *)ozz_first_address(address) : word;
+}
+
 static bool has_history(u64 *word)
 {
-	return ozz_history_read(&ozz_test.threads[1], (unsigned long)word, ~0ULL, 1).missed;
+	return ozz_history_read(&ozz_test.threads[1], (unsigned long)word, ~0ULL, 1, 0).missed;
 }
 
 #define FORGETS(place, free)                           \
 	do {                                           \
-		u64 *word = place;                     \
-		WRITE_ONCE(*word, ~*word);             \
+		u64 *word = as_history_has_it(place);  \
+		WRITE_ONCE(*place, ~*place);           \
 		passed = has_history(word);            \
 		free;                                  \
 		passed = passed && !has_history(word); \

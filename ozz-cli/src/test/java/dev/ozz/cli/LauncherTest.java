@@ -148,12 +148,10 @@ class LauncherTest {
         .endsWith("Run: sudo apt-get install jre");
   }
 
-
   @Test
   void namesNoPackageOnASystemWithoutApt() {
     FileTrees.delete(dir.resolve("bin/apt-get"));
     FileTrees.delete(dir.resolve("bin/flex"));
     assertThat(said(launcher("fuzz"), 7)).doesNotContain("flex-pkg");
   }
-
 }

@@ -3,7 +3,6 @@ package dev.ozz.cli.html;
 import dev.ozz.cli.common.Findings;
 import dev.ozz.cli.common.UriPaths;
 import dev.ozz.core.crash.Excerpt;
-import dev.ozz.core.hint.ReorderKind;
 import dev.ozz.core.report.Blame;
 import dev.ozz.core.report.DiagramRow;
 import dev.ozz.core.report.Finding;
@@ -98,7 +97,7 @@ public final class FindingCard {
     return new Fix(
         label,
         Objects.toString(missing.fix(), "a barrier"),
-        missing.kind() == ReorderKind.LOAD_LOAD ? "after" : "before",
+        missing.preposition(),
         Place.of(missing.barrier(), links));
   }
 

@@ -7,6 +7,7 @@ import dev.ozz.core.base.OzzException;
 import dev.ozz.core.litmus.LitmusFile;
 import dev.ozz.core.litmus.LitmusResult;
 import dev.ozz.core.litmus.LitmusRunner;
+import dev.ozz.core.litmus.LitmusSearch;
 import dev.ozz.core.testbed.Target;
 import dev.ozz.core.vm.Guests;
 import java.nio.file.Path;
@@ -36,6 +37,13 @@ public final class LitmusCommand extends OzzCommand {
       description = "Cut the search of one test after N runs. Default: ${DEFAULT-VALUE}.")
   private int mostRuns = LitmusRunner.DEFAULT_MOST_RUNS;
 
+  @Option(
+      names = "--search",
+      paramLabel = "HOW",
+      description =
+          "exhaustive: every plan that could matter. hints: only what a campaign would try. Default: exhaustive.")
+  private LitmusSearch search = LitmusSearch.EXHAUSTIVE;
+
   @Mixin private KernelOptions options;
 
   @Override
@@ -44,7 +52,8 @@ public final class LitmusCommand extends OzzCommand {
       throw OzzException.badInput("--max-runs is " + mostRuns + ". Give at least 1.");
     }
     List<LitmusFile> files = LitmusFile.readAll(paths);
-    List<LitmusResult> results = LitmusRunner.run(files, this::load, mostRuns, cache(), progress());
+    List<LitmusResult> results =
+        LitmusRunner.run(files, this::load, search, mostRuns, cache(), progress());
     LitmusReport report = new LitmusReport(results);
     if (json()) {
       printJson(report.json());

@@ -4,7 +4,6 @@ import dev.ozz.core.hint.BarrierPosition;
 import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.Hints;
 import dev.ozz.core.hint.Moves;
-import dev.ozz.core.hint.Outlook;
 import dev.ozz.core.hint.PairProfile;
 import dev.ozz.core.pair.CallPair;
 import dev.ozz.core.search.Focus;
@@ -187,6 +186,6 @@ final class PairTester {
   }
 
   private static Stream<Hint> usable(List<Hint> hints) {
-    return hints.stream().filter(hint -> hint.prospect().outlook() != Outlook.FUTILE);
+    return hints.stream().filter(hint -> !hint.futile());
   }
 }

@@ -35,10 +35,9 @@ public record BarrierPosition(LongSet at, LongSet before, LongSet after, Set<Reo
    */
   public boolean isSharedAcross(Trace own, Trace other, LongSet near) {
     for (ReorderKind kind : kinds) {
-      boolean loads = kind == ReorderKind.LOAD_LOAD;
-      IntSummaryStatistics earlier = positions(own, other, near, !loads);
-      IntSummaryStatistics later = positions(own, other, near, kind == ReorderKind.STORE_STORE);
-      if (parts(gaps(own, loads), earlier.getMin(), later.getMax())) {
+      IntSummaryStatistics earlier = positions(own, other, near, kind.earlierStores());
+      IntSummaryStatistics later = positions(own, other, near, kind.laterStores());
+      if (parts(gaps(own, kind == ReorderKind.LOAD_LOAD), earlier.getMin(), later.getMax())) {
         return true;
       }
     }
@@ -52,10 +51,14 @@ public record BarrierPosition(LongSet at, LongSet before, LongSet after, Set<Reo
     return candidate -> {
       List<Step> requested = candidate.requested();
       int pivot = trace.positionOf(candidate.pivot());
+      int first = requested.get(0).position();
       return kinds.contains(candidate.kind())
-          && (candidate.kind() == ReorderKind.LOAD_LOAD
-              ? parts(forLoads, pivot, requested.get(requested.size() - 1).position())
-              : parts(forStores, requested.get(0).position(), pivot));
+          && switch (candidate.action()) {
+            case DELAY_STORE -> parts(forStores, first, pivot);
+            case READ_OLD_VALUE ->
+                parts(forLoads, pivot, requested.get(requested.size() - 1).position());
+            case READ_LATE -> parts(forStores, first, pivot) || parts(forLoads, first, pivot);
+          };
     };
   }
 

@@ -1,7 +1,10 @@
 package dev.ozz.core.hint;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Plan;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -21,6 +24,7 @@ final class Forecast {
   private final Trace alone;
   private final Trace other;
   private final boolean ranFirst;
+  private final boolean showsDependencies;
   private final AccessPositions ownWrites;
   private final AccessPositions otherWrites;
   private final AccessPositions otherAccesses;
@@ -33,16 +37,18 @@ final class Forecast {
   private final int firstChangedPointer;
 
   /** {@code alone} is the thread's trace when it runs first. */
-  Forecast(PairProfile profile, int thread, Trace alone, List<Step> steps) {
+  Forecast(
+      PairProfile profile, int thread, Trace alone, List<Step> steps, boolean showsDependencies) {
+    this.showsDependencies = showsDependencies;
     this.own = profile.of(thread);
     this.alone = alone;
     this.other = profile.of(1 - thread);
     this.ranFirst = thread == profile.firstThread();
     this.ownWrites = own.changes();
     this.otherWrites = other.changes();
-    this.otherAccesses = new AccessPositions(other.events(), Ordering::isData);
+    this.otherAccesses = other.accesses();
     this.otherCall = new OtherCall(other.events(), ownWrites, ranFirst);
-    this.window = steps.stream().filter(one -> one.isSharedRead() || Ordering.raises(one)).toList();
+    this.window = steps.stream().filter(Ordering::bearsOnLoads).toList();
     this.firstChangedRead = firstChanged(at -> own.events().get(at).reads());
     this.firstChangedPointer = firstChanged(at -> Ordering.followsPointer(own.events(), at));
   }
@@ -64,7 +70,10 @@ final class Forecast {
     }
     List<Step> requested = candidate.requested();
     Prospect best = Prospect.FUTILE;
-    if (candidate.kind() == ReorderKind.LOAD_LOAD) {
+    if (candidate.action() == Plan.Action.READ_LATE) {
+      return late(candidate, switchAt);
+    }
+    if (candidate.readsOld()) {
       List<Step> before = windowBetween(switchAt, own.positionOf(candidate.pivot()));
       for (Step load : requested.subList(0, Math.min(NEAREST, requested.size()))) {
         best = best.equals(Prospect.BEST) ? best : best.or(old(load, candidate, before, switchAt));
@@ -96,7 +105,8 @@ final class Forecast {
     if (missedAt == AccessPositions.NEVER) {
       // The other call frees these bytes, or has them far inside a long copy.
       Outlook reached =
-          otherCall.reaches(other.positionOf(partner), switchAt, own.locksAt(switchAt));
+          otherCall.reaches(
+              other.positionOf(partner), switchAt, heldFor(store, candidate, switchAt));
       boolean frees = partner.frees();
       return new Prospect(reached.and(Outlook.LIKELY), frees, frees);
     }
@@ -107,9 +117,40 @@ final class Forecast {
     int overtakenAt =
         Math.min(conflictOf(candidate.pivot()), conflictOf(own.events().get(switchAt)));
     return new Prospect(
-        otherCall.reaches(missedAt, switchAt, own.locksAt(switchAt)),
+        otherCall.reaches(missedAt, switchAt, heldFor(store, candidate, switchAt)),
         overtakenAt < otherAccesses.last(store.event()),
         partner.loadsPointer());
+  }
+
+  /** The locks that stop the other call, or that commit {@code access} when it takes them. */
+  private HeldLocks heldFor(Step access, Candidate candidate, int switchAt) {
+    HeldLocks held = own.locksAt(switchAt);
+    List<Step> requested = candidate.requested();
+    for (int i = requested.size() - 1; requested.get(i).position() > access.position(); i--) {
+      held = requested.get(i).event().unlocks() ? held.keeping(requested.get(i).event()) : held;
+    }
+    return held;
+  }
+
+  /** The other call must see the write, and then change, free or update what is read. */
+  private Prospect late(Candidate candidate, int switchAt) {
+    Step step = candidate.requested().get(0);
+    Event read = step.event();
+    Event partner = requireNonNull(step.partner());
+    AccessPositions conflicts = read.writes() ? otherAccesses : otherWrites;
+    int lastAt = conflicts.last(read);
+    if (lastAt < 0 && !partner.frees()) {
+      return Prospect.FUTILE;
+    }
+    int changedAt = lastAt < 0 ? other.positionOf(partner) : lastAt;
+    Event pivot = candidate.pivot();
+    int overtakenAt = pivot.writes() ? otherAccesses.first(pivot) : otherWrites.first(pivot);
+    return overtakenAt >= changedAt
+        ? Prospect.FUTILE
+        : new Prospect(
+            otherCall.reaches(changedAt, switchAt, heldFor(step, candidate, switchAt)),
+            true,
+            partner.frees() || read.loadsPointer());
   }
 
   /** Whether this call writes the same bytes again, between two positions or at either. */
@@ -141,17 +182,18 @@ final class Forecast {
     Event load = step.event();
     int storedAt = otherWrites.first(load);
     int rewrittenAt = ownWrites.first(load);
+    Event pivot = candidate.pivot();
+    boolean pastWrite = candidate.shape() == Candidate.Shape.PAST_WRITE;
+    boolean cyclic = storedAt < (pastWrite ? otherAccesses : otherWrites).last(pivot);
     if (storedAt == AccessPositions.NEVER
-        || otherWrites.last(load) <= floorAfter(before)
+        || (pastWrite && !cyclic)
+        || otherWrites.last(load) <= floorOf(step, before, own.positionOf(pivot))
         || (rewrittenAt >= switchAt && rewrittenAt < step.position())
         || before.stream().anyMatch(earlier -> earlier.event().address() == load.address())) {
       return Prospect.FUTILE;
     }
     Outlook stored = otherCall.reaches(storedAt, switchAt - 1, own.locksAt(switchAt));
-    return new Prospect(
-        stored.and(arrives(before, switchAt)),
-        storedAt < otherWrites.last(candidate.pivot()),
-        load.loadsPointer());
+    return new Prospect(stored.and(arrives(before, switchAt)), cyclic, load.loadsPointer());
   }
 
   /** Whether this call gets from the switch to its old loads as it did in the profile. */
@@ -180,19 +222,33 @@ final class Forecast {
         .orElse(AccessPositions.NEVER);
   }
 
-  /** The position in the other call before which nothing can be undone after these steps. */
-  private int floorAfter(List<Step> steps) {
+  /**
+   * The position in the other call before which a load can undo nothing.
+   *
+   * @param before the steps up to the pivot. Those after it are old themselves, but may order.
+   */
+  private int floorOf(Step load, List<Step> before, int pivotAt) {
+    boolean mayDepend = !showsDependencies || load.event().has(Event.Flag.DEPENDENT);
+    List<Step> steps = new ArrayList<>(before);
+    windowBetween(pivotAt + 1, load.position() - 1).stream()
+        .filter(step -> Ordering.raises(step) || step.event().unlocks())
+        .forEach(steps::add);
     int seen = otherCall.lastOpaque();
     int floor = -1;
+    boolean unlocked = false;
     for (Step step : steps) {
       Event event = step.event();
-      int storedAt = event.reads() ? otherWrites.last(event) : -1;
+      int storedAt = event.returnsValue() ? otherWrites.last(event) : -1;
       seen = Math.max(seen, storedAt);
       if (step.fence()) {
         return AccessPositions.NEVER;
-      } else if (Ordering.raises(step)) {
+      }
+      unlocked |= event.unlocks();
+      if (showsDependencies && Ordering.acquiresOnlyItself(step, unlocked)) {
+        floor = Math.max(floor, Math.max(otherCall.lastOpaque(), otherCall.lastUseOfLock(event)));
+      } else if (Ordering.raises(step) || (mayDepend && Ordering.isMarkedHead(event))) {
         floor = seen;
-      } else if (event.has(Event.Flag.HEAD)) {
+      } else if (mayDepend && event.has(Event.Flag.HEAD)) {
         floor = Math.max(floor, storedAt);
       }
     }

@@ -3,6 +3,7 @@ package dev.ozz.core.hint;
 import dev.ozz.core.model.Event;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import it.unimi.dsi.fastutil.longs.LongList;
+import it.unimi.dsi.fastutil.longs.LongSet;
 
 /** The addresses of the locks that a thread holds, alone or with other readers. */
 record HeldLocks(LongList exclusive, LongList shared) {
@@ -11,25 +12,27 @@ record HeldLocks(LongList exclusive, LongList shared) {
   /** Deeper nesting means that unlocks went unseen, so the oldest locks are forgotten. */
   private static final int MAX_DEPTH = 16;
 
-  private static boolean takesLock(Event event) {
-    return event.has(Event.Flag.LOCK)
-        && event.kind() == Event.Kind.RMW
-        && event.order() == Event.Order.ACQUIRE;
+  HeldLocks after(Event event) {
+    return event.locks() || event.unlocks() ? with(event, event.locks()) : this;
   }
 
-  HeldLocks after(Event event) {
-    boolean takes = takesLock(event);
-    boolean releases =
-        event.has(Event.Flag.LOCK) && event.writes() && event.order() == Event.Order.RELEASE;
-    if (!takes && !releases) {
-      return this;
-    }
+  /** These, and the lock of an unlock that is still pending. */
+  HeldLocks keeping(Event unlock) {
+    return with(unlock, true);
+  }
+
+  private HeldLocks with(Event event, boolean takes) {
     boolean alone = event.has(Event.Flag.EXCLUSIVE);
     HeldLocks next =
         new HeldLocks(
             with(exclusive, event.address(), takes && alone),
             with(shared, event.address(), takes && !alone));
     return next.exclusive.isEmpty() && next.shared.isEmpty() ? NONE : next;
+  }
+
+  boolean includeAnyOf(LongSet locks) {
+    return exclusive.longStream().anyMatch(locks::contains)
+        || shared.longStream().anyMatch(locks::contains);
   }
 
   /** Whether two threads cannot hold these and {@code other} at once. */

@@ -10,7 +10,8 @@ import java.util.stream.LongStream;
 /**
  * One hypothetical missing barrier, and the test that shows what would happen without it.
  *
- * @param pivot the access that the barrier would precede; for load-load, the load it would follow
+ * @param pivot the access that the barrier would precede; with old loads, the access it would
+ *     follow
  * @param reordered the accesses that cross the barrier, in program order
  */
 public record Hint(
@@ -40,7 +41,16 @@ public record Hint(
 
   /** The thread whose accesses are reordered. */
   public int thread() {
-    return plan.firstThread();
+    return plan.reorderingThread();
+  }
+
+  /** Whether not even a campaign with nothing else to do runs it. */
+  public boolean futile() {
+    return prospect.outlook() == Outlook.FUTILE;
+  }
+
+  Plan.Action action() {
+    return plan.requests().get(0).action();
   }
 
   /**
@@ -54,7 +64,10 @@ public record Hint(
 
   /** Names one of this hint's reorderings by its sites, the same way in every program. */
   public long keyOf(Reordered one) {
-    return HashCommon.mix(HashCommon.mix(pivot.site()) + one.access().site()) + one.partnerSite();
+    long secondSwitch = plan.points().size() > 1 ? HashCommon.mix(plan.points().get(1).site()) : 0;
+    return HashCommon.mix(HashCommon.mix(pivot.site()) + one.access().site())
+        + one.partnerSite()
+        + secondSwitch;
   }
 
   public LongStream keys() {

@@ -14,6 +14,7 @@ import java.util.function.Function;
 import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Algorithm 1 of the OZZ paper: from the profiles of a pair to its ranked hints. */
 public final class Hints {
@@ -33,7 +34,29 @@ public final class Hints {
           .thenComparingInt(one -> -one.candidate().weight())
           .thenComparing(one -> one.candidate().kind());
 
-  private record Rated(Candidate candidate, Prospect prospect) {}
+  /** {@code profile} is the one that the candidate comes from. */
+  private record Rated(Candidate candidate, Prospect prospect, PairProfile profile) {
+    /** Where the other call must give way, if it must. */
+    Plan.@Nullable Point secondSwitch() {
+      Plan.Point pause = profile.pause();
+      return pause == null || pause.thread() == candidate.point().thread() ? null : pause;
+    }
+
+    Hint toHint() {
+      Hint hint = candidate.toHint(prospect);
+      Plan.Point pause = secondSwitch();
+      if (pause == null) {
+        return hint;
+      }
+      int first = profile.firstThread() == hint.thread() ? pause.thread() : hint.thread();
+      return new Hint(
+          hint.kind(),
+          hint.pivot(),
+          hint.reordered(),
+          hint.plan().plus(first, List.of(pause), List.of()),
+          prospect);
+    }
+  }
 
   /** What stays the same from one pass through a loop to the next. */
   private record Code(ReorderKind kind, Candidate.Shape shape, int thread, long at, long pivot) {
@@ -44,10 +67,23 @@ public final class Hints {
   }
 
   /** Tells plans apart without building them. Addresses differ between profiles, so it has none. */
-  private record Outline(Plan.Point point, long firstSite, int firstOccurrence, int requests) {
-    static Outline of(Candidate one) {
+  private record Outline(
+      Plan.Point point,
+      Plan.@Nullable Point second,
+      Plan.Action action,
+      long firstSite,
+      int firstOccurrence,
+      int requests) {
+    static Outline of(Rated rated) {
+      Candidate one = rated.candidate();
       Event first = one.requested().get(0).event();
-      return new Outline(one.point(), first.site(), first.occurrence(), one.requested().size());
+      return new Outline(
+          one.point(),
+          rated.secondSwitch(),
+          one.action(),
+          first.site(),
+          first.occurrence(),
+          one.requested().size());
     }
   }
 
@@ -65,7 +101,8 @@ public final class Hints {
 
   static boolean arePromising(Trace first, Trace second, LongPredicate ignored) {
     List<PairProfile> profiles = List.of(new PairProfile(0, first, second));
-    return rate(profiles, ignored, trace -> one -> one.shape() != Candidate.Shape.BLIND).stream()
+    return rate(profiles, false, ignored, trace -> one -> one.shape() != Candidate.Shape.BLIND)
+        .stream()
         .anyMatch(one -> one.prospect().outlook().compareTo(Outlook.LIKELY) <= 0);
   }
 
@@ -74,13 +111,7 @@ public final class Hints {
    * access across one of them. The profiles are those of the kernel that still has them.
    */
   public static List<Hint> across(List<PairProfile> profiles, LongSet sites) {
-    List<PairProfile> weakened =
-        profiles.stream()
-            .map(
-                one ->
-                    new PairProfile(
-                        one.firstThread(), one.of(0).dropping(sites), one.of(1).dropping(sites)))
-            .toList();
+    List<PairProfile> weakened = profiles.stream().map(one -> one.dropping(sites)).toList();
     return across(weakened, BarrierPosition.at(sites));
   }
 
@@ -89,20 +120,37 @@ public final class Hints {
     return rank(profiles, position::crossedIn);
   }
 
+  /**
+   * {@code paired}: whether the calls ran as two threads, and not as part of one program in order.
+   */
   private static List<Rated> rate(
       List<PairProfile> profiles,
+      boolean paired,
       LongPredicate ignored,
       Function<Trace, Predicate<Candidate>> filter) {
     List<Rated> all = new ArrayList<>();
     for (PairProfile profile : profiles) {
       for (int thread = 0; thread < 2; thread++) {
-        List<Step> steps = profile.of(thread).against(profile.of(1 - thread), ignored);
-        List<Candidate> found = new ArrayList<>(StoreHints.of(thread, steps));
-        found.addAll(LoadHints.of(thread, steps));
-        found.removeIf(filter.apply(profile.of(thread)).negate());
+        Trace own = profile.of(thread);
+        Trace other = profile.of(1 - thread);
+        // Only a call that runs second has anything to depend on.
+        boolean showsDependencies = paired && thread != profile.firstThread();
+        List<Step> steps = own.against(other, ignored);
+        List<Candidate> found = new ArrayList<>(StoreHints.of(thread, steps, other::mayMiss));
+        found.addAll(LoadHints.of(thread, steps, showsDependencies));
+        found.addAll(LateHints.of(thread, steps));
+        found.removeIf(filter.apply(own).negate());
         if (!found.isEmpty()) {
-          Forecast forecast = new Forecast(profile, thread, alone(profiles, thread), steps);
-          endsOfLoops(found).forEach(one -> all.add(new Rated(one, forecast.of(one))));
+          Trace alone = profile.pause() == null ? alone(profiles, thread) : own;
+          Forecast forecast = new Forecast(profile, thread, alone, steps, showsDependencies);
+          for (Candidate one : endsOfLoops(found)) {
+            Prospect prospect = forecast.of(one);
+            if (profile.pause() == null) {
+              all.add(new Rated(one, prospect, profile));
+            } else if (prospect.cyclic() && prospect.outlook().compareTo(Outlook.LIKELY) <= 0) {
+              all.add(new Rated(one, Prospect.PAUSED, profile));
+            }
+          }
         }
       }
     }
@@ -111,12 +159,17 @@ public final class Hints {
 
   private static List<Hint> rank(
       List<PairProfile> profiles, Function<Trace, Predicate<Candidate>> filter) {
-    List<Rated> all = rate(profiles, site -> false, filter);
+    List<Rated> all = rate(profiles, true, site -> false, filter);
     all.sort(RANK);
-    return firstPassesFirst(all)
+    List<Hint> hints =
+        firstPassesFirst(all)
+            .limit(MAX_PER_PAIR)
+            .map(Rated::toHint)
+            .filter(hint -> !hint.reordered().isEmpty())
+            .toList();
+    return Stream.concat(hints.stream(), JointHints.of(hints).stream())
+        .sorted(Comparator.comparing(Hint::prospect))
         .limit(MAX_PER_PAIR)
-        .map(one -> one.candidate().toHint(one.prospect()))
-        .filter(hint -> !hint.reordered().isEmpty())
         .toList();
   }
 
@@ -155,7 +208,7 @@ public final class Hints {
     List<Rated> first = new ArrayList<>();
     List<Rated> later = new ArrayList<>();
     for (Rated rated : ranked) {
-      if (outlines.add(Outline.of(rated.candidate()))) {
+      if (outlines.add(Outline.of(rated))) {
         int pass = passes.merge(Code.of(rated.candidate()), 1, Integer::sum);
         if (pass <= MAX_PASSES) {
           (pass == 1 ? first : later).add(rated);

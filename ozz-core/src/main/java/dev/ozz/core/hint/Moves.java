@@ -30,7 +30,10 @@ public final class Moves {
     for (PairProfile profile : profiles) {
       perCpu.removeAll(sharedOnOneCpu(profile.of(0), profile.of(1)));
     }
-    return profiles.stream().flatMap(profile -> of(profile, perCpu)).toList();
+    return profiles.stream()
+        .filter(profile -> profile.pause() == null)
+        .flatMap(profile -> of(profile, perCpu))
+        .toList();
   }
 
   private static Stream<Plan.Point> of(PairProfile profile, LongSet perCpu) {

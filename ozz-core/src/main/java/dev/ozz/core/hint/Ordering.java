@@ -29,7 +29,7 @@ final class Ordering {
     return fences;
   }
 
-  /** Whether no earlier store can stay pending past this step. */
+  /** Whether no earlier store can stay pending past this step, whatever a test asks. */
   static boolean flushes(Step step) {
     Event event = step.event();
     return step.fence() || (event.writes() && releases(event) && !mayDelay(event));
@@ -41,23 +41,56 @@ final class Ordering {
         && (event.order() == Event.Order.WMB || releases(event));
   }
 
-  /** Whether later loads are ordered after this step, and after those before it. */
+  /** Whether all later loads are ordered after this step, and as a rule after those before it. */
   static boolean raises(Step step) {
-    Event event = step.event();
-    return step.fence()
-        || switch (event.order()) {
-          case ACQUIRE, ACQUIRE_RELEASE, RMB -> true;
-          case ONCE, RELEASE -> event.reads() && event.has(Event.Flag.HEAD);
-          default -> false;
-        };
+    return step.fence() || acquires(step.event()) || step.event().order() == Event.Order.RMB;
   }
 
-  private static boolean releases(Event event) {
+  /**
+   * Whether this is an acquire that an earlier load may pass, since that load leads neither to its
+   * address nor, by way of an unlock, to its lock.
+   */
+  static boolean acquiresOnlyItself(Step step, boolean afterUnlock) {
+    Event event = step.event();
+    return !step.fence()
+        && event.reads()
+        && acquires(event)
+        && !step.isSharedRead()
+        && !event.has(Event.Flag.DEPENDENT)
+        && !(afterUnlock && event.has(Event.Flag.LOCK));
+  }
+
+  /** Whether this step bears on how old a later load may be. */
+  static boolean bearsOnLoads(Step step) {
+    return step.isSharedRead()
+        || raises(step)
+        || isMarkedHead(step.event())
+        || step.event().unlocks();
+  }
+
+  /** Whether the later loads that get their address from this one are ordered after it. */
+  static boolean isMarkedHead(Event event) {
+    return event.reads()
+        && event.has(Event.Flag.HEAD)
+        && (event.order() == Event.Order.ONCE || event.order() == Event.Order.RELEASE);
+  }
+
+  static boolean acquires(Event event) {
+    return event.order() == Event.Order.ACQUIRE || event.order() == Event.Order.ACQUIRE_RELEASE;
+  }
+
+  static boolean releases(Event event) {
     return event.order() == Event.Order.RELEASE || event.order() == Event.Order.ACQUIRE_RELEASE;
   }
 
   static boolean mayDelay(Event event) {
-    return event.kind() == Event.Kind.STORE && isMovable(event);
+    return event.unlocks()
+        || (event.writes() && event.order() != Event.Order.FULL && isMovable(event));
+  }
+
+  /** An RMW or an unlock, which commits as soon as the other thread writes or locks there. */
+  static boolean isUpdate(Event event) {
+    return event.kind() == Event.Kind.RMW || event.unlocks();
   }
 
   static boolean mayBeOld(Event event) {
@@ -77,11 +110,17 @@ final class Ordering {
    * The load that starts a {@code cmpxchg} loop looks like that of a pointer, but is of a count.
    */
   static boolean followsPointer(List<Event> events, int position) {
-    Event load = events.get(position);
-    if (!load.loadsPointer()) {
-      return false;
+    return events.get(position).loadsPointer() && !startsUpdate(events, position);
+  }
+
+  /** Whether this load only fetches the value for a {@code cmpxchg}. */
+  static boolean startsUpdate(List<Event> events, int position) {
+    int next = position + 1;
+    while (next < events.size() && events.get(next).kind() == Event.Kind.UNUSED_READ) {
+      next++;
     }
-    Event next = events.get(Math.min(position + 1, events.size() - 1));
-    return next.kind() != Event.Kind.RMW || next.address() != load.address();
+    return next < events.size()
+        && events.get(next).kind() == Event.Kind.RMW
+        && events.get(next).address() == events.get(position).address();
   }
 }

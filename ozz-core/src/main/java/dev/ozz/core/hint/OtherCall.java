@@ -10,6 +10,7 @@ final class OtherCall {
   private final boolean ranSecond;
   private final HeldWords claims;
   private final Long2IntOpenHashMap firstLockUse = new Long2IntOpenHashMap();
+  private final Long2IntOpenHashMap lastLockUse = new Long2IntOpenHashMap();
   private final Long2IntOpenHashMap firstExclusiveUse = new Long2IntOpenHashMap();
 
   /**
@@ -35,10 +36,11 @@ final class OtherCall {
       pointerRead[i + 1] = pointerRead[i];
       if (event.has(Event.Flag.LOCK) && event.writes()) {
         firstLockUse.putIfAbsent(event.address(), i);
+        lastLockUse.put(event.address(), i);
         if (event.has(Event.Flag.EXCLUSIVE)) {
           firstExclusiveUse.putIfAbsent(event.address(), i);
         }
-      } else if (event.reads() && event.order() != Event.Order.NO_RESULT) {
+      } else if (event.returnsValue()) {
         int written = ranSecond ? ownWrites.last(event) : ownWrites.first(event);
         anyRead[i + 1] = stricter(anyRead[i], written);
         if (Ordering.followsPointer(events, i)) {
@@ -60,6 +62,11 @@ final class OtherCall {
       return Outlook.DOUBTFUL;
     }
     return holds(anyRead[position], switchAt) ? Outlook.SURE : Outlook.LIKELY;
+  }
+
+  /** Where it last wrote the lock word that {@code access} reads, or -1. */
+  int lastUseOfLock(Event access) {
+    return lastLockUse.getOrDefault(access.address(), -1);
   }
 
   /** Where it last ran code whose writes the runtime cannot see, or -1. */

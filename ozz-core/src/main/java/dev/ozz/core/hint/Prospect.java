@@ -11,6 +11,10 @@ public record Prospect(Outlook outlook, boolean cyclic, boolean stalePointer)
     implements Comparable<Prospect> {
   static final Prospect FUTILE = new Prospect(Outlook.FUTILE, false, false);
   static final Prospect DOUBTFUL = new Prospect(Outlook.DOUBTFUL, false, false);
+
+  /** That of a good hint from a paused profile. It goes after those that need no pause. */
+  static final Prospect PAUSED = new Prospect(Outlook.LIKELY, false, false);
+
   static final Prospect BEST = new Prospect(Outlook.SURE, true, true);
 
   /** The likeliest to show a missing barrier is the least. */

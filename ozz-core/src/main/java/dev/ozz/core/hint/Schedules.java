@@ -26,26 +26,42 @@ public final class Schedules {
 
   /**
    * A switch wherever {@code reordering} switches or reorders: alone, and with a second at each
-   * shared access of the other call. Two can show a state that a call later takes back.
+   * shared access of the other call. Two can show a state that a call later takes back. If the
+   * other call has a switch of its own, it gets a third.
    */
   public static List<Plan> near(List<PairProfile> profiles, Plan reordering) {
-    int thread = reordering.firstThread();
-    Set<Plan.Point> own = new LinkedHashSet<>(reordering.points());
-    for (Plan.Request request : reordering.requests()) {
+    List<Plan> plans = new ArrayList<>();
+    for (int thread = 0; thread < 2; thread++) {
+      if (!reordering.pointsOf(thread).isEmpty()) {
+        addNear(profiles, reordering, thread, plans);
+      }
+    }
+    return plans;
+  }
+
+  private static void addNear(
+      List<PairProfile> profiles, Plan reordering, int thread, List<Plan> plans) {
+    Set<Plan.Point> own = new LinkedHashSet<>(reordering.pointsOf(thread));
+    for (Plan.Request request : reordering.requestsOf(thread)) {
       for (Plan.When when : Plan.When.values()) {
         own.add(new Plan.Point(thread, request.site(), request.occurrence(), when, thread));
       }
     }
+    List<Plan.Point> kept = reordering.pointsOf(1 - thread);
     Set<Plan.Point> others = points(profiles, 1 - thread);
-    List<Plan> plans = new ArrayList<>();
+    others.addAll(kept);
     for (Plan.Point mine : own) {
       plans.add(new Plan(thread, List.of(mine), List.of()));
       for (Plan.Point theirs : others) {
         plans.add(new Plan(thread, List.of(mine, theirs), List.of()));
         plans.add(new Plan(1 - thread, List.of(theirs, mine), List.of()));
+        if (!kept.isEmpty() && !kept.contains(theirs)) {
+          plans.add(
+              new Plan(thread, List.of(mine, theirs), List.of())
+                  .plus(reordering.firstThread(), kept, List.of()));
+        }
       }
     }
-    return plans;
   }
 
   private static Set<Plan.Point> points(List<PairProfile> profiles, int thread) {

@@ -18,4 +18,9 @@ record Step(Event event, int position, @Nullable Event partner, boolean fence) {
   boolean isSharedRead() {
     return event.reads() && partner != null && partner.writes();
   }
+
+  /** The same step, where the other call's access to it does not matter. */
+  Step unshared() {
+    return new Step(event, position, null, fence);
+  }
 }

@@ -4,35 +4,58 @@ import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Plan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The store test: delay the stores before a hypothetical barrier, and switch after it. */
 final class StoreHints {
   private final int thread;
   private final List<Candidate> found = new ArrayList<>();
 
-  /** A place for the barrier: before {@code pivot}, after {@code pending} delayable stores. */
-  private record Position(Event pivot, int pending, int weight) {}
+  /** Null in the first pass, which delays no RMW and no unlock. */
+  private final @Nullable Predicate<Event> isMissable;
+
+  /**
+   * A place for the barrier: before {@code pivot}, after {@code pending} delayable stores.
+   *
+   * @param updates whether an RMW or an unlock is among those
+   */
+  private record Position(Event pivot, int pending, int weight, boolean updates) {}
 
   /** The stores that can be pending together, and the runs of accesses that can overtake them. */
-  private static final class Group {
+  private final class Group {
     private final List<Step> stores = new ArrayList<>();
     private final List<List<Position>> runs = new ArrayList<>();
     private boolean runIsOpen;
     private int weight;
+    private boolean updates;
+    private boolean unlocks;
 
     /** A store that nobody reads is delayed only so that it does not commit the earlier ones. */
     void delay(Step step, boolean commitsEarlier) {
-      if (Ordering.mayDelay(step.event()) && (step.isShared() || (commitsEarlier && weight > 0))) {
-        stores.add(step);
-        weight += step.isShared() ? 1 : 0;
+      Event event = step.event();
+      boolean update = Ordering.isUpdate(event);
+      boolean seen = step.isShared() && (!update || (isMissable != null && isMissable.test(event)));
+      if (mayDelay(event) && (seen || (commitsEarlier && weight > 0))) {
+        stores.add(seen ? step : step.unshared());
+        weight += seen ? 1 : 0;
+        updates |= update;
+        unlocks |= event.unlocks();
       }
     }
 
     void delayBlindly(Step step) {
-      if (Ordering.mayDelay(step.event())) {
+      if (mayDelay(step.event())) {
         stores.add(step);
         weight++;
       }
+    }
+
+    boolean isFlushedBy(Step step) {
+      Event event = step.event();
+      return step.fence()
+          || (event.writes() && Ordering.releases(event) && !mayDelay(event))
+          || (unlocks && event.locks());
     }
 
     void overtake(Event pivot) {
@@ -43,7 +66,7 @@ final class StoreHints {
         runs.add(new ArrayList<>());
         runIsOpen = true;
       }
-      runs.get(runs.size() - 1).add(new Position(pivot, stores.size(), weight));
+      runs.get(runs.size() - 1).add(new Position(pivot, stores.size(), weight, updates));
     }
 
     void endRun() {
@@ -51,26 +74,41 @@ final class StoreHints {
     }
   }
 
-  private StoreHints(int thread) {
+  private StoreHints(int thread, @Nullable Predicate<Event> isMissable) {
     this.thread = thread;
+    this.isMissable = isMissable;
   }
 
-  static List<Candidate> of(int thread, List<Step> steps) {
-    StoreHints hints = new StoreHints(thread);
-    hints.findStoreStore(steps);
-    hints.findStoreLoad(steps);
-    hints.findBlind(steps);
-    return hints.found;
+  /**
+   * The other call may commit a pending RMW or unlock, and with it the stores before. So hints with
+   * those come on top of the hints without.
+   *
+   * @param isMissable whether the other call reads an RMW's word before it writes there
+   */
+  static List<Candidate> of(int thread, List<Step> steps, Predicate<Event> isMissable) {
+    StoreHints plain = new StoreHints(thread, null);
+    plain.findStoreStore(steps);
+    plain.findStoreLoad(steps);
+    plain.findBlind(steps);
+    StoreHints withUpdates = new StoreHints(thread, isMissable);
+    withUpdates.findStoreStore(steps);
+    withUpdates.findStoreLoad(steps);
+    plain.found.addAll(withUpdates.found);
+    return plain.found;
+  }
+
+  private boolean mayDelay(Event event) {
+    return Ordering.mayDelay(event) && (isMissable != null || !Ordering.isUpdate(event));
   }
 
   private void findStoreStore(List<Step> steps) {
     Group group = new Group();
     for (Step step : steps) {
       Event event = step.event();
-      if (Ordering.flushes(step) || Ordering.drawsLine(event)) {
+      if (group.isFlushedBy(step) || Ordering.drawsLine(event)) {
         slideOverStores(group);
         group = new Group();
-      } else if (event.order() == Event.Order.RELEASE) {
+      } else if (Ordering.releases(event)) {
         // A release overtakes nothing, but later stores may overtake it and all before it.
         group.endRun();
         group.delay(step, true);
@@ -93,16 +131,13 @@ final class StoreHints {
             group,
             position,
             position.pivot());
-        List<Step> nearest = group.stores.subList(position.pending() - 1, position.pending());
-        if (nearest.get(0).isShared()) {
-          found.add(
-              new Candidate(
-                  ReorderKind.STORE_STORE,
-                  Candidate.Shape.SINGLE,
-                  Plan.Point.after(thread, last),
-                  position.pivot(),
-                  nearest,
-                  1));
+        int nearest = position.pending() - 1;
+        while (isMissable != null && !group.stores.get(nearest).isShared()) {
+          nearest--;
+        }
+        List<Step> single = group.stores.subList(nearest, position.pending());
+        if (single.get(0).isShared() && single.size() <= Candidate.MAX_REQUESTED) {
+          add(ReorderKind.STORE_STORE, Candidate.Shape.SINGLE, position, last, single, 1);
         }
       }
     }
@@ -112,7 +147,7 @@ final class StoreHints {
     Group group = new Group();
     for (Step step : steps) {
       Event event = step.event();
-      if (Ordering.flushes(step) || Ordering.drawsLine(event)) {
+      if (group.isFlushedBy(step) || Ordering.drawsLine(event)) {
         switchAtEachPivot(group);
         group = new Group();
       } else if (event.writes()) {
@@ -145,7 +180,7 @@ final class StoreHints {
     for (Step step : steps) {
       Event event = step.event();
       // A write that cannot wait takes those before a write barrier with it.
-      if (Ordering.flushes(step) || (pastLine && event.writes() && !Ordering.mayDelay(event))) {
+      if (group.isFlushedBy(step) || (pastLine && event.writes() && !mayDelay(event))) {
         slideOverLoads(group);
         group = new Group();
         pastLine = false;
@@ -155,7 +190,7 @@ final class StoreHints {
         if (step.isShared()) {
           group.endRun();
         }
-        group.delay(step, pastLine || event.order() == Event.Order.RELEASE);
+        group.delay(step, pastLine || Ordering.releases(event));
       } else if (step.isSharedRead()) {
         group.overtake(event);
       }
@@ -177,13 +212,32 @@ final class StoreHints {
   private void add(
       ReorderKind kind, Candidate.Shape shape, Group group, Position position, Event switchAfter) {
     int from = Math.max(0, position.pending() - Candidate.MAX_REQUESTED);
-    found.add(
-        new Candidate(
-            kind,
-            shape,
-            Plan.Point.after(thread, switchAfter),
-            position.pivot(),
-            group.stores.subList(from, position.pending()),
-            Math.min(position.weight(), Candidate.MAX_REQUESTED)));
+    add(
+        kind,
+        shape,
+        position,
+        switchAfter,
+        group.stores.subList(from, position.pending()),
+        Math.min(position.weight(), Candidate.MAX_REQUESTED));
+  }
+
+  private void add(
+      ReorderKind kind,
+      Candidate.Shape shape,
+      Position position,
+      Event switchAfter,
+      List<Step> stores,
+      int weight) {
+    if (isMissable == null || position.updates()) {
+      found.add(
+          new Candidate(
+              kind,
+              Plan.Action.DELAY_STORE,
+              isMissable == null ? shape : Candidate.Shape.WITH_UPDATES,
+              Plan.Point.after(thread, switchAfter),
+              position.pivot(),
+              stores,
+              weight));
+    }
   }
 }

@@ -23,6 +23,7 @@ public final class Trace {
   private @Nullable Footprint footprint;
   private @Nullable Traffic traffic;
   private @Nullable AccessPositions changes;
+  private @Nullable AccessPositions accesses;
   private long stateKey;
 
   /** The reads and writes of data, laid out to show quickly which reads meet another's writes. */
@@ -101,6 +102,11 @@ public final class Trace {
     return stateKey;
   }
 
+  /** The events from one position up to another. */
+  Trace part(int from, int to) {
+    return new Trace(events.subList(from, to));
+  }
+
   /** The same call on a kernel in which the barriers at {@code sites} are dropped. */
   Trace dropping(LongSet sites) {
     return new Trace(
@@ -147,6 +153,21 @@ public final class Trace {
     return changes;
   }
 
+  /** Whether this call could miss another's pending RMW: it reads there before it writes. */
+  boolean mayMiss(Event update) {
+    int first = accesses().first(update);
+    return first != AccessPositions.NEVER
+        && !events.get(first).writes()
+        && !Ordering.startsUpdate(events, first);
+  }
+
+  AccessPositions accesses() {
+    if (accesses == null) {
+      accesses = new AccessPositions(events, Ordering::isData);
+    }
+    return accesses;
+  }
+
   /** Two accesses at ignored sites do not count as shared. */
   List<Step> against(Trace other, LongPredicate ignored) {
     BitSet fences = Ordering.fences(events);
@@ -172,7 +193,9 @@ public final class Trace {
       int position = own.readPositions.getInt(i);
       Event read = events.get(position);
       Event write = partnerOf(position, other.writes, ignored);
-      if (write != null && (Ordering.mayBeOld(read) || Ordering.mayDelay(write))) {
+      if (write != null
+          && (Ordering.mayBeOld(read)
+              || (Ordering.mayDelay(write) && !(read.writes() && write.reads())))) {
         found.add(communication(write.site(), read.site()));
       }
     }

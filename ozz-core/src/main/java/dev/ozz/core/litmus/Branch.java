@@ -3,7 +3,6 @@ package dev.ozz.core.litmus;
 import dev.ozz.core.model.Plan;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +35,9 @@ record Branch(Plan plan, Turn turn, int next, Choice choice) {
   /** Stores were delayed at the last switch, of which this is the oldest. */
   record Delay(Step store) implements Choice {}
 
+  /** A read was put off past the last switch. */
+  record Late(Step read) implements Choice {}
+
   /**
    * A load steps back over stores.
    *
@@ -51,9 +53,6 @@ record Branch(Plan plan, Turn turn, int next, Choice choice) {
 
   /** The plan with more points and requests. */
   Plan adding(List<Plan.Point> points, List<Plan.Request> requests) {
-    return new Plan(
-        plan.firstThread(),
-        Stream.concat(plan.points().stream(), points.stream()).toList(),
-        Stream.concat(plan.requests().stream(), requests.stream()).toList());
+    return plan.plus(plan.firstThread(), points, requests);
   }
 }

@@ -1,11 +1,13 @@
 package dev.ozz.core.litmus;
 
 import dev.ozz.core.litmus.Branch.Turn;
+import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Plan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The branches below one that has run. It knows nothing of what barriers forbid: it asks for every
@@ -57,6 +59,12 @@ final class ChildBranches {
     if (branch.choice() instanceof Branch.OldValue old) {
       return !effectOf(old).equals(old.newer());
     }
+    if (branch.choice() instanceof Branch.Late late) {
+      Event read = late.read().event();
+      return others.stream()
+          .anyMatch(
+              s -> s.event().site() == read.site() && s.event().occurrence() > read.occurrence());
+    }
     if (branch.choice() instanceof Branch.Delay delay) {
       return run.effectOf(delay.store().delay(turn.other())).isPresent()
           || own.stream()
@@ -99,7 +107,13 @@ final class ChildBranches {
         readOld(turn, i, others.stream().limit(turn.parkedAt()));
       }
       if (maySwitch && justified && i + 1 >= branch.next() && effect.conflicts(othersFuture())) {
-        switchAfter(i, effect, pending.writes() != 0);
+        switchAfter(i, effect, pending.writes() != 0, null);
+        for (Step read : own.subList(turn.start(), i)) {
+          if (step.overtakes().contains(read.event().site())
+              && read.footprint().conflicts(othersFuture())) {
+            switchAfter(i, effect, true, read);
+          }
+        }
       }
     }
     if (justified || pending.writes() != 0) {
@@ -139,13 +153,17 @@ final class ChildBranches {
     }
   }
 
-  /** A delay shows only while the other thread runs, so delays are chosen with the switch. */
-  private void switchAfter(int position, Footprint effect, boolean delayedEarlier) {
+  /**
+   * A delay or a late read shows only while the other thread runs, so they are chosen with the
+   * switch.
+   */
+  private void switchAfter(
+      int position, Footprint effect, boolean delayedEarlier, @Nullable Step late) {
     Footprint future = othersFuture();
     List<Step> watched = new ArrayList<>();
     List<Step> unwatched = new ArrayList<>();
     for (Step step : own.subList(turn.start(), position)) {
-      if (step.role() == Step.Role.STORE) {
+      if (step.role() == Step.Role.STORE && !step.equals(late)) {
         (step.footprint().conflicts(future) ? watched : unwatched).add(step);
       }
     }
@@ -167,7 +185,12 @@ final class ChildBranches {
       } else if (position == own.size() - 1) {
         continue;
       }
-      List<Plan.Request> requests = delayed.stream().map(s -> s.delay(turn.thread())).toList();
+      List<Plan.Request> requests = new ArrayList<>();
+      delayed.forEach(s -> requests.add(s.delay(turn.thread())));
+      if (late != null) {
+        requests.add(Plan.Request.readLateAt(turn.thread(), late.event()));
+        choice = new Branch.Late(late);
+      }
       found.add(new Branch(branch.adding(List.of(point), requests), next, next.start(), choice));
     }
   }

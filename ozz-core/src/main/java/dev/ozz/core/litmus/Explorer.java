@@ -6,15 +6,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /** Runs a test under every plan that could matter, those with the fewest switches first. */
 final class Explorer {
-  /** The final states that a search saw, and whether it ended by itself. */
-  record Exploration(Set<List<Value>> states, int runs, boolean complete) {}
-
   private final PlanRunner planRunner;
   private final int mostRuns;
   private final Map<Plan, Run> runs = new HashMap<>();
@@ -37,9 +32,7 @@ final class Explorer {
       learned = false;
       complete = search();
     } while (learned);
-    Set<List<Value>> states =
-        runs.values().stream().flatMap(run -> run.state().stream()).collect(Collectors.toSet());
-    return new Exploration(states, runs.size(), complete);
+    return Exploration.of(runs.values(), complete);
   }
 
   /** Stops early when it has learned something. Returns whether it left nothing out. */

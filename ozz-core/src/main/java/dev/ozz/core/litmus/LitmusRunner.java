@@ -27,6 +27,7 @@ public final class LitmusRunner {
   private static final int SECONDS_TO_STOP = 5;
 
   private final List<LitmusFile> files;
+  private final LitmusSearch search;
   private final int mostRuns;
   private final Progress progress;
 
@@ -37,7 +38,9 @@ public final class LitmusRunner {
   private final AtomicInteger taken = new AtomicInteger();
   private final AtomicInteger done = new AtomicInteger();
 
-  private LitmusRunner(List<LitmusFile> files, int mostRuns, Progress progress) {
+  private LitmusRunner(
+      List<LitmusFile> files, LitmusSearch search, int mostRuns, Progress progress) {
+    this.search = search;
     this.files = files;
     this.mostRuns = mostRuns;
     this.progress = progress;
@@ -60,10 +63,11 @@ public final class LitmusRunner {
   public static List<LitmusResult> run(
       List<LitmusFile> files,
       Function<Path, Guests> loader,
+      LitmusSearch search,
       int mostRuns,
       Cache cache,
       Progress progress) {
-    LitmusRunner runner = new LitmusRunner(files, mostRuns, progress);
+    LitmusRunner runner = new LitmusRunner(files, search, mostRuns, progress);
     List<TranslatedTest> translatedTests =
         runner.runnable.stream().map(i -> runner.test(i).translated()).toList();
     if (!translatedTests.isEmpty()) {
@@ -112,14 +116,18 @@ public final class LitmusRunner {
   private LitmusResult explore(int file, PlanRunner planRunner) {
     FinalCondition question = test(file).question();
     try {
-      Explorer.Exploration search = Explorer.explore(planRunner, mostRuns);
+      Exploration seen =
+          switch (search) {
+            case EXHAUSTIVE -> Explorer.explore(planRunner, mostRuns);
+            case HINTS -> HintExplorer.explore(planRunner, mostRuns);
+          };
       List<LitmusResult.Outcome> outcomes =
-          search.states().stream()
+          seen.states().stream()
               .filter(question.filter())
               .map(s -> new LitmusResult.Outcome(question.describe(s), question.exists().test(s)))
               .sorted(Comparator.comparing(LitmusResult.Outcome::state))
               .toList();
-      return new LitmusResult.Explored(files.get(file), outcomes, search.runs(), search.complete());
+      return new LitmusResult.Explored(files.get(file), outcomes, seen.runs(), seen.complete());
     } catch (Unsupported e) {
       return new LitmusResult.NotRun(files.get(file), e.reason());
     }

@@ -1,6 +1,10 @@
 package dev.ozz.core.litmus;
 
 import dev.ozz.core.model.Plan;
+import dev.ozz.core.pair.CallPair;
+import dev.ozz.core.pair.TestProgram;
+import dev.ozz.core.runner.JobRunner;
+import dev.ozz.core.site.SiteTable;
 import dev.ozz.core.vm.CallResult;
 import dev.ozz.core.vm.Calls;
 import dev.ozz.core.vm.Guest;
@@ -10,6 +14,7 @@ import dev.ozz.syzlang.exec.Executable;
 import dev.ozz.syzlang.exec.ExecutableCall;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Runs one test of the loaded module under plan after plan. */
@@ -27,7 +32,7 @@ final class PlanRunner {
   }
 
   private final Guest guest;
-  private final Executable program;
+  private final CallPair pair;
 
   PlanRunner(Guest guest, int test, TranslatedTest translated) {
     this.guest = guest;
@@ -36,13 +41,24 @@ final class PlanRunner {
     calls.add(Calls.routine("l.thread", test, 0, 0));
     calls.add(Calls.routine("l.thread", test, 1, 0));
     translated.slots().forEach(slot -> calls.add(Calls.routine("l.value", slot, 0, 0)));
-    program = new Executable(calls, 0);
+    List<String> names = calls.stream().map(ExecutableCall::name).toList();
+    pair =
+        CallPair.of(new TestProgram.Compiled("", names, new Executable(calls, 0)), 1, 2, Map.of());
+  }
+
+  /** The two threads of the test. */
+  CallPair pair() {
+    return pair;
+  }
+
+  JobRunner jobRunner() {
+    return new JobRunner(guest, SiteTable.of(List.of()), () -> false);
   }
 
   List<Run> run(List<Plan> plans) {
     List<Job> jobs =
         plans.stream()
-            .map(plan -> Job.test(program, 1, 2, plan, Job.Option.PROFILE, Job.Option.KEEP_PROCESS))
+            .map(plan -> pair.job(plan, Job.Option.PROFILE, Job.Option.KEEP_PROCESS))
             .toList();
     List<Run> runs = new ArrayList<>();
     for (JobResult first : guest.run(jobs)) {
@@ -60,7 +76,7 @@ final class PlanRunner {
     return result.survived() && result.calls().stream().allMatch(CallResult::succeeded);
   }
 
-  private Run read(JobResult result) {
+  Run read(JobResult result) {
     if (!ended(result)) {
       guest.reset();
       throw new Unsupported(

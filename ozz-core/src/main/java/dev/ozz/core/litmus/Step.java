@@ -9,11 +9,17 @@ import java.util.List;
  * An event that belongs to the test, and not to the inside of a lock or of RCU.
  *
  * @param variable the bit of the variable that it accesses, or 0
+ * @param overtakes the sites of the earlier reads on which it does not depend
  */
-record Step(Event event, Role role, long variable, Footprint footprint) {
+record Step(Event event, Role role, long variable, Footprint footprint, List<Long> overtakes) {
+  private Step(Event event, Role role, long variable, Footprint footprint) {
+    this(event, role, variable, footprint, List.of());
+  }
+
   /** What the explorer can do with a step. */
   enum Role {
     LOAD,
+    /** A store, an RMW or an unlock. */
     STORE,
     /** The end of a grace period, which may have let the other thread run. */
     GRACE,
@@ -26,9 +32,14 @@ record Step(Event event, Role role, long variable, Footprint footprint) {
   static List<Step> among(List<Event> events, long base) {
     List<Step> steps = new ArrayList<>();
     boolean fencesNextRmw = false;
+    List<Long> unused = new ArrayList<>();
     for (Event event : events) {
       long word = Math.floorDiv(event.address() - base, Long.BYTES);
-      if (event.kind() == Event.Kind.SPIN) {
+      if (event.kind() == Event.Kind.UNUSED_READ) {
+        unused.add(event.unusedSite());
+      } else if (event.unlocks()) {
+        steps.add(new Step(event, Role.STORE, 0, Footprint.NONE));
+      } else if (event.kind() == Event.Kind.SPIN) {
         steps.add(new Step(event, Role.SPIN, 0, Footprint.NONE));
       } else if (event.kind() == Event.Kind.BARRIER) {
         if (event.site() != 0 && !event.has(Event.Flag.PINNED)) {
@@ -36,7 +47,8 @@ record Step(Event event, Role role, long variable, Footprint footprint) {
           steps.add(new Step(event, Role.OTHER, 0, new Footprint(window(event), 0)));
         }
       } else if (word >= 0 && word < Layout.VARIABLES) {
-        steps.add(access(event, 1L << word, fencesNextRmw));
+        steps.add(access(event, 1L << word, fencesNextRmw, List.copyOf(unused)));
+        unused.clear();
       } else if (word >= Layout.LOCK_MARKS && word <= Layout.GRACE_MARK) {
         steps.add(mark(event, (int) word));
       }
@@ -50,14 +62,16 @@ record Step(Event event, Role role, long variable, Footprint footprint) {
     return full ? Footprint.ALL_VARIABLES : 0;
   }
 
-  private static Step access(Event event, long variable, boolean afterFence) {
+  private static Step access(Event event, long variable, boolean afterFence, List<Long> overtakes) {
     long reads = afterFence ? Footprint.ALL_VARIABLES : window(event);
-    Role role = event.writes() ? (event.reads() ? Role.OTHER : Role.STORE) : Role.LOAD;
+    Role role =
+        event.writes() ? (event.order() == Event.Order.FULL ? Role.OTHER : Role.STORE) : Role.LOAD;
     return new Step(
         event,
         role,
         variable,
-        new Footprint(reads | (event.reads() ? variable : 0), event.writes() ? variable : 0));
+        new Footprint(reads | (event.reads() ? variable : 0), event.writes() ? variable : 0),
+        overtakes);
   }
 
   private static Step mark(Event event, int word) {

@@ -19,6 +19,7 @@ public record Event(long word, int occurrence, long address, int size) {
   static final int EXCLUSIVE = 0x400;
   static final int UNCHANGED = 0x2000;
   static final int MOVABLE = 0x4000;
+  static final int DEPENDENT = 0x8000;
 
   private static final Kind[] KINDS = Kind.values();
   private static final Order[] ORDERS = Order.values();
@@ -30,7 +31,9 @@ public record Event(long word, int occurrence, long address, int size) {
     RMW,
     BARRIER,
     OPAQUE,
-    SPIN
+    SPIN,
+    /** Only in a profile: the next write does not depend on the read at {@link #unusedSite}. */
+    UNUSED_READ
   }
 
   /** How strongly a site orders. {@code WMB} and those after it are only for barriers. */
@@ -61,7 +64,9 @@ public record Event(long word, int occurrence, long address, int size) {
     /** Only in a profile: the write left its bytes as they were. */
     UNCHANGED(Event.UNCHANGED),
     /** Only in the profile of a pair: the thread could be moved to another CPU here. */
-    MOVABLE(Event.MOVABLE);
+    MOVABLE(Event.MOVABLE),
+    /** Only in the profile of a pair: its address may come from what the other thread stored. */
+    DEPENDENT(Event.DEPENDENT);
 
     private final int bit;
 
@@ -120,9 +125,29 @@ public record Event(long word, int occurrence, long address, int size) {
     return kind() == Kind.LOAD || kind() == Kind.RMW;
   }
 
+  /**
+   * Whether it reads a value that its thread can use. Only such a read is ordered by {@code
+   * smp_rmb()}.
+   */
+  public boolean returnsValue() {
+    return reads() && order() != Order.NO_RESULT;
+  }
+
   /** Whether this is the free of an object or of pages. It has no site to switch at. */
   public boolean frees() {
     return kind() == Kind.OPAQUE && size > 0;
+  }
+
+  public long unusedSite() {
+    return address & -1L >>> ID_SHIFT;
+  }
+
+  public boolean locks() {
+    return has(Flag.LOCK) && kind() == Kind.RMW && order() == Order.ACQUIRE;
+  }
+
+  public boolean unlocks() {
+    return has(Flag.LOCK) && writes() && order() == Order.RELEASE;
   }
 
   public boolean writes() {
@@ -132,6 +157,11 @@ public record Event(long word, int occurrence, long address, int size) {
   /** Whether this loads what may be a pointer. */
   public boolean loadsPointer() {
     return kind() == Kind.LOAD && has(Flag.HEAD) && size >= Long.BYTES;
+  }
+
+  /** Whether this is the given run of a site, as it would be in any profile. */
+  public boolean isAt(long site, int run) {
+    return site() == site && occurrence == run;
   }
 
   public boolean overlaps(Event other) {

@@ -2,6 +2,7 @@ package dev.ozz.core.model;
 
 import it.unimi.dsi.fastutil.HashCommon;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What two threads do in one test. One runs at a time, from {@code firstThread} on; the other takes
@@ -17,10 +18,12 @@ public record Plan(int firstThread, List<Point> points, List<Request> requests) 
     AFTER
   }
 
-  /** The two ways to reorder. */
+  /** The ways to reorder. */
   public enum Action {
     DELAY_STORE,
-    READ_OLD_VALUE
+    READ_OLD_VALUE,
+    /** The read is made after the write at which its thread next switches. */
+    READ_LATE
   }
 
   /**
@@ -51,11 +54,20 @@ public record Plan(int firstThread, List<Point> points, List<Request> requests) 
   /**
    * A reordering to make, if the memory model allows it there.
    *
-   * @param steps how many stores an old load steps back over; 0 is as many as it may
+   * @param steps how many stores an old load steps back over; 0 is as many as it may. For a long
+   *     copy, the offset of the part that is delayed.
    */
   public record Request(int thread, long site, int occurrence, Action action, int steps) {
     public static Request delayStoreAt(int thread, Event store) {
       return new Request(thread, store.site(), store.occurrence(), Action.DELAY_STORE, 0);
+    }
+
+    public Request withSteps(int count) {
+      return new Request(thread, site, occurrence, action, count);
+    }
+
+    public static Request readLateAt(int thread, Event read) {
+      return new Request(thread, read.site(), read.occurrence(), Action.READ_LATE, 0);
     }
 
     public static Request readOldValueAt(int thread, Event load) {
@@ -75,6 +87,27 @@ public record Plan(int firstThread, List<Point> points, List<Request> requests) 
   /** One whole call, then the other. */
   public static Plan inTurn(int firstThread) {
     return new Plan(firstThread, List.of(), List.of());
+  }
+
+  /** The thread whose accesses are reordered; if both threads' are, that of the first request. */
+  public int reorderingThread() {
+    return requests.isEmpty() ? firstThread : requests.get(0).thread();
+  }
+
+  public List<Point> pointsOf(int thread) {
+    return points.stream().filter(point -> point.thread() == thread).toList();
+  }
+
+  public List<Request> requestsOf(int thread) {
+    return requests.stream().filter(request -> request.thread() == thread).toList();
+  }
+
+  /** This plan, begun by {@code thread}, with more points and requests. */
+  public Plan plus(int thread, List<Point> morePoints, List<Request> moreRequests) {
+    return new Plan(
+        thread,
+        Stream.concat(points.stream(), morePoints.stream()).toList(),
+        Stream.concat(requests.stream(), moreRequests.stream()).toList());
   }
 
   /** The same interleaving with nothing reordered. */

@@ -2,6 +2,7 @@ package dev.ozz.core.pair;
 
 import dev.ozz.core.crash.Crash;
 import dev.ozz.core.hint.PairProfile;
+import dev.ozz.core.hint.Pause;
 import dev.ozz.core.hint.Trace;
 import dev.ozz.core.model.Plan;
 import dev.ozz.core.runner.JobRunner;
@@ -9,9 +10,11 @@ import dev.ozz.core.vm.Job;
 import dev.ozz.core.vm.JobResult;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -93,25 +96,55 @@ public record CallPair(
     return plans.stream().map(this::job).toList();
   }
 
-  /** Profiles the pair with each call first. An order that crashes gives no profile. */
+  /**
+   * Profiles the pair with each call first, and then with each {@link Pause}. A run that crashes
+   * gives no profile.
+   */
   public List<PairProfile> profile(
       JobRunner runner, BiConsumer<Plan, Crash> onCrash, Job.Option... more) {
     Job.Option[] options =
         Stream.concat(Stream.of(Job.Option.PROFILE), Stream.of(more)).toArray(Job.Option[]::new);
     List<PairProfile> profiles = new ArrayList<>();
-    List<Plan> plans = List.of(Plan.inTurn(0), Plan.inTurn(1));
-    List<JobResult> results =
-        runner.runAll(plans.stream().map(plan -> job(plan, options)).toList());
-    for (Plan plan : plans) {
-      JobResult result = results.get(plan.firstThread());
+    List<Plan> inTurn = List.of(Plan.inTurn(0), Plan.inTurn(1));
+    runEach(
+        inTurn,
+        Function.identity(),
+        options,
+        runner,
+        onCrash,
+        (plan, result) ->
+            profiles.add(
+                new PairProfile(plan.firstThread(), trace(result, first), trace(result, second))));
+    runEach(
+        Pause.of(profiles),
+        Pause::plan,
+        options,
+        runner,
+        onCrash,
+        (pause, result) ->
+            pause.profile(trace(result, first), trace(result, second)).ifPresent(profiles::add));
+    return profiles;
+  }
+
+  private <T> void runEach(
+      List<T> choices,
+      Function<T, Plan> planOf,
+      Job.Option[] options,
+      JobRunner runner,
+      BiConsumer<Plan, Crash> onCrash,
+      BiConsumer<T, JobResult> onSurvival) {
+    Iterator<JobResult> results =
+        runner
+            .runAll(choices.stream().map(one -> job(planOf.apply(one), options)).toList())
+            .iterator();
+    for (T choice : choices) {
+      JobResult result = results.next();
       if (result.survived()) {
-        profiles.add(
-            new PairProfile(plan.firstThread(), trace(result, first), trace(result, second)));
+        onSurvival.accept(choice, result);
       } else {
-        onCrash.accept(plan, runner.crashOf(result));
+        onCrash.accept(planOf.apply(choice), runner.crashOf(result));
       }
     }
-    return profiles;
   }
 
   /** What the two calls do under {@code plan}, up to their end or a crash. */

@@ -107,17 +107,19 @@ final class Primitives {
     }
     Event.Order order = Event.Order.FULL;
     if (FOR_STORES.matcher(name).find()) {
-      order = Event.Order.WMB;
+      order = name.contains("wmb") ? Event.Order.WMB : Event.Order.RELEASE;
     } else if (FOR_LOADS.matcher(name).find()) {
-      order = Event.Order.RMB;
+      order = name.contains("rmb") ? Event.Order.RMB : Event.Order.ACQUIRE;
     }
     return Optional.of(new Barrier(name, kindsOf(order)));
   }
 
   private static Set<ReorderKind> kindsOf(Event.Order order) {
     return switch (order) {
-      case WMB, RELEASE -> EnumSet.of(ReorderKind.STORE_STORE);
-      case RMB, ACQUIRE -> EnumSet.of(ReorderKind.LOAD_LOAD);
+      case WMB -> EnumSet.of(ReorderKind.STORE_STORE);
+      case RMB -> EnumSet.of(ReorderKind.LOAD_LOAD);
+      case RELEASE -> EnumSet.of(ReorderKind.STORE_STORE, ReorderKind.LOAD_STORE);
+      case ACQUIRE -> EnumSet.of(ReorderKind.LOAD_LOAD, ReorderKind.LOAD_STORE);
       default -> EnumSet.allOf(ReorderKind.class);
     };
   }

@@ -2,13 +2,11 @@ package dev.ozz.core.pattern;
 
 import dev.ozz.core.hint.ReorderKind;
 import dev.ozz.core.model.Event;
-import dev.ozz.core.model.Plan;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param link the other thread's access to the pivot's location
  */
-record Cycle(Event pivot, Event link, List<Crossing> crossings) {
+public record Cycle(Event pivot, Event link, List<Crossing> crossings) {
   private static final int MAX_CROSSINGS = 4;
 
   /**
@@ -25,35 +23,30 @@ record Cycle(Event pivot, Event link, List<Crossing> crossings) {
    *
    * @param partner null if the profile shows none, as when the other thread frees the memory
    */
-  record Crossing(Event reordered, @Nullable Event partner) {
+  public record Crossing(Event reordered, @Nullable Event partner) {
     boolean sharesPartnerWith(Crossing other) {
       return Objects.equals(partner, other.partner);
     }
   }
 
-  /** Empty unless both threads touch the pivot's location. */
-  static Optional<Cycle> find(
-      ReorderKind kind, Event pivotSite, Plan plan, List<Event> own, List<Event> other) {
+  /** Empty unless both threads touch the pivot's location. All events are of one run. */
+  public static Optional<Cycle> find(
+      ReorderKind kind, Event pivot, List<Event> reordered, List<Event> other) {
     boolean loads = kind == ReorderKind.LOAD_LOAD;
     // An old load misses what was stored before the link; a delayed store is missed after it.
     List<Event> away = new ArrayList<>(other);
     if (loads) {
       Collections.reverse(away);
     }
-    Event pivot = executed(own, pivotSite.site(), pivotSite.occurrence()).orElse(null);
-    List<Event> reordered =
-        plan.requests().stream()
-            .flatMap(request -> executed(own, request.site(), request.occurrence()).stream())
-            .toList();
-    Event link = pivot == null ? null : linkTo(pivot, reordered, away).orElse(null);
-    if (pivot == null || link == null) {
+    Event link = linkTo(pivot, reordered, away).orElse(null);
+    if (link == null) {
       return Optional.empty();
     }
     List<Event> beyond = away.subList(away.indexOf(link) + 1, away.size());
     List<Event> taken = new ArrayList<>(List.of(pivot));
     List<Crossing> all = new ArrayList<>();
     for (Event access : reordered) {
-      if (taken.stream().noneMatch(one -> overlap(one, access))) {
+      if (taken.stream().noneMatch(access::overlaps)) {
         taken.add(access);
         all.add(new Crossing(access, partnerOf(access, beyond).orElse(null)));
       }
@@ -72,8 +65,18 @@ record Cycle(Event pivot, Event link, List<Crossing> crossings) {
     return crossings.isEmpty() ? Optional.empty() : Optional.of(new Cycle(pivot, link, crossings));
   }
 
-  /** Whether what follows a load may reach memory through the value that it got. */
-  static boolean headsDependency(Event load) {
+  /**
+   * Whether the other thread gets to the first crossing through the value that it loads at the
+   * link.
+   */
+  boolean isDependent() {
+    Event partner = crossings.get(0).partner();
+    return pivot.kind() == Event.Kind.STORE
+        && headsDependency(link)
+        && (partner == null || partner.has(Event.Flag.DEPENDENT));
+  }
+
+  private static boolean headsDependency(Event load) {
     return load.kind() == Event.Kind.LOAD
         && load.order() == Event.Order.ONCE
         && load.has(Event.Flag.HEAD);
@@ -85,28 +88,17 @@ record Cycle(Event pivot, Event link, List<Crossing> crossings) {
   private static Optional<Event> linkTo(Event pivot, List<Event> reordered, List<Event> away) {
     List<Event> ordering =
         away.stream()
-            .takeWhile(event -> reordered.stream().noneMatch(one -> overlap(one, event)))
+            .takeWhile(event -> reordered.stream().noneMatch(event::overlaps))
             .filter(event -> event.order() == Event.Order.ACQUIRE || headsDependency(event))
             .toList();
     return partnerOf(pivot, pivot.writes() ? ordering : List.of()).or(() -> partnerOf(pivot, away));
   }
 
-  private static Optional<Event> executed(List<Event> events, long site, int occurrence) {
-    return first(events, event -> event.site() == site && event.occurrence() == occurrence);
-  }
-
   private static Optional<Event> partnerOf(Event access, List<Event> candidates) {
-    return first(
-        candidates,
-        event -> overlap(access, event) && (event.writes() || (event.reads() && access.writes())));
-  }
-
-  private static Optional<Event> first(List<Event> events, Predicate<Event> wanted) {
-    return events.stream().filter(wanted).findFirst();
-  }
-
-  private static boolean overlap(Event first, Event second) {
-    return first.address() < second.address() + second.size()
-        && second.address() < first.address() + first.size();
+    return candidates.stream()
+        .filter(
+            event ->
+                access.overlaps(event) && (event.writes() || (event.reads() && access.writes())))
+        .findFirst();
   }
 }

@@ -7,6 +7,8 @@ import java.util.Set;
 
 /** Picks what orders, out of all that a thread did between two accesses of a pattern. */
 final class Fences {
+  private static final String UNLOCK = "unlock";
+
   private Fences() {}
 
   /** The first of each sort, or just the one that orders everything. */
@@ -20,8 +22,16 @@ final class Fences {
     Set<String> sorts = new HashSet<>();
     return events.stream()
         .filter(event -> orders(event) || (needsAtomic && event.kind() == Event.Kind.RMW))
-        .filter(event -> sorts.add(event.kind() + " " + event.order()))
+        .filter(event -> sorts.add(sortOf(event, sorts)))
         .toList();
+  }
+
+  /** A lock after an unlock orders more than one before it. */
+  private static String sortOf(Event event, Set<String> earlier) {
+    if (event.locks()) {
+      return earlier.contains(UNLOCK) ? "lock after unlock" : "lock";
+    }
+    return event.unlocks() ? UNLOCK : event.kind() + " " + event.order();
   }
 
   private static boolean isHalfOfAtomic(Event event) {

@@ -3,7 +3,9 @@ package dev.ozz.core.pattern;
 import dev.ozz.core.model.Event;
 import dev.ozz.core.site.Site;
 import dev.ozz.core.site.SiteTable;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -18,6 +20,7 @@ final class LitmusProcess {
   private final List<String> declarations = new ArrayList<>();
   private final List<String> body = new ArrayList<>();
   private final Map<Event, String> registers = new HashMap<>();
+  private final Deque<String> held = new ArrayDeque<>();
   private int depth = 1;
 
   /**
@@ -67,14 +70,44 @@ final class LitmusProcess {
     }
   }
 
+  /** An access, after a comment that would make a release or an acquire of it. */
+  void strengthenedAccess(Event event, Location location, String written) {
+    String stronger =
+        event.reads()
+            ? "r%d = smp_load_acquire(%s);".formatted(registers.size(), location.name())
+            : "smp_store_release(%s, %s);".formatted(location.name(), written);
+    line("// fix: " + stronger + " if (0)");
+    access(event, location, location.name(), written);
+  }
+
   /** Something that orders. If it is an access, it gets a variable that nobody else touches. */
   void fence(Event event) {
-    if (event.reads() || event.writes()) {
+    if (event.locks()) {
+      held.push(newLock());
+      line("spin_lock(" + held.peek() + ");");
+    } else if (event.unlocks()) {
+      unlock();
+    } else if (event.reads() || event.writes()) {
       Location own = Location.integer("other" + number + "_" + parameters.size());
       access(event, own, own.name(), value());
     } else {
       line(Statements.barrier(event) + origin(event));
     }
+  }
+
+  /** A lock that was taken before the pattern begins is taken at its start. */
+  private void unlock() {
+    if (held.isEmpty()) {
+      held.push(newLock());
+      body.add(0, "\tspin_lock(" + held.peek() + ");");
+    }
+    line("spin_unlock(" + held.pop() + ");");
+  }
+
+  private String newLock() {
+    Location lock = new Location("lock" + number + "_" + parameters.size(), "spinlock_t ");
+    use(lock);
+    return lock.name();
   }
 
   void line(String text) {
@@ -96,6 +129,7 @@ final class LitmusProcess {
       lines.add("");
     }
     lines.addAll(body);
+    held.forEach(lock -> lines.add("\t".repeat(depth) + "spin_unlock(" + lock + ");"));
     for (int open = depth - 1; open >= 0; open--) {
       lines.add("\t".repeat(open) + "}");
     }

@@ -1,9 +1,9 @@
 package dev.ozz.core.pattern;
 
 import dev.ozz.core.hint.PairProfile;
+import dev.ozz.core.hint.ProgramOrder;
 import dev.ozz.core.hint.ReorderKind;
 import dev.ozz.core.model.Event;
-import dev.ozz.core.model.Plan;
 import dev.ozz.core.pattern.LitmusProcess.Location;
 import dev.ozz.core.report.MissingBarrier;
 import dev.ozz.core.site.SiteTable;
@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the C litmus test of a missing barrier. Its outcome is the one that crashed. */
 public final class PatternWriter {
@@ -53,23 +54,19 @@ public final class PatternWriter {
     ownEvents = run.of(thread).events();
     otherEvents =
         Stream.concat(run.of(1 - thread).events().stream(), Stream.of(UNSEEN_STORE)).toList();
-    dependent =
-        !loads && cycle.pivot().kind() == Event.Kind.STORE && Cycle.headsDependency(cycle.link());
+    dependent = missing.kind() == ReorderKind.STORE_STORE && cycle.isDependent();
     crossings = dependent ? cycle.crossings().subList(0, 1) : cycle.crossings();
   }
 
   /**
-   * Empty if the run shows no two-location pattern.
+   * Writes the test.
    *
-   * @param pivot the access at {@code missing}'s line, from any run
-   * @param run the profile of a run under {@code plan}, up to its crash
+   * @param thread the one that lacks the barrier
+   * @param run the profile that {@code cycle} is from, up to its crash
    */
-  public static Optional<String> write(
-      MissingBarrier missing, Event pivot, Plan plan, PairProfile run, SiteTable sites) {
-    int thread = plan.firstThread();
-    return Cycle.find(
-            missing.kind(), pivot, plan, run.of(thread).events(), run.of(1 - thread).events())
-        .map(cycle -> new PatternWriter(missing, cycle, thread, run, sites).render());
+  public static String write(
+      MissingBarrier missing, Cycle cycle, int thread, PairProfile run, SiteTable sites) {
+    return new PatternWriter(missing, cycle, thread, run, sites).render();
   }
 
   private String render() {
@@ -122,13 +119,13 @@ public final class PatternWriter {
   private void writeOwn(Event access) {
     Location location = ownAccesses.getOrDefault(access, ELSEWHERE);
     boolean pivot = access.equals(cycle.pivot());
-    if (pivot && !loads) {
-      writeFix(own, missing);
+    if (pivot) {
+      accessWithFix(own, access, location, published(), missing);
+    } else {
+      own.access(access, location, location.name(), own.value());
     }
-    own.access(access, location, location.name(), pivot ? published() : own.value());
     if (pivot && loads) {
-      writeFix(own, missing);
-      guardPlainAccesses(own, access, ownAccesses.keySet(), other.value());
+      guardLaterAccesses(own, access, ownAccesses.keySet(), other.value());
     }
   }
 
@@ -138,19 +135,13 @@ public final class PatternWriter {
       other.line("// Stands for a free, or for an access in assembly.");
     }
     if (access.equals(cycle.link())) {
-      if (loads) {
-        writePartner();
-      }
-      other.access(access, location, FLAG, other.value());
-      if (!loads) {
-        writePartner();
-      }
+      accessWithFix(other, access, location, other.value(), partnerInPattern());
       if (dependent) {
         other.use(ELSEWHERE);
         other.line("// This value leads to an address, so ozz takes it to order what follows.");
       }
       if (!loads && cycle.pivot().writes()) {
-        guardPlainAccesses(other, access, otherAccesses.keySet(), published());
+        guardLaterAccesses(other, access, otherAccesses.keySet(), published());
       }
     } else {
       String pointer = dependent ? other.register(cycle.link()) : location.name();
@@ -159,30 +150,57 @@ public final class PatternWriter {
   }
 
   /** The second barrier is part of this pattern only if it lies among the other's accesses. */
-  private void writePartner() {
+  private @Nullable MissingBarrier partnerInPattern() {
     MissingBarrier partner = missing.partner();
     IntSummaryStatistics span =
         otherAccesses.keySet().stream().mapToInt(otherEvents::indexOf).summaryStatistics();
-    if (partner != null
-        && otherEvents.subList(span.getMin(), span.getMax() + 1).stream()
-            .flatMap(event -> sites.find(event.site()).stream())
-            .anyMatch(site -> site.written().equals(partner.barrier()))) {
-      writeFix(other, partner);
+    boolean among =
+        partner != null
+            && otherEvents.subList(span.getMin(), span.getMax() + 1).stream()
+                .flatMap(event -> sites.find(event.site()).stream())
+                .anyMatch(site -> site.written().equals(partner.barrier()));
+    return among ? partner : null;
+  }
+
+  /** Writes an access to the flag, with the fix on the side of the process's other accesses. */
+  private void accessWithFix(
+      LitmusProcess process,
+      Event access,
+      Location flag,
+      String written,
+      @Nullable MissingBarrier barrier) {
+    String fix = barrier == null ? null : barrier.fix();
+    boolean comesFirst = process.equals(own) == loads;
+    boolean replaces = barrier != null && barrier.side() == MissingBarrier.Side.AT;
+    if (fix != null && replaces) {
+      process.strengthenedAccess(access, flag, written);
+      return;
+    }
+    if (fix != null && !comesFirst) {
+      process.line("// fix: " + fix + ";");
+    }
+    process.access(access, flag, flag.name(), written);
+    if (fix != null && comesFirst) {
+      process.line("// fix: " + fix + ";");
     }
   }
 
-  private static void writeFix(LitmusProcess process, MissingBarrier barrier) {
-    if (barrier.fix() != null) {
-      process.line("// fix: " + barrier.fix() + ";");
-    }
-  }
-
-  /** A plain access that ran whatever the flag said would be a data race even with the fix. */
-  private static void guardPlainAccesses(
+  /**
+   * A plain access that ran whatever the flag said would be a data race even with the fix. A write
+   * that the kernel makes only if the flag says so is ordered by that.
+   */
+  private void guardLaterAccesses(
       LitmusProcess process, Event load, Set<Event> accesses, String expected) {
     if (load.reads()
         && accesses.stream()
-            .anyMatch(one -> !one.equals(load) && one.order() == Event.Order.PLAIN)) {
+            .anyMatch(
+                one ->
+                    !one.equals(load)
+                        && (one.order() == Event.Order.PLAIN
+                            || (process.equals(other)
+                                && one.writes()
+                                && ProgramOrder.holds(
+                                    otherEvents, load, one, ReorderKind.LOAD_STORE))))) {
       process.onlyIf(process.register(load) + " == " + expected);
     }
   }

@@ -115,9 +115,14 @@ public final class TextReport {
     if (missing == null || missing.fix() == null) {
       return "No barrier that ozz tried at that line stopped it.\n";
     }
-    String held = "With %s inserted at run time, ".formatted(missing.fix());
-    if (missing.partner() == null) {
+    String held = "With %s put in at run time, ".formatted(missing.fix());
+    MissingBarrier partner = missing.partner();
+    if (partner == null) {
       return held + "no hint of this pair causes it.\n";
+    }
+    if (Boolean.TRUE.equals(partner.inferred())) {
+      return held
+          + "no hint of this pair causes it. But nothing\norders the other call, so the memory model asks for the partner above too.\n";
     }
     return held
         + "this test passes, but another hint still\ncauses it: the partner above is needed too. "

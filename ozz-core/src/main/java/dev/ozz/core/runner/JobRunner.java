@@ -24,6 +24,7 @@ public final class JobRunner implements AutoCloseable {
   public static final int BATCH = 32;
 
   private final Guest guest;
+  private final SiteTable sites;
   private final CrashParser parser;
   private final BooleanSupplier cancelled;
   private final GuestState state;
@@ -38,17 +39,18 @@ public final class JobRunner implements AutoCloseable {
   public record Hit(int index, JobResult result, Crash crash) {}
 
   public JobRunner(Guest guest, SiteTable sites, BooleanSupplier cancelled) {
-    this(guest, new CrashParser(sites::find), cancelled, new GuestState(), null);
+    this(guest, sites, cancelled, new GuestState(), null);
   }
 
   private JobRunner(
       Guest guest,
-      CrashParser parser,
+      SiteTable sites,
       BooleanSupplier cancelled,
       GuestState state,
       @Nullable List<BarrierOverride> dropped) {
     this.guest = guest;
-    this.parser = parser;
+    this.sites = sites;
+    this.parser = new CrashParser(sites::find);
     this.cancelled = cancelled;
     this.state = state;
     this.dropped = dropped;
@@ -56,7 +58,7 @@ public final class JobRunner implements AutoCloseable {
 
   /** The same guest, as if it had been started with exactly these barriers dropped. */
   public JobRunner dropping(List<BarrierOverride> barriers) {
-    return new JobRunner(guest, parser, cancelled, state, barriers);
+    return new JobRunner(guest, sites, cancelled, state, barriers);
   }
 
   /** Another guest, whose work is cancelled together with this one's. */
@@ -105,6 +107,10 @@ public final class JobRunner implements AutoCloseable {
 
   public JobResult run(Job job) {
     return runSome(List.of(job)).get(0);
+  }
+
+  public SiteTable sites() {
+    return sites;
   }
 
   public Crash crashOf(JobResult result) {

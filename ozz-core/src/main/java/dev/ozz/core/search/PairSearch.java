@@ -78,7 +78,7 @@ public final class PairSearch {
     return result;
   }
 
-  /** Profiles the pair with each call first. An order that crashes gives no profile. */
+  /** See {@link CallPair#profile}. */
   public List<PairProfile> profile(CallPair pair, Job.Option... more) {
     List<PairProfile> profiles =
         pair.profile(

@@ -1,6 +1,5 @@
 package dev.ozz.core.triage;
 
-import dev.ozz.core.hint.ReorderKind;
 import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Plan;
 import dev.ozz.core.pair.Scenario;
@@ -12,7 +11,6 @@ import dev.ozz.core.vm.TestReport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 
 /** Tells what the two CPUs do in a finding's test, row by row. */
@@ -47,8 +45,7 @@ final class DiagramBuilder {
   private void interleaving(Plan plan) {
     say(plan.firstThread(), "starts");
     for (Plan.Point point : plan.points()) {
-      String when = point.when().name().toLowerCase(Locale.ROOT);
-      at(point.thread(), "stops " + when + pass(point.occurrence()), point.site());
+      stops(point);
       say(1 - point.thread(), "runs");
     }
     if (plan.points().isEmpty()) {
@@ -57,24 +54,75 @@ final class DiagramBuilder {
   }
 
   private void reordering(Plan plan, FixFinder.Fix fix, List<TestReport.Reordering> observed) {
-    int thread = plan.firstThread();
-    Event pivot = fix.gap().pivot();
-    String missing = "/* missing " + Objects.toString(fix.barrier(), "barrier") + " */";
-    List<TestReport.Reordering> shown = observed.stream().limit(MAX_ACCESSES).toList();
-    if (fix.gap().kind() == ReorderKind.LOAD_LOAD) {
+    Gap gap = fix.gap();
+    int thread = gap.thread();
+    Optional<Plan.Point> pause = plan.pointsOf(1 - thread).stream().findFirst();
+    boolean otherStarts = plan.firstThread() != thread;
+    pause.filter(point -> otherStarts).ifPresent(this::stops);
+    Remedy remedy = fix.remedy();
+    String missing = "/* missing " + (remedy == null ? "barrier" : remedy.name()) + " */";
+    List<TestReport.Reordering> shown =
+        observed.stream().filter(one -> one.thread() == thread).limit(MAX_ACCESSES).toList();
+    if (plan.requestsOf(thread).get(0).action() == Plan.Action.READ_OLD_VALUE) {
       shown.forEach(one -> at(1 - thread, "stores " + hex(one.missed()), one.otherSite()));
-      at(thread, "loads the new value" + pass(pivot.occurrence()), pivot.site());
+      pause.filter(point -> !otherStarts).ifPresent(this::stops);
+      at(
+          thread,
+          gap.kind().earlierStores() ? "stores, but late" : "loads the new value",
+          gap.earlier());
       say(thread, missing);
       shown.forEach(one -> at(thread, stale(one), one.site()));
+    } else {
+      plan.requestsOf(thread).stream().limit(MAX_ACCESSES).forEach(this::pending);
+      say(thread, missing);
+      at(
+          thread,
+          gap.kind().laterStores() ? "stores, and is seen first" : "loads early",
+          gap.later());
+      shown.forEach(this::overtaken);
+      pause.filter(point -> !otherStarts).ifPresent(this::stops);
+    }
+    observed.stream()
+        .filter(one -> one.thread() != thread)
+        .limit(MAX_ACCESSES)
+        .forEach(this::alsoReordered);
+  }
+
+  private void stops(Plan.Point point) {
+    String when = point.when().name().toLowerCase(Locale.ROOT);
+    at(point.thread(), "stops " + when + pass(point.occurrence()), point.site());
+  }
+
+  private void pending(Plan.Request request) {
+    long word = target.sites().find(request.site()).map(Site::word).orElse(0L);
+    if (Event.has(word, Event.Flag.LOCK)) {
+      say(request.thread(), "unlocks, but late");
       return;
     }
-    plan.requests().stream()
-        .limit(MAX_ACCESSES)
-        .forEach(one -> at(thread, "stores, but late" + pass(one.occurrence()), one.site()));
-    say(thread, missing);
-    String overtakes = pivot.writes() ? "stores, and is seen first" : "loads early";
-    at(thread, overtakes + pass(pivot.occurrence()), pivot.site());
-    shown.forEach(one -> at(1 - thread, stale(one), one.otherSite()));
+    String verb = request.action() == Plan.Action.READ_LATE ? "loads" : "stores";
+    at(
+        request.thread(),
+        (Event.kindOf(word) == Event.Kind.RMW ? "updates" : verb)
+            + ", but late"
+            + pass(request.occurrence()),
+        request.site());
+  }
+
+  /** What the other thread does to an access that has yet to happen. */
+  private void overtaken(TestReport.Reordering one) {
+    at(
+        1 - one.thread(),
+        one.action() == Plan.Action.READ_LATE ? "gets there first" : stale(one),
+        one.otherSite());
+  }
+
+  private void alsoReordered(TestReport.Reordering one) {
+    if (one.action() == Plan.Action.READ_OLD_VALUE) {
+      at(one.thread(), stale(one), one.site());
+    } else {
+      at(one.thread(), "is late too" + pass(one.occurrence()), one.site());
+      overtaken(one);
+    }
   }
 
   private static String stale(TestReport.Reordering one) {
@@ -91,6 +139,10 @@ final class DiagramBuilder {
 
   private void say(int thread, String what) {
     rows.add(new DiagramRow(thread, what, null, null));
+  }
+
+  private void at(int thread, String what, Event event) {
+    at(thread, what + pass(event.occurrence()), event.site());
   }
 
   private void at(int thread, String what, long site) {

@@ -3,36 +3,47 @@ package dev.ozz.core.triage;
 import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.Hints;
 import dev.ozz.core.hint.PairProfile;
+import dev.ozz.core.hint.ProgramOrder;
 import dev.ozz.core.hint.ReorderKind;
-import dev.ozz.core.model.BarrierOverride;
+import dev.ozz.core.model.Event;
 import dev.ozz.core.pair.Scenario;
+import dev.ozz.core.pattern.Cycle;
+import dev.ozz.core.site.SiteTable;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Inserts barriers at run time, weakest first, until the crash is gone. */
+/**
+ * Puts barriers in at run time, weakest first, until the crash is gone and both sides are ordered.
+ */
 final class FixFinder {
   private final Scenario scenario;
   private final List<PairProfile> profiles;
+  private final SiteTable sites;
   private final List<Hint> hints;
 
   /**
    * The outcome for one gap.
    *
-   * @param barrier null if none stopped the scenario's crash
+   * @param remedy null if none stopped the scenario's crash
    * @param partner a second barrier, without which another hint still causes the crash
    * @param complete whether no hint of the pair causes it once this and its partner are in
+   * @param inferred whether no test needed this partner, which the memory model does
    */
-  record Fix(Gap gap, @Nullable String barrier, @Nullable Fix partner, boolean complete) {}
-
-  private record Candidate(String name, BarrierOverride.Change change) {}
+  record Fix(
+      Gap gap,
+      @Nullable Remedy remedy,
+      @Nullable Fix partner,
+      boolean complete,
+      boolean inferred) {}
 
   /** A barrier that stops one scenario, and a hint that gets past it. */
-  private record Partial(Gap gap, String barrier, FailureCheck fixed, Hint survivor) {}
+  private record Partial(Gap gap, Remedy remedy, FailureCheck fixed, Hint survivor) {}
 
-  FixFinder(Scenario scenario, List<PairProfile> profiles) {
+  FixFinder(Scenario scenario, List<PairProfile> profiles, SiteTable sites) {
     this.scenario = scenario;
     this.profiles = profiles;
+    this.sites = sites;
     this.hints = Hints.rank(profiles);
   }
 
@@ -41,46 +52,66 @@ final class FixFinder {
   }
 
   private Fix weakest(FailureCheck check, Scenario failing, List<Gap> gaps, boolean seekPartner) {
+    PairProfile run = failing.pair().profileOf(failing.plan(), check.runner());
     Partial partial = null;
     for (Gap gap : gaps) {
-      for (Candidate candidate : candidates(gap.kind())) {
-        FailureCheck fixed =
-            check.inserting(new BarrierOverride(gap.nextSite(), candidate.change()));
+      Optional<Cycle> cycle = gap.cycleIn(run, failing.plan());
+      for (Remedy remedy : Remedy.of(gap, cycle.map(Cycle::link).orElse(null), sites)) {
+        FailureCheck fixed = check.inserting(remedy.override());
         if (fixed.fails(failing)) {
           continue;
         }
         Optional<Hint> survivor = fixed.first(hints, hint -> scenario.with(hint.plan()));
         if (survivor.isEmpty()) {
-          return new Fix(gap, candidate.name(), null, true);
+          Fix partner =
+              cycle
+                  .filter(one -> seekPartner)
+                  .flatMap(one -> unorderedSide(one, gap, run))
+                  .orElse(null);
+          return new Fix(gap, remedy, partner, true, false);
         }
         if (partial == null) {
-          partial = new Partial(gap, candidate.name(), fixed, survivor.get());
+          partial = new Partial(gap, remedy, fixed, survivor.get());
         }
       }
     }
     if (partial == null) {
-      return new Fix(gaps.get(0), null, null, false);
+      return new Fix(gaps.get(0), null, null, false, false);
     }
     Fix partner = seekPartner ? partnerOf(partial) : null;
     return new Fix(
-        partial.gap(), partial.barrier(), partner, partner != null && partner.complete());
+        partial.gap(), partial.remedy(), partner, partner != null && partner.complete(), false);
   }
 
   private Fix partnerOf(Partial partial) {
     FailureCheck check = partial.fixed();
-    Scenario failing = new Reducer(check).fewerRequests(scenario.with(partial.survivor().plan()));
+    Scenario failing = new Reducer(check).smallerPlan(scenario.with(partial.survivor().plan()));
     GapFinder.Located located = new GapFinder(check, failing).locate(profiles);
     return weakest(check, located.scenario(), located.gaps(), false);
   }
 
-  private static List<Candidate> candidates(ReorderKind kind) {
-    Candidate full = new Candidate("smp_mb()", BarrierOverride.Change.INSERT_MB);
-    return switch (kind) {
-      case STORE_STORE ->
-          List.of(new Candidate("smp_wmb()", BarrierOverride.Change.INSERT_WMB), full);
-      case LOAD_LOAD ->
-          List.of(new Candidate("smp_rmb()", BarrierOverride.Change.INSERT_RMB), full);
-      case STORE_LOAD -> List.of(full);
-    };
+  /**
+   * No test can reorder some accesses, such as the read of a copy. They need a barrier all the
+   * same.
+   */
+  private Optional<Fix> unorderedSide(Cycle cycle, Gap own, PairProfile run) {
+    int thread = 1 - own.thread();
+    List<Event> events = run.of(thread).events();
+    for (Cycle.Crossing crossing : cycle.crossings()) {
+      Event partner = crossing.partner();
+      if (partner == null) {
+        continue;
+      }
+      boolean linkFirst = own.kind() != ReorderKind.LOAD_LOAD;
+      Event earlier = linkFirst ? cycle.link() : partner;
+      Event later = linkFirst ? partner : cycle.link();
+      ReorderKind kind = ReorderKind.of(!earlier.returnsValue() || !linkFirst, later.writes());
+      if (!ProgramOrder.holds(events, earlier, later, kind)) {
+        Gap gap = new Gap(kind, thread, earlier, later, List.of());
+        return Optional.of(
+            new Fix(gap, Remedy.of(gap, cycle.pivot(), sites).get(0), null, true, true));
+      }
+    }
+    return Optional.empty();
   }
 }

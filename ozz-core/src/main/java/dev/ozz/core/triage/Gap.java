@@ -1,12 +1,74 @@
 package dev.ozz.core.triage;
 
+import dev.ozz.core.hint.PairProfile;
 import dev.ozz.core.hint.ReorderKind;
 import dev.ozz.core.model.Event;
+import dev.ozz.core.model.Plan;
+import dev.ozz.core.pattern.Cycle;
+import dev.ozz.core.report.SiteName;
+import dev.ozz.core.site.Site;
+import dev.ozz.core.site.SiteTable;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
- * A place where a barrier may be missing.
+ * Two accesses of one thread between which a barrier may be missing, in program order.
  *
- * @param pivot the access that the barrier precedes; for load-load, the load that it follows
- * @param nextSite the site just before which the barrier would stand
+ * @param between what the thread did between the two, as far as that is known
  */
-record Gap(ReorderKind kind, Event pivot, long nextSite) {}
+record Gap(ReorderKind kind, int thread, Event earlier, Event later, List<Event> between) {
+  /**
+   * The folders of the kernel's helpers, such as {@code wake_up_bit()}. Their callers need the
+   * barriers.
+   */
+  private static final Pattern HELPERS = Pattern.compile("(kernel/sched|lib)/.*");
+
+  /** The access that the other thread sees in its place, while the other one is out of order. */
+  Event pivot() {
+    return kind == ReorderKind.LOAD_LOAD ? earlier : later;
+  }
+
+  /** How the two threads met across this gap in {@code run}, a failing one under {@code plan}. */
+  Optional<Cycle> cycleIn(PairProfile run, Plan plan) {
+    List<Event> own = run.of(thread).events();
+    Event reordered = kind == ReorderKind.LOAD_LOAD ? later : earlier;
+    List<Plan.Request> requests = plan.requestsOf(thread);
+    boolean requested =
+        requests.stream().anyMatch(one -> reordered.isAt(one.site(), one.occurrence()));
+    List<Event> crossing =
+        own.stream()
+            .filter(event -> !event.unlocks())
+            .filter(
+                event ->
+                    requested
+                        ? requests.stream()
+                            .anyMatch(one -> event.isAt(one.site(), one.occurrence()))
+                        : event.isAt(reordered.site(), reordered.occurrence()))
+            .toList();
+    return own.stream()
+        .filter(event -> event.isAt(pivot().site(), pivot().occurrence()))
+        .findFirst()
+        .flatMap(pivot -> Cycle.find(kind, pivot, crossing, run.of(1 - thread).events()));
+  }
+
+  /** Whether the barrier belongs just after the earlier access, and not just before the later. */
+  boolean followsEarlier(SiteTable sites) {
+    return kind == ReorderKind.LOAD_LOAD
+        || (kind == ReorderKind.STORE_LOAD
+            && (isAtomic(earlier) || (inHelper(later, sites) && !inHelper(earlier, sites))));
+  }
+
+  Site.Frame place(SiteTable sites) {
+    return SiteName.of((followsEarlier(sites) ? earlier : later).site(), sites).written();
+  }
+
+  /** Whether {@code smp_mb__before_atomic()} and {@code smp_mb__after_atomic()} work on it. */
+  static boolean isAtomic(Event access) {
+    return access.kind() == Event.Kind.RMW && access.order() != Event.Order.PLAIN;
+  }
+
+  private static boolean inHelper(Event access, SiteTable sites) {
+    return HELPERS.matcher(SiteName.of(access.site(), sites).written().file()).matches();
+  }
+}

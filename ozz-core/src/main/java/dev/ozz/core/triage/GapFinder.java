@@ -11,12 +11,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Finds the access that a reordering must cross, by moving the switch as close to the reordered
- * accesses as the crash allows.
+ * Finds the two accesses that a reordering must swap, by moving the switch as close to the
+ * reordered ones as the crash allows.
  */
 final class GapFinder {
   /** A pointer is taken to lead to the bytes that lie this far above it, at the most. */
@@ -26,6 +27,8 @@ final class GapFinder {
   private final Scenario scenario;
   private final int thread;
   private final Plan.Point point;
+  private final List<Plan.Request> requests;
+  private final boolean readsOld;
 
   /** The scenario with its switch moved, and the places for the barrier, likeliest first. */
   record Located(Scenario scenario, List<Gap> gaps) {}
@@ -33,127 +36,168 @@ final class GapFinder {
   GapFinder(FailureCheck check, Scenario scenario) {
     this.check = check;
     this.scenario = scenario;
-    this.point = scenario.plan().points().get(0);
-    this.thread = point.thread();
+    this.thread = scenario.plan().reorderingThread();
+    this.point = scenario.plan().pointsOf(thread).get(0);
+    this.requests = scenario.plan().requestsOf(thread);
+    this.readsOld = requests.get(0).action() == Plan.Action.READ_OLD_VALUE;
   }
 
   Located locate(List<PairProfile> inTurn) {
-    boolean loads = scenario.plan().requests().get(0).action() == Plan.Action.READ_OLD_VALUE;
     // The test may take a path that neither call takes when they run in turn.
     PairProfile failing = scenario.pair().profileOf(scenario.plan(), check.runner());
     for (PairProfile profile : Stream.concat(inTurn.stream(), Stream.of(failing)).toList()) {
-      Optional<Located> located = loads ? beforeOldLoads(profile) : afterDelayedStores(profile);
+      Optional<Located> located =
+          readsOld ? beforeOldLoads(profile) : afterPendingAccesses(profile);
       if (located.isPresent()) {
         return located.get();
       }
     }
-    return new Located(scenario, List.of(atTheSwitch(failing, loads)));
+    return new Located(scenario, List.of(atTheSwitch(failing)));
   }
 
   /** If the switch cannot be moved, the reordering crosses the access at which it stands. */
-  private Gap atTheSwitch(PairProfile failing, boolean loads) {
-    List<Event> events = failing.of(thread).events();
-    int index = indexOf(events, point.site(), point.occurrence());
-    long word =
-        Event.word(point.site(), loads ? Event.Kind.LOAD : Event.Kind.STORE, Event.Order.PLAIN);
-    Event pivot = index >= 0 ? events.get(index) : new Event(word, point.occurrence(), 0, 0);
-    return loads
-        ? new Gap(ReorderKind.LOAD_LOAD, pivot, scenario.plan().requests().get(0).site())
-        : gapBefore(pivot);
+  private Gap atTheSwitch(PairProfile failing) {
+    Plan.Request request = requests.get(0);
+    Event atSwitch = eventOr(failing, point.site(), point.occurrence(), !readsOld);
+    Event reordered =
+        eventOr(
+            failing,
+            request.site(),
+            request.occurrence(),
+            request.action() == Plan.Action.DELAY_STORE);
+    return readsOld ? gap(failing, atSwitch, reordered) : gap(failing, reordered, atSwitch);
   }
 
-  private Optional<Located> afterDelayedStores(PairProfile profile) {
-    List<Plan.Request> requests = scenario.plan().requests();
+  /** A profile that was cut may lack the event. */
+  private Event eventOr(PairProfile profile, long site, int occurrence, boolean stores) {
     List<Event> events = profile.of(thread).events();
-    int delayed = indexOf(events, requests.get(requests.size() - 1));
+    int index = indexOf(events, site, occurrence);
+    long word = Event.word(site, stores ? Event.Kind.STORE : Event.Kind.LOAD, Event.Order.PLAIN);
+    return index >= 0 ? events.get(index) : new Event(word, occurrence, 0, 0);
+  }
+
+  private Optional<Located> afterPendingAccesses(PairProfile profile) {
+    List<Event> events = profile.of(thread).events();
+    int last = indexOf(events, requests.get(requests.size() - 1));
     int end = indexOf(events, point.site(), point.occurrence());
-    if (delayed < 0 || end <= delayed) {
+    if (last < 0 || end <= last) {
       return Optional.empty();
     }
-    List<Event> pivots = shared(profile, events.subList(delayed + 1, end + 1));
+    Event pending = pendingIn(profile).orElse(events.get(last));
+    List<Event> pivots = shared(profile, events.subList(last + 1, end + 1));
     Function<Event, Scenario> moved = pivot -> switching(Plan.Point.after(thread, pivot));
     return check
         .first(pivots, moved)
         .map(
             pivot -> {
               Scenario closest = moved.apply(pivot);
-              boolean alone = pivots.indexOf(pivot) == 0 || !pivot.writes();
-              return new Located(
-                  closest, List.of(gapBefore(alone ? pivot : publisher(closest).orElse(pivot))));
+              boolean alone = pivots.indexOf(pivot) == 0 || !pivot.writes() || !pending.writes();
+              Event later = alone ? pivot : publisher(closest, profile).orElse(pivot);
+              return new Located(closest, List.of(gap(profile, pending, later)));
             });
+  }
+
+  /**
+   * The access that comes too late. Unlocks and releases after it are delayed only so that they do
+   * not commit it, so it is the last one before the first of those.
+   */
+  private Optional<Event> pendingIn(PairProfile profile) {
+    List<Event> events = profile.of(thread).events();
+    List<Event> requested =
+        requests.stream()
+            .mapToInt(one -> indexOf(events, one))
+            .filter(at -> at >= 0)
+            .mapToObj(events::get)
+            .toList();
+    return requested.stream()
+        .skip(1)
+        .takeWhile(one -> one.order() != Event.Order.RELEASE)
+        .reduce((one, next) -> next)
+        .or(() -> requested.stream().findFirst());
   }
 
   /**
    * The other call may need several stores of the gap, such as a pointer to a new object and then a
    * flag. A barrier before any of them stops this test. It belongs before the store of the pointer
    * to the stale bytes, since every other way to them leads through that too.
+   *
+   * @return that store, as {@code wanted} has it
    */
-  private Optional<Event> publisher(Scenario closest) {
+  private Optional<Event> publisher(Scenario closest, PairProfile wanted) {
     PairProfile run = closest.pair().profileOf(closest.plan(), check.runner());
-    List<Plan.Request> requests = closest.plan().requests();
     List<Event> own = run.of(thread).events();
-    Plan.Point last = closest.plan().points().get(0);
+    Plan.Point last = closest.plan().pointsOf(thread).get(0);
     int delayed = indexOf(own, requests.get(requests.size() - 1));
     int end = indexOf(own, last.site(), last.occurrence());
     if (delayed < 0 || end <= delayed) {
       return Optional.empty();
     }
+    Event stale = pendingIn(run).orElseThrow();
     List<Event> pointerLoads =
         run.of(1 - thread).events().stream().filter(Event::loadsPointer).toList();
     return own.subList(delayed + 1, end).stream()
         .filter(store -> store.writes() && pointerLoads.stream().anyMatch(store::overlaps))
-        .filter(store -> leadsTo(own.get(delayed), store, closest))
-        .findFirst();
+        .filter(store -> leadsTo(stale, store, closest))
+        .findFirst()
+        .map(store -> eventOr(wanted, store.site(), store.occurrence(), true));
   }
 
   /** A profile holds no values, but a test that delays the store too says what the load missed. */
   private boolean leadsTo(Event stale, Event store, Scenario failing) {
-    Plan.Request request = Plan.Request.delayStoreAt(thread, store);
+    Plan plan = failing.plan();
     Scenario both =
-        failing.requesting(
-            Stream.concat(failing.plan().requests().stream(), Stream.of(request)).toList());
+        failing.with(
+            plan.plus(
+                plan.firstThread(), List.of(), List.of(Plan.Request.delayStoreAt(thread, store))));
     return check.reportOf(both).observed().stream()
         .filter(one -> one.site() == store.site() && one.occurrence() == store.occurrence())
         .anyMatch(one -> Long.compareUnsigned(stale.address() - one.missed(), OBJECT_BYTES) < 0);
   }
 
-  private static Gap gapBefore(Event access) {
-    return new Gap(
-        access.writes() ? ReorderKind.STORE_STORE : ReorderKind.STORE_LOAD, access, access.site());
-  }
-
   private Optional<Located> beforeOldLoads(PairProfile profile) {
     List<Event> events = profile.of(thread).events();
     int start = indexOf(events, point.site(), point.occurrence());
-    int old = indexOf(events, scenario.plan().requests().get(0));
+    int old = indexOf(events, requests.get(0));
     if (start < 0 || old <= start) {
       return Optional.empty();
     }
     List<Event> pivots = new ArrayList<>(shared(profile, events.subList(start, old)));
-    pivots.removeIf(event -> !event.reads());
     Collections.reverse(pivots);
     Function<Event, Scenario> moved = pivot -> switching(Plan.Point.before(thread, pivot));
-    // A load may need its new value only for the call to get this far, so the last is tried too.
     return check
         .first(pivots, moved)
         .map(
-            pivot ->
-                new Located(
-                    moved.apply(pivot),
-                    Stream.of(pivot, pivots.get(0))
-                        .distinct()
-                        .map(load -> gapAfter(load, events))
-                        .toList()));
+            pivot -> {
+              // A load may need its new value only for the call to get this far, so the last is
+              // tried too.
+              Stream<Event> lastRead =
+                  pivots.stream().filter(one -> one.reads() && pivot.reads()).limit(1);
+              return new Located(
+                  moved.apply(pivot),
+                  Stream.concat(Stream.of(pivot), lastRead)
+                      .distinct()
+                      .map(one -> gap(profile, one, events.get(old)))
+                      .toList());
+            });
   }
 
-  private static Gap gapAfter(Event load, List<Event> events) {
-    Event next =
-        events.stream()
-            .skip(events.indexOf(load) + 1L)
-            .filter(Event::reads)
-            .findFirst()
-            .orElseThrow();
-    return new Gap(ReorderKind.LOAD_LOAD, load, next.site());
+  /** An RMW counts as a load if it gets the other thread's write, or must miss it. */
+  private Gap gap(PairProfile profile, Event earlier, Event later) {
+    List<Event> other = profile.of(1 - thread).events();
+    boolean earlierLoads =
+        earlier.returnsValue()
+            && (!earlier.writes() || (readsOld && meets(other, earlier, Event::writes)));
+    boolean laterLoads =
+        later.returnsValue() && (!later.writes() || !meets(other, later, Event::returnsValue));
+    List<Event> own = profile.of(thread).events();
+    int from = own.indexOf(earlier);
+    List<Event> between =
+        from < 0 ? List.of() : own.subList(from + 1, Math.max(from + 1, own.indexOf(later)));
+    return new Gap(ReorderKind.of(!earlierLoads, !laterLoads), thread, earlier, later, between);
+  }
+
+  private static boolean meets(List<Event> other, Event access, Predicate<Event> how) {
+    return other.stream().anyMatch(one -> how.test(one) && one.overlaps(access));
   }
 
   private List<Event> shared(PairProfile profile, List<Event> events) {
@@ -161,7 +205,10 @@ final class GapFinder {
   }
 
   private Scenario switching(Plan.Point at) {
-    return scenario.with(new Plan(thread, List.of(at), scenario.plan().requests()));
+    Plan plan = scenario.plan();
+    List<Plan.Point> points =
+        plan.points().stream().map(one -> one.equals(point) ? at : one).toList();
+    return scenario.with(new Plan(plan.firstThread(), points, plan.requests()));
   }
 
   private static int indexOf(List<Event> events, Plan.Request request) {
@@ -170,7 +217,7 @@ final class GapFinder {
 
   private static int indexOf(List<Event> events, long site, int occurrence) {
     return IntStream.range(0, events.size())
-        .filter(i -> events.get(i).site() == site && events.get(i).occurrence() == occurrence)
+        .filter(i -> events.get(i).isAt(site, occurrence))
         .findFirst()
         .orElse(-1);
   }

@@ -72,8 +72,17 @@ final class Reducer {
     return check.byItself(() -> check.fails(scenario));
   }
 
+  /** The fewest requests, and no switch but the reordering thread's unless the crash needs it. */
+  Scenario smallerPlan(Scenario scenario) {
+    Scenario smaller = fewerRequests(scenario);
+    Plan plan = smaller.plan();
+    int thread = plan.reorderingThread();
+    Scenario alone = smaller.with(new Plan(thread, plan.pointsOf(thread), plan.requestsOf(thread)));
+    return !alone.plan().equals(plan) && check.fails(alone) ? alone : smaller;
+  }
+
   /** One request is usually enough. Otherwise ever smaller runs of them are left out. */
-  Scenario fewerRequests(Scenario scenario) {
+  private Scenario fewerRequests(Scenario scenario) {
     List<Plan.Request> requests = scenario.plan().requests();
     if (requests.size() == 1) {
       return scenario;

@@ -11,10 +11,8 @@ import dev.ozz.core.report.Finding;
 import dev.ozz.core.report.FullFinding;
 import dev.ozz.core.report.MissingBarrier;
 import dev.ozz.core.report.SavedTest;
-import dev.ozz.core.report.SiteName;
 import dev.ozz.core.report.Verdict;
 import dev.ozz.core.runner.JobRunner;
-import dev.ozz.core.site.Site;
 import dev.ozz.core.testbed.Target;
 import java.util.List;
 import java.util.Optional;
@@ -72,7 +70,7 @@ public final class Triage {
   List<String> likelyCauses(Failure failure, Scenario test) {
     return new VerdictFinder(new FailureCheck(runner, failure, others), failure, runs)
         .likelyGaps(test).stream()
-            .map(gap -> MissingBarrier.cause(gap.kind(), placeOf(gap)))
+            .map(gap -> MissingBarrier.cause(gap.kind(), gap.place(target.sites())))
             .toList();
   }
 
@@ -83,8 +81,12 @@ public final class Triage {
       return null;
     }
     PairProfile run = scenario.pair().profileOf(scenario.plan(), runner);
-    return PatternWriter.write(
-            missingBarrier(fix), fix.gap().pivot(), scenario.plan(), run, target.sites())
+    return fix.gap()
+        .cycleIn(run, scenario.plan())
+        .map(
+            cycle ->
+                PatternWriter.write(
+                    missingBarrier(fix), cycle, fix.gap().thread(), run, target.sites()))
         .orElse(null);
   }
 
@@ -114,15 +116,18 @@ public final class Triage {
 
   private MissingBarrier missingBarrier(FixFinder.Fix fix) {
     FixFinder.Fix partner = fix.partner();
+    Remedy remedy = fix.remedy();
+    MissingBarrier.Side usual =
+        fix.gap().followsEarlier(target.sites())
+            ? MissingBarrier.Side.AFTER
+            : MissingBarrier.Side.BEFORE;
     return new MissingBarrier(
         fix.gap().kind(),
-        placeOf(fix.gap()),
-        fix.barrier(),
+        fix.gap().place(target.sites()),
+        remedy == null ? usual : remedy.side(),
+        remedy == null ? null : remedy.name(),
         partner == null ? null : missingBarrier(partner),
-        fix.complete());
-  }
-
-  private Site.Frame placeOf(Gap gap) {
-    return SiteName.of(gap.pivot().site(), target.sites()).written();
+        fix.complete(),
+        fix.inferred() ? true : null);
   }
 }

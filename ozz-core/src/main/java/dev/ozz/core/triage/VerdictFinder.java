@@ -57,7 +57,7 @@ final class VerdictFinder {
       return race(scenario.inOrder());
     }
     if (scenario.reorders() && comesBack(() -> check.fails(scenario))) {
-      return judgeReordering(reducer.fewerRequests(fewerCalls(scenario)));
+      return judgeReordering(reducer.smallerPlan(fewerCalls(scenario)));
     }
     return inOrderCause(scenario, check.profile(scenario.pair()))
         .map(this::race)
@@ -72,7 +72,7 @@ final class VerdictFinder {
     if (check.fails(scenario.inOrder()) || !check.fails(scenario)) {
       return List.of();
     }
-    Scenario reduced = reducer.fewerRequests(scenario);
+    Scenario reduced = reducer.smallerPlan(scenario);
     return new GapFinder(check, reduced).locate(check.profile(reduced.pair())).gaps();
   }
 
@@ -84,7 +84,8 @@ final class VerdictFinder {
     if (inOrder.isPresent()) {
       return race(inOrder.get());
     }
-    FixFinder.Fix fix = new FixFinder(scenario, profiles).weakest(check, located.gaps());
+    FixFinder.Fix fix =
+        new FixFinder(scenario, profiles, check.runner().sites()).weakest(check, located.gaps());
     return conclude(Verdict.REORDERING, scenario.program(), scenario, fix);
   }
 

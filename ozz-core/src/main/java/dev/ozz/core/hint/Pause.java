@@ -1,0 +1,110 @@
+package dev.ozz.core.hint;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.ozz.core.model.Event;
+import dev.ozz.core.model.Plan;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
+import it.unimi.dsi.fastutil.longs.LongSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * A place at which one call could give way to the other, so that a call takes a path that it takes
+ * in neither order. The hints of that path need a second switch.
+ *
+ * @param resumes whether the path is the paused call's own, after the pause. It has then passed a
+ *     check that the other call makes fail. If not, the other call sees a state that is later
+ *     undone.
+ */
+public record Pause(Plan.Point point, boolean resumes) {
+  /** The pauses that the profiles with each call first suggest. They are few. */
+  public static List<Pause> of(List<PairProfile> inTurn) {
+    if (inTurn.size() < 2 || PairFilter.isLong(inTurn.get(0).of(0), inTurn.get(0).of(1))) {
+      return List.of();
+    }
+    Set<Pause> pauses = new LinkedHashSet<>();
+    for (PairProfile profile : inTurn) {
+      int thread = profile.firstThread();
+      Trace own = profile.of(thread);
+      Trace other = profile.of(1 - thread);
+      PairProfile reversed = inTurn.get(1 - thread);
+      List<Step> shared =
+          own.against(other, site -> false).stream().filter(Step::isShared).toList();
+      List<Step> skipped = skippedWhenSecond(shared, own, reversed.of(thread));
+      Stream.concat(
+              skipped.stream().limit(1), skipped.stream().skip(Math.max(1, skipped.size() - 1)))
+          .flatMap(step -> outsideLocks(thread, own, step.position(), other).stream())
+          .forEach(point -> pauses.add(new Pause(point, true)));
+      undoing(shared, own)
+          .flatMap(step -> outsideLocks(thread, own, step.position(), other))
+          .ifPresent(point -> pauses.add(new Pause(point, false)));
+    }
+    return List.copyOf(pauses);
+  }
+
+  public Plan plan() {
+    return new Plan(point.thread(), List.of(point), List.of());
+  }
+
+  /** The profile that a run of {@link #plan} gives, unless the call did not get to its pause. */
+  public Optional<PairProfile> profile(Trace thread0, Trace thread1) {
+    int thread = point.thread();
+    Trace whole = thread == 0 ? thread0 : thread1;
+    int at = whole.positionOf(point.site(), point.occurrence());
+    if (at < 0) {
+      return Optional.empty();
+    }
+    Trace part = resumes ? whole.part(at, whole.events().size()) : whole.part(0, at);
+    return Optional.of(
+        new PairProfile(
+            resumes ? 1 - thread : thread,
+            thread == 0 ? part : thread0,
+            thread == 0 ? thread1 : part,
+            point));
+  }
+
+  /** The loads of what the other call changes that the call no longer makes when it runs second. */
+  private static List<Step> skippedWhenSecond(List<Step> shared, Trace first, Trace second) {
+    return shared.stream()
+        .filter(step -> step.isSharedRead() && !step.event().writes())
+        .filter(step -> !Ordering.startsUpdate(first.events(), step.position()))
+        .filter(step -> second.positionOf(step.event()) < 0)
+        .toList();
+  }
+
+  /** The first store that overwrites an earlier one, where the other call loads. */
+  private static Optional<Step> undoing(List<Step> shared, Trace own) {
+    return shared.stream()
+        .filter(step -> step.event().writes() && !step.event().returnsValue())
+        .filter(step -> !step.event().has(Event.Flag.UNCHANGED))
+        .filter(step -> requireNonNull(step.partner()).kind() == Event.Kind.LOAD)
+        .filter(
+            step -> {
+              int first = own.changes().first(step.event());
+              return first < step.position()
+                  && own.events().get(first).size() == step.event().size();
+            })
+        .findFirst();
+  }
+
+  /**
+   * Before the event at {@code position}, or else before the lock that would stop the other call.
+   */
+  private static Optional<Plan.Point> outsideLocks(
+      int thread, Trace own, int position, Trace other) {
+    LongSet theirs =
+        LongOpenHashSet.toSet(
+            other.events().stream().filter(Event::locks).mapToLong(Event::address));
+    int at = position;
+    while (at > 0 && own.locksAt(at - 1).includeAnyOf(theirs)) {
+      at--;
+    }
+    return at == 0
+        ? Optional.empty()
+        : Optional.of(Plan.Point.before(thread, own.events().get(at)));
+  }
+}
