@@ -1,20 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Bugs with known verdicts, for the tests of triage. Each open file has its own
- * state. An ioctl's argument names the function to run on it, and the command
- * RUN_FIXED selects the correct twin.
- */
-#include <linux/fs.h>
-#include <linux/module.h>
+/* Bugs with known verdicts, for the tests of triage. */
 #include <linux/percpu.h>
-#include <linux/proc_fs.h>
 #include <linux/sched/signal.h>
-#include <linux/slab.h>
-#include <linux/uaccess.h>
 #include <linux/wait.h>
 
 #define PASSES 4
-#define RUN_FIXED 0x7001
 
 struct mailbox {
 	int *letter;
@@ -37,7 +27,7 @@ struct state {
 	struct mailbox __percpu *mailboxes;
 };
 
-#define ACTION(name) static noinline long name(struct state *s, bool fixed)
+#include "actions.h"
 
 /* Message passing: a pointer, and a flag that says it is set. */
 
@@ -298,92 +288,51 @@ ACTION(collect_here)
 	return value;
 }
 
-#define ENTRY(function) { #function, function }
-
-static const struct {
-	const char *name;
-	long (*run)(struct state *s, bool fixed);
-} actions[] = {
-	ENTRY(publish),
-	ENTRY(consume),
-	ENTRY(publish_misusing),
-	ENTRY(withdraw),
-	ENTRY(publish_backwards),
-	ENTRY(enter_first),
-	ENTRY(enter_second),
-	ENTRY(check_exclusion),
-	ENTRY(count_under_bit),
-	ENTRY(check_under_bit),
-	ENTRY(replace),
-	ENTRY(use_object),
-	ENTRY(fill),
-	ENTRY(use_newest),
-	ENTRY(await),
-	ENTRY(announce),
-	ENTRY(set_value),
-	ENTRY(get_value),
-	ENTRY(pulse),
-	ENTRY(watch_pulse),
-	ENTRY(use_after_free),
-	ENTRY(arm),
-	ENTRY(consume_if_armed),
-	ENTRY(post_here),
-	ENTRY(collect_here),
-};
-
-static long planted_ioctl(struct file *file, unsigned int command, unsigned long argument)
+static const struct action *actions(void)
 {
-	char name[32] = "";
-	int i;
+	static const struct action list[] = {
+		ENTRY(publish),
+		ENTRY(consume),
+		ENTRY(publish_misusing),
+		ENTRY(withdraw),
+		ENTRY(publish_backwards),
+		ENTRY(enter_first),
+		ENTRY(enter_second),
+		ENTRY(check_exclusion),
+		ENTRY(count_under_bit),
+		ENTRY(check_under_bit),
+		ENTRY(replace),
+		ENTRY(use_object),
+		ENTRY(fill),
+		ENTRY(use_newest),
+		ENTRY(await),
+		ENTRY(announce),
+		ENTRY(set_value),
+		ENTRY(get_value),
+		ENTRY(pulse),
+		ENTRY(watch_pulse),
+		ENTRY(use_after_free),
+		ENTRY(arm),
+		ENTRY(consume_if_armed),
+		ENTRY(post_here),
+		ENTRY(collect_here),
+		{},
+	};
 
-	if (strncpy_from_user(name, (char __user *)argument, sizeof(name) - 1) < 0)
-		return -EFAULT;
-	for (i = 0; i < ARRAY_SIZE(actions); i++) {
-		if (!strcmp(name, actions[i].name))
-			return actions[i].run(file->private_data, command == RUN_FIXED);
-	}
-	return -ENOTTY;
+	return list;
 }
 
-static int planted_open(struct inode *inode, struct file *file)
+static int set_up(struct state *s)
 {
-	struct state *s = kzalloc(sizeof(*s), GFP_KERNEL);
-
-	if (!s)
-		return -ENOMEM;
 	s->mailboxes = alloc_percpu(struct mailbox);
-	if (!s->mailboxes) {
-		kfree(s);
-		return -ENOMEM;
-	}
 	init_waitqueue_head(&s->waiters);
 	s->object = kmalloc(sizeof(int), GFP_KERNEL);
 	kfree(s->object);
 	spin_lock_init(&s->lock);
-	file->private_data = s;
-	return 0;
+	return s->mailboxes ? 0 : -ENOMEM;
 }
 
-static int planted_release(struct inode *inode, struct file *file)
+static void tear_down(struct state *s)
 {
-	struct state *s = file->private_data;
-
 	free_percpu(s->mailboxes);
-	kfree(s);
-	return 0;
 }
-
-static const struct proc_ops planted_ops = {
-	.proc_open = planted_open,
-	.proc_ioctl = planted_ioctl,
-	.proc_release = planted_release,
-};
-
-static int __init planted_init(void)
-{
-	return proc_create("planted", 0666, NULL, &planted_ops) ? 0 : -ENOMEM;
-}
-module_init(planted_init);
-
-MODULE_DESCRIPTION("Planted bugs for the tests of ozz");
-MODULE_LICENSE("GPL");

@@ -129,7 +129,9 @@ static void order_after_read(struct ozz_thread *thread, const struct ozz_access 
 	if (order == OZZ_ORDER_NO_RESULT)
 		return;
 	thread->seen = max(thread->seen, latest);
-	thread->acquired = acquire_time(thread, access, latest);
+	/* No unseen code takes or gives up a lock. */
+	thread->acquired =
+		acquire_time(thread, access, access->word & OZZ_SITE_LOCK ? time : latest);
 	/* A mere profile is to show the dependencies that are certain. */
 	ozz_follow_value(thread, access,
 			 order != OZZ_ORDER_PLAIN && thread->reads_old ? latest : time);

@@ -162,7 +162,7 @@ static __always_inline bool try_store(struct ozz_thread *thread, unsigned long a
 {
 	if (!is_routine(thread, word) || thread->pending_count)
 		return false;
-	if (word & OZZ_SITE_LOCK)
+	if ((word & OZZ_SITE_LOCK) && ozz_releases(word))
 		thread->unlocked = thread->seen;
 	if (is_own_stack(thread, address, word)) {
 		if ((thread->stack_written > thread->floor) | ozz_logs_own_stack)

@@ -49,7 +49,9 @@ class ImageTest {
               "--scheduler=qemu");
 
       assertThat(job.getExitCode()).as(job.getStderr()).isEqualTo(1);
-      assertThat(work.resolve("reports/ozz.sarif")).content().contains("Missing smp_wmb()");
+      assertThat(work.resolve("reports/ozz.sarif"))
+          .content()
+          .contains("Missing smp_store_release()");
       assertThat(ozz.execInContainer("ozz", "kernel", "qemu").getStdout()).startsWith("/opt/ozz/");
     }
   }

@@ -31,10 +31,10 @@ class BarriersTest {
   @Test
   void aBarrierIsNeededOnlyIfItsAbsenceIsToBlame() throws IOException {
     Path seeds = Files.createDirectory(dir.resolve("seeds"));
-    Planted.program(seeds.resolve("passing"), "publish+ consume+");
-    Planted.program(seeds.resolve("silent"), "set_value+ get_value+");
+    Planted.VERDICTS.program(seeds.resolve("passing"), "publish+ consume+");
+    Planted.VERDICTS.program(seeds.resolve("silent"), "set_value+ get_value+");
     // This crashes with or without the smp_wmb() of enter_first().
-    Planted.program(seeds.resolve("broken"), "enter_first enter_second check_exclusion");
+    Planted.VERDICTS.program(seeds.resolve("broken"), "enter_first enter_second check_exclusion");
 
     JsonNode result =
         Ozz.run(

@@ -31,10 +31,10 @@ class NotificationPipeTest {
 
   @ParameterizedTest
   @CsvSource({
-    "qemu," + WRITER + ",store-store,smp_wmb()",
-    "qemu," + READER + ",load-load,smp_rmb()",
-    "guest," + WRITER + ",store-store,smp_wmb()",
-    "guest," + READER + ",load-load,smp_rmb()"
+    "qemu," + WRITER + ",store-store,smp_store_release()",
+    "qemu," + READER + ",load-load,smp_load_acquire()",
+    "guest," + WRITER + ",store-store,smp_store_release()",
+    "guest," + READER + ",load-load,smp_load_acquire()"
   })
   void aDroppedBarrierIsFoundAndNamed(String scheduler, String dropped, String kind, String fix)
       throws IOException {

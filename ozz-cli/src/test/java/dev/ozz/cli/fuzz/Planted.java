@@ -7,16 +7,31 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Programs for the module of planted bugs. */
+/** Programs for a module of planted bugs. */
 final class Planted {
   static final Path MODULE = Ozz.RESOURCES.resolve("planted");
   static final Path DESCRIPTIONS = Ozz.RESOURCES.resolve("planted-descriptions");
 
-  private Planted() {}
+  static final Planted VERDICTS = new Planted("planted");
+  static final Planted IDIOMS = new Planted("idioms");
 
-  /** A program that runs these functions of planted.c; a final {@code +} picks the correct twin. */
-  static Path program(Path file, String actions) throws IOException {
-    StringBuilder text = new StringBuilder("r0 = open$planted(&AUTO='/proc/planted\\x00', 0x0)\n");
+  private final String name;
+
+  private Planted(String name) {
+    this.name = name;
+  }
+
+  /** The correct twins of these actions. */
+  static String twins(String actions) {
+    return actions.replace("+", "").replaceAll("(\\w+)", "$1+");
+  }
+
+  /**
+   * A program that runs these functions of the module; a final {@code +} picks the correct twin.
+   */
+  Path program(Path file, String actions) throws IOException {
+    StringBuilder text =
+        new StringBuilder("r0 = open$%1$s(&AUTO='/proc/%1$s\\x00', 0x0)\n".formatted(name));
     for (String action : actions.split(" +", -1)) {
       text.append(
           "ioctl$planted(r0, 0x700%d, &AUTO='%s\\x00')\n"
@@ -25,7 +40,7 @@ final class Planted {
     return Files.writeString(file, text);
   }
 
-  static Ozz reproduce(Path dir, String actions, Object... more) throws IOException {
+  Ozz reproduce(Path dir, String actions, Object... more) throws IOException {
     Path program = program(dir.resolve("program.syz"), actions);
     Stream<Object> words =
         Stream.of(
@@ -41,9 +56,9 @@ final class Planted {
     return Ozz.run(Stream.concat(words, Stream.of(more)).toArray());
   }
 
-  /** The line that planted.c marks as the place of this function's barrier. */
-  static int barrierLine(String function) throws IOException {
-    List<String> lines = Files.readAllLines(MODULE.resolve("planted.c"));
+  /** The line that the module marks as the place of this function's barrier. */
+  int barrierLine(String function) throws IOException {
+    List<String> lines = Files.readAllLines(MODULE.resolve(name + ".c"));
     return 1
         + IntStream.range(0, lines.size())
             .filter(i -> lines.get(i).endsWith("/* barrier: " + function + " */"))

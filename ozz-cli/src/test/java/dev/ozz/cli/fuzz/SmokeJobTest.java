@@ -46,8 +46,10 @@ class SmokeJobTest {
         .contains("ozz.evidence", "tests crossed that place");
     assertThat(dir.resolve("ozz.sarif"))
         .content()
-        .contains("Missing smp_wmb()", "tests crossed that place");
-    assertThat(dir.resolve("ozz.xml")).content().contains("<failure message=\"Missing smp_wmb()");
+        .contains("Missing smp_store_release()", "tests crossed that place");
+    assertThat(dir.resolve("ozz.xml"))
+        .content()
+        .contains("<failure message=\"Missing smp_store_release()");
   }
 
   @Test

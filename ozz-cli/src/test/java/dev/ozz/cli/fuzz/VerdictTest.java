@@ -22,8 +22,8 @@ class VerdictTest {
   @TempDir Path dir;
 
   private void assertTwinIsQuiet(String actions, Object... flags) throws IOException {
-    String twin = actions.replace("+", "").replaceAll("(\\w+)", "$1+");
-    JsonNode result = Planted.reproduce(dir, twin, flags).json(1);
+    String twin = Planted.twins(actions);
+    JsonNode result = Planted.VERDICTS.reproduce(dir, twin, flags).json(1);
     assertThat(result.get("findings")).isEmpty();
   }
 
@@ -39,7 +39,7 @@ class VerdictTest {
           count_under_bit check_under_bit | store-store | smp_wmb() | count_under_bit | WARNING in check_under_bit
           replace use_object | store-store | smp_wmb() | replace | KASAN: slab-use-after-free Read in use_object
           fill use_newest | store-store | smp_wmb() | fill | KASAN: null-ptr-deref Read in use_newest
-          post_here collect_here | store-store | smp_wmb() | post_here | KASAN: null-ptr-deref Read in collect_here
+          post_here collect_here | store-store | smp_store_release() | post_here | KASAN: null-ptr-deref Read in collect_here
           await announce | store-load | smp_mb() | announce | lost wake-up in ioctl$planted
           set_value get_value | store-store | smp_wmb() | set_value | wrong result in ioctl$planted
           """)
@@ -47,14 +47,15 @@ class VerdictTest {
       String actions, String kind, String fix, String function, String title) throws IOException {
     Object[] flags =
         title.endsWith("ioctl$planted") ? new Object[] {"--silent-bugs"} : new Object[0];
-    JsonNode findings = Planted.reproduce(dir, actions, flags).json(0).get("findings");
+    JsonNode findings = Planted.VERDICTS.reproduce(dir, actions, flags).json(0).get("findings");
 
     assertThat(findings).hasSize(1);
     JsonNode finding = findings.get(0);
     assertThat(Stream.of("verdict", "kind", "fix", "title").map(key -> finding.get(key).asText()))
         .containsExactly("reordering", kind, fix, title);
     assertThat(finding.at("/barrier/function").asText()).isEqualTo(function);
-    assertThat(finding.at("/barrier/line").asInt()).isEqualTo(Planted.barrierLine(function));
+    assertThat(finding.at("/barrier/line").asInt())
+        .isEqualTo(Planted.VERDICTS.barrierLine(function));
     assertTwinIsQuiet(actions, flags);
   }
 
@@ -67,7 +68,7 @@ class VerdictTest {
   })
   void aCrashThatNeedsNoReorderingBlamesNoBarrier(String actions, String verdict, String title)
       throws IOException {
-    JsonNode findings = Planted.reproduce(dir, actions).json(0).get("findings");
+    JsonNode findings = Planted.VERDICTS.reproduce(dir, actions).json(0).get("findings");
 
     assertThat(findings.findValuesAsText("verdict")).containsExactly(verdict);
     assertThat(findings.findValuesAsText("title")).containsExactly(title);
@@ -78,7 +79,8 @@ class VerdictTest {
   void aFindingThatNeedsAMoveSaysSoAndReplays() throws IOException {
     Path folder =
         Path.of(
-            Planted.reproduce(dir, "post_here collect_here")
+            Planted.VERDICTS
+                .reproduce(dir, "post_here collect_here")
                 .json(0)
                 .at("/findings/0/dir")
                 .asText());
@@ -92,17 +94,21 @@ class VerdictTest {
   @Test
   void aFindingIsMinimalAndNamesAMissingPartner() throws IOException {
     JsonNode finding =
-        Planted.reproduce(dir, "enter_second publish fill consume").json(0).at("/findings/0");
+        Planted.VERDICTS
+            .reproduce(dir, "enter_second publish fill consume")
+            .json(0)
+            .at("/findings/0");
 
     assertThat(List.of(finding.at("/barrier/line").asInt(), finding.at("/partner/line").asInt()))
-        .containsExactly(Planted.barrierLine("publish"), Planted.barrierLine("consume"));
+        .containsExactly(
+            Planted.VERDICTS.barrierLine("publish"), Planted.VERDICTS.barrierLine("consume"));
     assertThat(Files.readAllLines(Path.of(finding.get("dir").asText(), "program.syz"))).hasSize(3);
   }
 
   @Test
   void aFindingReplaysAfterItsLinesHaveMovedAndIsNotReachedWithoutItsCode() throws IOException {
     String folder =
-        Planted.reproduce(dir, "publish consume+").json(0).at("/findings/0/dir").asText();
+        Planted.VERDICTS.reproduce(dir, "publish consume+").json(0).at("/findings/0/dir").asText();
     Path moved =
         edited(
             "moved",
@@ -130,9 +136,9 @@ class VerdictTest {
   @Tag("long") // Without snapshots, each crash of its triage costs a boot.
   void aCrashIsTracedBackToTheEarlierProgramThatItNeeds() throws IOException {
     Path seeds = Files.createDirectory(dir.resolve("seeds"));
-    Planted.program(seeds.resolve("1"), "arm");
-    Planted.program(seeds.resolve("2"), "get_value");
-    Planted.program(seeds.resolve("3"), "publish consume_if_armed");
+    Planted.VERDICTS.program(seeds.resolve("1"), "arm");
+    Planted.VERDICTS.program(seeds.resolve("2"), "get_value");
+    Planted.VERDICTS.program(seeds.resolve("3"), "publish consume_if_armed");
 
     JsonNode finding =
         Ozz.run(

@@ -53,7 +53,8 @@ class PatternTest {
         .containsOnly("true");
     assertThat(pipe)
         .startsWith("C store-store")
-        .containsSubsequence("*data = 1;", "smp_wmb();", "WRITE_ONCE(*flag, 1);")
+        .containsSubsequence(
+            "*data = 1;", "// fix: smp_store_release(flag, 1);", "WRITE_ONCE(*flag, 1);")
         .contains("r0 = smp_load_acquire(flag); // pipe_read fs/pipe.c:");
     assertThat(patterns.get(1)).contains("READ_ONCE(*r0)");
     assertThat(patterns.get(2)).contains("data1", "// fix: smp_wmb();", "// fix: smp_rmb();");

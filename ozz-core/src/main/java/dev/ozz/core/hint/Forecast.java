@@ -245,7 +245,12 @@ final class Forecast {
       }
       unlocked |= event.unlocks();
       if (showsDependencies && Ordering.acquiresOnlyItself(step, unlocked)) {
-        floor = Math.max(floor, Math.max(otherCall.lastOpaque(), otherCall.lastUseOfLock(event)));
+        floor =
+            Math.max(
+                floor,
+                event.has(Event.Flag.LOCK)
+                    ? otherCall.lastUseOfLock(event)
+                    : otherCall.lastOpaque());
       } else if (Ordering.raises(step) || (mayDepend && Ordering.isMarkedHead(event))) {
         floor = seen;
       } else if (mayDepend && event.has(Event.Flag.HEAD)) {

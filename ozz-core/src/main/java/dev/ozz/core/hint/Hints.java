@@ -147,7 +147,7 @@ public final class Hints {
             Prospect prospect = forecast.of(one);
             if (profile.pause() == null) {
               all.add(new Rated(one, prospect, profile));
-            } else if (prospect.cyclic() && prospect.outlook().compareTo(Outlook.LIKELY) <= 0) {
+            } else if (prospect.cyclic() && prospect.outlook() != Outlook.FUTILE) {
               all.add(new Rated(one, Prospect.PAUSED, profile));
             }
           }

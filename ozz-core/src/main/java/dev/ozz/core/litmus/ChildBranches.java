@@ -61,17 +61,19 @@ final class ChildBranches {
     }
     if (branch.choice() instanceof Branch.Late late) {
       Event read = late.read().event();
-      return others.stream()
-          .anyMatch(
-              s -> s.event().site() == read.site() && s.event().occurrence() > read.occurrence());
+      return others.stream().anyMatch(s -> s.event().isAt(read.site(), read.occurrence() + 1))
+          && mayBeNoticed(late.read(), Plan.Request.readLateAt(turn.other(), read));
     }
     if (branch.choice() instanceof Branch.Delay delay) {
-      return run.effectOf(delay.store().delay(turn.other())).isPresent()
-          || own.stream()
-              .skip(turn.start())
-              .noneMatch(s -> s.variable() == delay.store().variable());
+      return mayBeNoticed(delay.store(), delay.store().delay(turn.other()));
     }
     return true;
+  }
+
+  /** If this thread has not come to the variable, it still may in a branch below. */
+  private boolean mayBeNoticed(Step reordered, Plan.Request request) {
+    return run.effectOf(request).isPresent()
+        || own.stream().skip(turn.start()).noneMatch(s -> s.variable() == reordered.variable());
   }
 
   private Optional<Long> effectOf(Branch.OldValue old) {
@@ -109,8 +111,7 @@ final class ChildBranches {
       if (maySwitch && justified && i + 1 >= branch.next() && effect.conflicts(othersFuture())) {
         switchAfter(i, effect, pending.writes() != 0, null);
         for (Step read : own.subList(turn.start(), i)) {
-          if (step.overtakes().contains(read.event().site())
-              && read.footprint().conflicts(othersFuture())) {
+          if (isWorthAsking(read, step)) {
             switchAfter(i, effect, true, read);
           }
         }
@@ -122,6 +123,18 @@ final class ChildBranches {
         readOld(last, i, own.stream());
       }
     }
+  }
+
+  /**
+   * That the runtime refuses a late acquire is checked in the first turn, and not in every later
+   * one.
+   */
+  private boolean isWorthAsking(Step read, Step write) {
+    Event.Order order = read.event().order();
+    boolean acquires = order == Event.Order.ACQUIRE || order == Event.Order.FULL;
+    return write.overtakes().contains(read.event().site())
+        && read.footprint().conflicts(othersFuture())
+        && (!acquires || branch.plan().points().isEmpty());
   }
 
   private boolean waited(Step step) {
@@ -164,14 +177,21 @@ final class ChildBranches {
     List<Step> unwatched = new ArrayList<>();
     for (Step step : own.subList(turn.start(), position)) {
       if (step.role() == Step.Role.STORE && !step.equals(late)) {
-        (step.footprint().conflicts(future) ? watched : unwatched).add(step);
+        // A write would commit a pending RMW, so only a load can miss one.
+        boolean seen =
+            step.event().reads()
+                ? (future.reads() & step.variable()) != 0
+                : step.footprint().conflicts(future);
+        (seen ? watched : unwatched).add(step);
       }
     }
     int together = Math.max(0, watched.size() - MOST_SEPARATE_DELAYS);
     complete &= together == 0;
     Turn next = new Turn(turn.other(), turn.parkedAt(), position + 1, effect);
     Plan.Point point = Plan.Point.after(turn.thread(), own.get(position).event());
-    for (int set = 0; set < 1 << (watched.size() - together); set++) {
+    int all = (1 << (watched.size() - together)) - 1;
+    // A late read goes with no delays, or with all, among which are the releases that it passes.
+    for (int set = 0; set <= all; set += late == null ? 1 : Math.max(1, all)) {
       List<Step> delayed = new ArrayList<>();
       for (int i = 0; i < watched.size(); i++) {
         if ((set >> Math.max(0, i - together) & 1) != 0) {

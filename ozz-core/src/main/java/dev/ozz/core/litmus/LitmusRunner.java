@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 
 /** Compiles litmus tests into one module, and explores each in real guests. */
 public final class LitmusRunner {
-  public static final int DEFAULT_MOST_RUNS = 20_000;
+  public static final int DEFAULT_MOST_RUNS = 50_000;
   private static final int SECONDS_TO_STOP = 5;
 
   private final List<LitmusFile> files;

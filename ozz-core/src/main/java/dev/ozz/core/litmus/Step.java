@@ -70,7 +70,7 @@ record Step(Event event, Role role, long variable, Footprint footprint, List<Lon
         event,
         role,
         variable,
-        new Footprint(reads | (event.reads() ? variable : 0), event.writes() ? variable : 0),
+        new Footprint(reads | (event.writes() ? 0 : variable), event.writes() ? variable : 0),
         overtakes);
   }
 

@@ -75,10 +75,10 @@ final class ThreadTranslator {
       block(nested.block());
     } else if (statement instanceof BranchContext branch) {
       emit("if (litmus_blur(" + value(branch.expression()) + ")) {");
-      statement(branch.statement(0));
+      arm(branch.statement(0));
       if (branch.statement().size() > 1) {
         emit("} else {");
-        statement(branch.statement(1));
+        arm(branch.statement(1));
       }
       emit("}");
     } else if (statement instanceof DeclarationContext declaration) {
@@ -89,6 +89,13 @@ final class ThreadTranslator {
     } else if (statement instanceof LoopContext) {
       throw new Unsupported(statement.getStart(), "it has a loop");
     }
+  }
+
+  /** The LKMM counts a control dependency even if both arms do the same. */
+  private void arm(StatementContext body) {
+    emit("litmus_keep_apart(" + code.length() + ");");
+    statement(body);
+    emit("litmus_keep_apart(" + code.length() + ");");
   }
 
   private void declare(DeclaratorContext declarator) {

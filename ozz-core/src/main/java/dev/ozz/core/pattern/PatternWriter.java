@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the C litmus test of a missing barrier. Its outcome is the one that crashed. */
@@ -52,8 +51,7 @@ public final class PatternWriter {
     own = inOrder.get(thread);
     other = inOrder.get(1 - thread);
     ownEvents = run.of(thread).events();
-    otherEvents =
-        Stream.concat(run.of(1 - thread).events().stream(), Stream.of(UNSEEN_STORE)).toList();
+    otherEvents = withUnseenStore(run.of(1 - thread).events(), cycle);
     dependent = missing.kind() == ReorderKind.STORE_STORE && cycle.isDependent();
     crossings = dependent ? cycle.crossings().subList(0, 1) : cycle.crossings();
   }
@@ -67,6 +65,18 @@ public final class PatternWriter {
   public static String write(
       MissingBarrier missing, Cycle cycle, int thread, PairProfile run, SiteTable sites) {
     return new PatternWriter(missing, cycle, thread, run, sites).render();
+  }
+
+  /** It stands where the memory is freed, or failing that at the end. */
+  private static List<Event> withUnseenStore(List<Event> events, Cycle cycle) {
+    int at = events.indexOf(cycle.link()) + 1;
+    Event reordered = cycle.crossings().get(0).reordered();
+    while (at < events.size() && !(events.get(at).frees() && events.get(at).overlaps(reordered))) {
+      at++;
+    }
+    List<Event> all = new ArrayList<>(events);
+    all.add(at, UNSEEN_STORE);
+    return all;
   }
 
   private String render() {

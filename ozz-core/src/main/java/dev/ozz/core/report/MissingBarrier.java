@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public record MissingBarrier(
     ReorderKind kind,
     Site.Frame barrier,
-    @Nullable Side side,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Side side,
     @Nullable String fix,
     @Nullable MissingBarrier partner,
     boolean fixIsComplete,

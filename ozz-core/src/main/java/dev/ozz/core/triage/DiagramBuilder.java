@@ -80,6 +80,9 @@ final class DiagramBuilder {
           gap.kind().laterStores() ? "stores, and is seen first" : "loads early",
           gap.later());
       shown.forEach(this::overtaken);
+      if (shown.isEmpty()) {
+        say(1 - thread, "frees it, or gets there unseen");
+      }
       pause.filter(point -> !otherStarts).ifPresent(this::stops);
     }
     observed.stream()

@@ -181,12 +181,15 @@ final class GapFinder {
             });
   }
 
-  /** An RMW counts as a load if it gets the other thread's write, or must miss it. */
+  /** An RMW counts as a store, unless the other thread only writes its word. */
   private Gap gap(PairProfile profile, Event earlier, Event later) {
     List<Event> other = profile.of(1 - thread).events();
     boolean earlierLoads =
         earlier.returnsValue()
-            && (!earlier.writes() || (readsOld && meets(other, earlier, Event::writes)));
+            && (!earlier.writes()
+                || (readsOld
+                    && meets(other, earlier, Event::writes)
+                    && !meets(other, earlier, Event::returnsValue)));
     boolean laterLoads =
         later.returnsValue() && (!later.writes() || !meets(other, later, Event::returnsValue));
     List<Event> own = profile.of(thread).events();

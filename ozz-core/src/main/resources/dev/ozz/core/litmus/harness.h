@@ -69,6 +69,9 @@ static __always_inline long litmus_blur(long value)
 	return (value ^ litmus_unknown(0)) & litmus_unknown(-1);
 }
 
+/* The optimiser can move no code that two arms share past these. */
+#define litmus_keep_apart(unique) asm volatile("" : : "i"(unique) : "memory")
+
 /* A test reaches no memory but its variables. */
 static __always_inline long *litmus_at(long address)
 {

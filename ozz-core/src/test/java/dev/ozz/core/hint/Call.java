@@ -33,6 +33,15 @@ final class Call {
     return add(site, Event.Kind.LOAD, order, at, 8, flags);
   }
 
+  Call update(long site, long at, Event.Order order) {
+    return add(site, Event.Kind.RMW, order, at, 8);
+  }
+
+  /** The next write does not depend on the read at {@code site}. */
+  Call unused(long site) {
+    return add(0, Event.Kind.UNUSED_READ, Event.Order.PLAIN, site, 0);
+  }
+
   Call barrier(Event.Order order) {
     return add(900, Event.Kind.BARRIER, order, 0, 0);
   }

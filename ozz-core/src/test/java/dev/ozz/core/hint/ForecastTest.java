@@ -143,12 +143,12 @@ class ForecastTest {
   }
 
   @Test
-  void noLoadPassesAStoreThatAnAtomicHasPulledThroughAWriteBarrier() {
+  void noLoadPassesAStoreThatAPinnedAtomicHasPulledThroughAWriteBarrier() {
     Call writer =
         new Call()
             .store(1, DATA)
             .barrier(Event.Order.WMB)
-            .add(2, Event.Kind.RMW, Event.Order.NO_RESULT, OTHER, 8)
+            .add(2, Event.Kind.RMW, Event.Order.NO_RESULT, OTHER, 8, Event.Flag.PINNED)
             .load(3, FLAG);
 
     assertThat(Hints.rank(writer.against(new Call().store(11, FLAG).load(12, DATA))))
@@ -185,10 +185,13 @@ class ForecastTest {
 
   @Test
   void aLoadThroughAFreshPointerCannotBeOlderThanThePointer() {
-    Call follows = new Call().load(11, FLAG, Event.Flag.HEAD).load(12, DATA);
+    Call follows = new Call().load(11, FLAG, Event.Flag.HEAD).load(12, DATA, Event.Flag.DEPENDENT);
+    Call looksElsewhere = new Call().load(11, FLAG, Event.Flag.HEAD).load(12, DATA);
 
     assertThat(best(ReorderKind.LOAD_LOAD, publisher().against(follows)).outlook())
         .isEqualTo(Outlook.FUTILE);
+    assertThat(best(ReorderKind.LOAD_LOAD, publisher().against(looksElsewhere)).outlook())
+        .isEqualTo(Outlook.SURE);
   }
 
   @Test

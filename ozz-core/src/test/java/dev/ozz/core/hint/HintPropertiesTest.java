@@ -76,17 +76,17 @@ class HintPropertiesTest {
     assertThat(hints).extracting(Hint::plan).doesNotHaveDuplicates();
     for (Hint hint : hints) {
       List<Event> events = pair.of(hint.thread()).events();
-      boolean loads = hint.kind() == ReorderKind.LOAD_LOAD;
+      boolean loads = hint.action() == Plan.Action.READ_OLD_VALUE;
       Set<Event.Order> forbidding =
           switch (hint.kind()) {
             case STORE_STORE -> Set.of(Event.Order.FULL, Event.Order.WMB);
             case LOAD_LOAD -> Set.of(Event.Order.FULL, Event.Order.RMB);
-            case STORE_LOAD -> Set.of(Event.Order.FULL);
+            case STORE_LOAD, LOAD_STORE -> Set.of(Event.Order.FULL);
           };
       int pivot = events.indexOf(hint.pivot());
       for (Hint.Reordered one : hint.reordered()) {
         int access = events.indexOf(one.access());
-        assertThat(one.access().kind()).isEqualTo(loads ? Event.Kind.LOAD : Event.Kind.STORE);
+        assertThat(one.access().writes()).isNotEqualTo(loads);
         assertThat(one.access().has(Event.Flag.PINNED)).isFalse();
         assertThat(access > pivot).isEqualTo(loads);
         assertThat(events.subList(Math.min(access, pivot), Math.max(access, pivot)))

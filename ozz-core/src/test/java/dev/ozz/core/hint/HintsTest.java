@@ -23,10 +23,10 @@ class HintsTest {
     return new Call().load(11, FLAG).load(12, A).load(13, B);
   }
 
-  /** Each hint of one kind as "requested sites|pivot site@switch site". */
+  /** Each hint of one kind and with one switch, as "requested sites|pivot site@switch site". */
   private static List<String> hints(ReorderKind kind, Call first, Call second) {
     return Hints.rank(first.against(second)).stream()
-        .filter(hint -> hint.kind() == kind)
+        .filter(hint -> hint.kind() == kind && hint.plan().points().size() == 1)
         .map(
             hint ->
                 "%s|%d@%d"
@@ -103,12 +103,14 @@ class HintsTest {
   }
 
   @Test
-  void anUnlockFlushesButALockDoesNot() {
+  void aStorePassesALockOrAnUnlockButNotAnUnlockAndThenALock() {
     Call locks = new Call().store(1, A).lock(LOCK).store(3, FLAG);
     Call unlocks = new Call().lock(LOCK).store(1, A).unlock(LOCK).store(3, FLAG);
 
     assertThat(hints(ReorderKind.STORE_STORE, locks, reader())).containsExactly("1|3@3");
-    assertThat(hints(ReorderKind.STORE_STORE, unlocks, reader())).isEmpty();
+    assertThat(hints(ReorderKind.STORE_STORE, unlocks, reader())).containsExactly("1,902|3@3");
+    Call both = new Call().lock(LOCK).store(1, A).unlock(LOCK).lock(PRIVATE).store(3, FLAG);
+    assertThat(hints(ReorderKind.STORE_STORE, both, reader())).isEmpty();
   }
 
   @Test
@@ -120,17 +122,25 @@ class HintsTest {
   }
 
   @Test
-  void aMarkedHeadIsTheLastLoadOfItsGroup() {
+  void aMarkedHeadOrdersOnlyTheLoadsThatDependOnIt() {
     Call call =
-        new Call().load(11, FLAG).load(12, A, Event.Order.ONCE, Event.Flag.HEAD).load(13, B);
+        new Call()
+            .load(11, FLAG)
+            .load(12, A, Event.Order.ONCE, Event.Flag.HEAD)
+            .load(13, B, Event.Flag.DEPENDENT);
+    Call beside = new Call().load(11, FLAG, Event.Order.ONCE, Event.Flag.HEAD).load(13, B);
 
     assertThat(hints(ReorderKind.LOAD_LOAD, writer(), call)).containsExactly("12|11@11");
+    assertThat(hints(ReorderKind.LOAD_LOAD, writer(), beside)).containsExactly("13|11@11");
   }
 
   @Test
   void aSwitchBehindAPointerFromTheOtherCallRanksLast() {
     Call call =
-        new Call().load(10, PRIVATE, Event.Order.ONCE, Event.Flag.HEAD).load(11, FLAG).load(12, A);
+        new Call()
+            .load(10, PRIVATE, Event.Order.ONCE, Event.Flag.HEAD)
+            .load(11, FLAG, Event.Flag.DEPENDENT)
+            .load(12, A, Event.Flag.DEPENDENT);
 
     Call pointsFirst = new Call().store(4, PRIVATE).store(1, A).store(3, FLAG);
 
@@ -141,10 +151,15 @@ class HintsTest {
   @Test
   void storesToAnObjectThatIsNotYetPublishedAreDoubtful() {
     Call follows =
-        new Call().load(11, FLAG, Event.Order.ONCE, Event.Flag.HEAD).load(12, A).load(13, B);
+        new Call()
+            .load(11, FLAG, Event.Order.ONCE, Event.Flag.HEAD)
+            .load(12, A, Event.Flag.DEPENDENT)
+            .load(13, B, Event.Flag.DEPENDENT);
 
     assertThat(Hints.rank(writer().against(follows)))
-        .filteredOn(hint -> hint.prospect().outlook() == Outlook.DOUBTFUL)
+        .filteredOn(
+            hint ->
+                hint.prospect().outlook() == Outlook.DOUBTFUL && hint.plan().points().size() == 1)
         .extracting(Hint::plan)
         .flatExtracting(Plan::points)
         .containsExactlyInAnyOrder(

@@ -27,9 +27,15 @@ final class Lab {
   }
 
   static List<LitmusResult> run(List<LitmusFile> files, Scheduler scheduler, String... arguments) {
+    return run(files, LitmusSearch.EXHAUSTIVE, scheduler, arguments);
+  }
+
+  static List<LitmusResult> run(
+      List<LitmusFile> files, LitmusSearch search, Scheduler scheduler, String... arguments) {
     return LitmusRunner.run(
         files,
         module -> guests(module, scheduler).withKernelArguments(List.of(arguments)),
+        search,
         LitmusRunner.DEFAULT_MOST_RUNS,
         CACHE,
         Progress.SILENT);

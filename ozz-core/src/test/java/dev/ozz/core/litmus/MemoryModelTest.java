@@ -40,7 +40,13 @@ class MemoryModelTest {
   @CsvSource({
     "1, publish-wmb-rmb, publish-release-acquire",
     "2, lock-one-access-each, coherent-reads",
-    "4, publish-pointer, publish-wmb-rmb"
+    "4, publish-pointer, publish-wmb-rmb",
+    "8, pending-increment-is-atomic, pending-unlock-taken",
+    "16, pending-unlock-taken, pending-increment-is-atomic",
+    "32, pending-unlock-then-lock, pending-unlock-taken",
+    "32, load-across-sections, publish-release-acquire",
+    "64, head-through-own-store, publish-pointer",
+    "256, late-load-release, late-load-branch"
   })
   void aBrokenRuntimeShowsAForbiddenOutcome(int sabotage, String broken, String intact) {
     assertThat(Lab.violations(Lab.run(QUICK, Scheduler.QEMU, "ozz_sabotage=" + sabotage)))
@@ -52,7 +58,12 @@ class MemoryModelTest {
   void saysWhenTheSearchWasCut() {
     List<LitmusResult> results =
         LitmusRunner.run(
-            QUICK, module -> Lab.guests(module, Scheduler.QEMU), 3, Lab.CACHE, Progress.SILENT);
+            QUICK,
+            module -> Lab.guests(module, Scheduler.QEMU),
+            LitmusSearch.EXHAUSTIVE,
+            3,
+            Lab.CACHE,
+            Progress.SILENT);
     assertThat(results)
         .map(Explored.class::cast)
         .allMatch(ran -> ran.runs() == 3 && !ran.complete());

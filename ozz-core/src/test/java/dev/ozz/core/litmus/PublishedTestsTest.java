@@ -11,15 +11,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Tests that others wrote and labelled with herd7. */
 @Tag("kernel")
 class PublishedTestsTest {
   @ParameterizedTest
-  @EnumSource
-  void theKernelsOwnTestsShowNothingForbidden(Scheduler scheduler) {
+  @CsvSource({"EXHAUSTIVE, QEMU", "EXHAUSTIVE, GUEST", "HINTS, QEMU"})
+  void theKernelsOwnTestsShowNothingForbidden(LitmusSearch search, Scheduler scheduler) {
     List<LitmusFile> files =
         Lab.KERNEL.fileNames().stream()
             .filter(
@@ -29,7 +31,7 @@ class PublishedTestsTest {
                     LitmusFile.parse(
                         Path.of(name), String.join("\n", Lab.KERNEL.lines(name).orElseThrow())))
             .toList();
-    List<LitmusResult> results = Lab.run(files, scheduler);
+    List<LitmusResult> results = Lab.run(files, search, scheduler);
 
     assertThat(Lab.violations(results)).isEmpty();
     assertThat(results).filteredOn(Explored.class::isInstance).hasSizeGreaterThanOrEqualTo(37);
@@ -39,7 +41,7 @@ class PublishedTestsTest {
     assertThat(results)
         .filteredOn(r -> r.file().expected().orElse("").equals("Sometimes") && missed(r))
         .map(Lab::name)
-        .containsExactlyInAnyOrder("LB+poonceonces", "MP+polockonce+poacquiresilsil");
+        .containsExactlyInAnyOrder("MP+polockonce+poacquiresilsil");
   }
 
   @ParameterizedTest
@@ -61,6 +63,18 @@ class PublishedTestsTest {
         .filteredOn(result -> reachable.contains(result.file().path()) && missed(result))
         .map(Lab::name)
         .containsExactlyInAnyOrder("C-srcu-mb-1", "C-srcu-nest-5", "C-srcu-nest-8");
+  }
+
+  @Test
+  void noHintShowsAForbiddenOutcomeOfTheCollection() {
+    Path folder = Path.of(System.getProperty("ozz.shared"), "litmus");
+    assumeTrue(Files.isDirectory(folder), "no litmus collection at " + folder);
+
+    List<LitmusResult> results =
+        Lab.run(LitmusFile.readAll(List.of(folder)), LitmusSearch.HINTS, Scheduler.QEMU);
+
+    assertThat(results).hasOnlyElementsOfType(Explored.class);
+    assertThat(Lab.violations(results)).isEmpty();
   }
 
   private static boolean missed(LitmusResult result) {

@@ -129,11 +129,11 @@ class PatchScopeTest implements SourceFiles {
       delimiter = '|',
       textBlock =
           """
-      9  | 1 | >>>>rcu_assign_pointer(r->slot,   | rcu_assign_pointer | 9  | '' | '' | [store-store]
+      9  | 1 | >>>>rcu_assign_pointer(r->slot,   | rcu_assign_pointer | 9  | '' | '' | [store-store, load-store]
       7  | 0 | >>smp_rmb();                      | smp_rmb            | '' | 7  | '' | [load-load]
-      20 | 0 | >>smp_mb();                       | smp_mb             | '' | '' | 19 | [store-store, load-load, store-load]
-      4  | 1 | >>add_published(r);               | add_published      | 4  | '' | '' | [store-store]
-      1  | 1 | #define P smp_store_release(x, 1) | smp_store_release  | 19 | '' | '' | [store-store]
+      20 | 0 | >>smp_mb();                       | smp_mb             | '' | '' | 19 | [store-store, load-load, store-load, load-store]
+      4  | 1 | >>add_published(r);               | add_published      | 4  | '' | '' | [store-store, load-store]
+      1  | 1 | #define P smp_store_release(x, 1) | smp_store_release  | 19 | '' | '' | [store-store, load-store]
       """)
   void aRemovedBarrierIsPlacedAmongTheSitesThatAreLeft(
       int first,
