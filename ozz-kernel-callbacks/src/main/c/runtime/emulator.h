@@ -20,4 +20,20 @@ void ozz_fence(struct ozz_thread *thread);
 void ozz_fence_both(struct ozz_thread *thread);
 void ozz_settle(struct ozz_thread *thread);
 
+/* For the parts of the emulator. */
+void ozz_emulate_newest(struct ozz_thread *thread, const struct ozz_access *access);
+void ozz_notice_hidden_stores(struct ozz_thread *thread, const struct ozz_access *access);
+
+static inline void ozz_raise_floor(struct ozz_thread *thread, u32 time)
+{
+	if (!ozz_sabotaged(OZZ_IGNORE_WINDOW))
+		thread->floor = max(thread->floor, time);
+}
+
+static inline void ozz_write_unseen(struct ozz_thread *thread)
+{
+	thread->wrote_unseen = ++ozz_test.clock;
+	thread->unseen_heads = thread->heads;
+}
+
 #endif

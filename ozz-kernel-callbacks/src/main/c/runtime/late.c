@@ -8,9 +8,11 @@
  */
 #include <linux/export.h>
 
+#include "emulator.h"
 #include "late.h"
 #include "store_buffer.h"
 #include "trace.h"
+#include "watch.h"
 
 static bool is_scalar(const struct ozz_access *access)
 {
@@ -20,6 +22,28 @@ static bool is_scalar(const struct ozz_access *access)
 static bool overlaps(const struct ozz_access *access, unsigned long address, unsigned long size)
 {
 	return access->address < address + size && address < access->address + access->size;
+}
+
+/* Whether @access is a late read that is being made again. It moves no further. */
+bool ozz_late_repeats(const struct ozz_thread *thread, const struct ozz_access *access)
+{
+	return unlikely(thread->late.repeating) &&
+	       ozz_site_of(access->word) == ozz_site_of(thread->late.read.word);
+}
+
+void ozz_late_finish(struct ozz_thread *thread)
+{
+	thread->late.repeating = false;
+	if (thread->late.past_rmb)
+		ozz_raise_floor(thread, thread->seen);
+}
+
+/* Whether the test wants @access late, and its own order lets later writes pass it. */
+bool ozz_late_is_wanted(const struct ozz_thread *thread, const struct ozz_access *access)
+{
+	return access->watch && !access->clipped && !(access->word & OZZ_SITE_LOCK) &&
+	       ozz_find_request(thread, access, OZZ_ACTION_READ_LATE) &&
+	       (!ozz_acquires(access->word) || ozz_sabotaged(OZZ_IGNORE_BARRIERS_WHEN_LATE));
 }
 
 /* Context: @access has just read, and written too if it is an RMW. */

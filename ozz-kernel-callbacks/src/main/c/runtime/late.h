@@ -5,6 +5,9 @@
 
 #include "test.h"
 
+bool ozz_late_is_wanted(const struct ozz_thread *thread, const struct ozz_access *access);
+bool ozz_late_repeats(const struct ozz_thread *thread, const struct ozz_access *access);
+void ozz_late_finish(struct ozz_thread *thread);
 void ozz_late_open(struct ozz_thread *thread, const struct ozz_access *access);
 void ozz_late_pass(struct ozz_thread *thread, const struct ozz_access *access);
 void ozz_late_take_back(struct ozz_thread *thread);

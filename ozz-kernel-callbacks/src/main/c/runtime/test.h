@@ -69,6 +69,8 @@ struct ozz_late {
 	bool taken;
 	bool repeating;
 	bool past_rmb;
+	/* A cmpxchg that wrote nothing, and may do so the next time. */
+	bool failed;
 	struct task_struct *task;
 	struct ozz_access read;
 	/* What it left in memory, if it is a scalar. */

@@ -31,7 +31,12 @@ public record MissingBarrier(
   public enum Side {
     BEFORE,
     AFTER,
-    AT
+    AT;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
   }
 
   /** Equal for one barrier, however it was found. */
@@ -42,7 +47,7 @@ public record MissingBarrier(
   /** "before", "after" or "at". */
   public String preposition() {
     Side usual = kind == ReorderKind.LOAD_LOAD ? Side.AFTER : Side.BEFORE;
-    return Objects.requireNonNullElse(side, usual).name().toLowerCase(Locale.ROOT);
+    return Objects.requireNonNullElse(side, usual).toString();
   }
 
   /** Such as "smp_wmb() before kernel/x.c:12, in publish()". */
