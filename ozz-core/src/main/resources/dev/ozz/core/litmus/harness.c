@@ -30,7 +30,7 @@ DEFINE_STATIC_SRCU(domain_3);
 
 struct srcu_struct *const litmus_domains[] = { &domain_0, &domain_1, &domain_2, &domain_3 };
 struct litmus_memory litmus_memory;
-spinlock_t litmus_locks[LITMUS_VARIABLES];
+struct litmus_lock litmus_locks[LITMUS_VARIABLES];
 
 static struct {
 	enum fault fault;
@@ -148,7 +148,7 @@ static void leave_sections(int self)
 	run.kept |= thread->held;
 	for (lock = 0; thread->held; lock++) {
 		if (holds(self, lock) && litmus_may_unlock(self, lock))
-			spin_unlock(&litmus_locks[lock]);
+			spin_unlock(&litmus_locks[lock].spinlock);
 	}
 	for (; thread->rcu_depth; thread->rcu_depth--) {
 		spoil(UNBALANCED);
@@ -193,7 +193,7 @@ static int __init start(void)
 	int lock;
 
 	for (lock = 0; lock < LITMUS_VARIABLES; lock++)
-		spin_lock_init(&litmus_locks[lock]);
+		spin_lock_init(&litmus_locks[lock].spinlock);
 	/* An ordinary grace period takes several ticks, and a test has hundreds. */
 	rcu_expedite_gp();
 	return ozz_register_routine("l.reset", reset)		    ?:

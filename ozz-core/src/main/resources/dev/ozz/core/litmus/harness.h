@@ -24,6 +24,11 @@ struct litmus_memory {
 	long grace_mark;
 };
 
+/* The runtime keeps more order between locks that share a word. */
+struct litmus_lock {
+	spinlock_t spinlock;
+} __aligned(sizeof(long));
+
 struct litmus_test {
 	void (*threads[2])(void);
 	long initial[LITMUS_VARIABLES];
@@ -31,7 +36,7 @@ struct litmus_test {
 
 extern const struct litmus_test litmus_tests[];
 extern struct litmus_memory litmus_memory;
-extern spinlock_t litmus_locks[LITMUS_VARIABLES];
+extern struct litmus_lock litmus_locks[LITMUS_VARIABLES];
 extern struct srcu_struct *const litmus_domains[LITMUS_DOMAINS];
 
 /* Each of these says whether the step is safe, and spoils the run if it is not. */
@@ -85,7 +90,7 @@ static __always_inline long *litmus_at(long address)
 static __always_inline void litmus_spin_lock(int self, int lock)
 {
 	if (litmus_may_lock(self, lock)) {
-		spin_lock(&litmus_locks[lock]);
+		spin_lock(&litmus_locks[lock].spinlock);
 		litmus_took_lock(self, lock);
 	}
 	litmus_mark(lock_marks[lock]);
@@ -93,7 +98,7 @@ static __always_inline void litmus_spin_lock(int self, int lock)
 
 static __always_inline long litmus_spin_trylock(int self, int lock)
 {
-	bool taken = !litmus_is_kept(lock) && spin_trylock(&litmus_locks[lock]);
+	bool taken = !litmus_is_kept(lock) && spin_trylock(&litmus_locks[lock].spinlock);
 
 	if (taken)
 		litmus_took_lock(self, lock);
@@ -104,13 +109,13 @@ static __always_inline long litmus_spin_trylock(int self, int lock)
 static __always_inline void litmus_spin_unlock(int self, int lock)
 {
 	if (litmus_may_unlock(self, lock))
-		spin_unlock(&litmus_locks[lock]);
+		spin_unlock(&litmus_locks[lock].spinlock);
 	litmus_mark(lock_marks[lock]);
 }
 
 static __always_inline long litmus_spin_is_locked(int self, int lock)
 {
-	bool locked = spin_is_locked(&litmus_locks[lock]) || litmus_is_kept(lock);
+	bool locked = spin_is_locked(&litmus_locks[lock].spinlock) || litmus_is_kept(lock);
 
 	litmus_mark(lock_marks[lock]);
 	return locked;

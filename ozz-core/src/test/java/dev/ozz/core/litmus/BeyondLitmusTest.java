@@ -17,17 +17,26 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * An index that a helper returns, and a long copy, keep their order unless the runtime is broken.
+ * A returned index, a long copy and a stored index keep their order unless the runtime is broken.
  */
 @Tag("kernel")
 class BeyondLitmusTest {
+  private static final int LONG_COPY = 1;
+
   @ParameterizedTest
-  @CsvSource({"0, 0, false", "0, 128, true", "1, 0, false", "1, 1, true"})
-  void onlyASabotagedRuntimeShowsTheFlagAlone(int copies, int sabotage, boolean stale) {
+  @CsvSource({
+    "0, 0, false",
+    "0, 128, true",
+    "1, 0, false",
+    "1, 1, true",
+    "2, 0, false",
+    "2, 64, true"
+  })
+  void onlyASabotagedRuntimeShowsTheFlagAlone(int idiom, int sabotage, boolean stale) {
     Executable program =
         new Executable(
             Stream.of("b.reset", "b.write", "b.read")
-                .map(name -> Calls.routine(name, copies, 0, 0))
+                .map(name -> Calls.routine(name, idiom, 0, 0))
                 .toList(),
             0);
     try (Guest guest =
@@ -41,7 +50,7 @@ class BeyondLitmusTest {
       Event lastStore = stores.get(stores.size() - 1);
       Event lastLoad = loads.get(loads.size() - 1);
       Plan plan =
-          copies == 1
+          idiom == LONG_COPY
               ? new Plan(
                   0,
                   List.of(Plan.Point.after(0, lastStore)),

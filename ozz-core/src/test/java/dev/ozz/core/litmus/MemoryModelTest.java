@@ -45,8 +45,7 @@ class MemoryModelTest {
     "16, pending-unlock-taken, pending-increment-is-atomic",
     "32, pending-unlock-then-lock, pending-unlock-taken",
     "32, load-across-sections, publish-release-acquire",
-    "64, head-through-own-store, publish-pointer",
-    "256, late-load-release, late-load-branch"
+    "256, late-load-release, publish-wmb-rmb"
   })
   void aBrokenRuntimeShowsAForbiddenOutcome(int sabotage, String broken, String intact) {
     assertThat(Lab.violations(Lab.run(QUICK, Scheduler.QEMU, "ozz_sabotage=" + sabotage)))

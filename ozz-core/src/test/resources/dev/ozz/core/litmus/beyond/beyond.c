@@ -3,7 +3,7 @@
 #include <linux/module.h>
 #include <ozz/module.h>
 
-static int slots[2], newest, ready;
+static int slots[2], newest, copy, ready;
 static char page[PAGE_SIZE];
 
 static long reset(long unused, long unused_too, long unused_still)
@@ -14,9 +14,15 @@ static long reset(long unused, long unused_too, long unused_still)
 	return 0;
 }
 
-static long write(long copies, long unused, long unused_too)
+enum idiom {
+	RETURNED_INDEX,
+	LONG_COPY,
+	STORED_INDEX
+};
+
+static long write(long idiom, long unused, long unused_too)
 {
-	if (copies) {
+	if (idiom == LONG_COPY) {
 		memset(page, 1, sizeof(page));
 		smp_wmb();
 		WRITE_ONCE(ready, 1);
@@ -32,10 +38,18 @@ static noinline int newest_index(void)
 	return READ_ONCE(newest);
 }
 
-static long read(long copies, long unused, long unused_too)
+static noinline long read_through_own_store(void)
 {
-	if (copies)
+	WRITE_ONCE(copy, READ_ONCE(newest));
+	return !READ_ONCE(slots[READ_ONCE(copy)]);
+}
+
+static long read(long idiom, long unused, long unused_too)
+{
+	if (idiom == LONG_COPY)
 		return smp_load_acquire(&ready) && !READ_ONCE(page[PAGE_SIZE - 1]);
+	if (idiom == STORED_INDEX)
+		return read_through_own_store();
 	return !READ_ONCE(slots[newest_index()]);
 }
 

@@ -69,7 +69,7 @@ static int32_t load_bad_plan(void)
 		{ &PLAN_POINTS->when, at_least(OZZ_WHEN_AFTER + 1) },
 		{ &PLAN_POINTS->cpu, at_least(2) },
 		{ &PLAN_REQUESTS->thread, at_least(OZZ_THREADS) },
-		{ &PLAN_REQUESTS->action, at_least(OZZ_ACTION_READ_OLD_VALUE + 1) },
+		{ &PLAN_REQUESTS->action, at_least(OZZ_ACTION_READ_LATE + 1) },
 	};
 	__auto_type fault = PICK(faults);
 
