@@ -117,6 +117,21 @@ unknown:
 	return (struct ozz_version){};
 }
 
+/* Whether the other thread made the last store to these bytes, however long ago. */
+bool ozz_history_is_foreign(const struct ozz_thread *reader, unsigned long granule, u64 mask)
+{
+	struct ozz_entry *entries = ozz_history.entries;
+	struct ozz_entry *entry = &entries[*ozz_history_bucket(granule)];
+	unsigned int walked;
+
+	for (walked = 0; entry != entries && walked < LONGEST_WALK; walked++) {
+		if (entry->granule == granule && (entry->mask & mask))
+			return entry->writer != reader->index;
+		entry = &entries[entry->older];
+	}
+	return false;
+}
+
 /* The entries keep their times, for whoever reads the memory after all. */
 static void purge_granule(unsigned long granule)
 {

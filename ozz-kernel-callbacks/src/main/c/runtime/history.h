@@ -44,6 +44,7 @@ void ozz_history_clear(void);
 void ozz_history_record(struct ozz_thread *writer, const struct ozz_store *store, bool undoable);
 struct ozz_version ozz_history_read(struct ozz_thread *reader, unsigned long granule, u64 mask,
 				    unsigned int steps, u32 oldest);
+bool ozz_history_is_foreign(const struct ozz_thread *reader, unsigned long granule, u64 mask);
 void ozz_history_purge(unsigned long address, unsigned long size);
 
 static inline u16 *ozz_history_bucket(unsigned long granule)

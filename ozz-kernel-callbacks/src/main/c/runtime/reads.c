@@ -107,6 +107,10 @@ read_bytes(struct ozz_thread *thread, const struct ozz_access *access, unsigned 
 		own = ozz_buffer_bytes(thread, granule) & mask;
 		version = ozz_history_read(thread, granule, mask & ~own, own ? 0 : steps,
 					   steps ? ozz_address_time(thread, access) : 0);
+		/* A profile shows what depends on this value, even if a fence came before it. */
+		if (thread->profile && !thread->reads_old && !version.time &&
+		    ozz_history_is_foreign(thread, granule, mask & ~own))
+			version.time = ++ozz_test.clock;
 		time = max(time, version.time);
 	}
 	order_after_read(thread, access, time);
