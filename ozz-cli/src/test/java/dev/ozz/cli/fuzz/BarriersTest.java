@@ -20,6 +20,7 @@ class BarriersTest {
   private static List<JsonNode> in(String function, JsonNode result) {
     List<JsonNode> found = new ArrayList<>();
     result.get("barriers").forEach(found::add);
+    found.removeIf(barrier -> !barrier.get("file").asText().equals("planted.c"));
     found.removeIf(barrier -> !barrier.get("function").asText().equals(function));
     return found;
   }
@@ -59,7 +60,8 @@ class BarriersTest {
     assertThat(statuses("enter_first", result)).containsExactly("no-effect-seen", "unreached");
     assertThat(statuses("enter_second", result)).containsExactly("needed");
     assertThat(statuses("fill", result)).containsOnly("unreached");
-    assertThat(result.get("barriers").findValuesAsText("file")).containsOnly("planted.c");
+    assertThat(result.get("barriers").findValuesAsText("file"))
+        .containsOnly("planted.c", "idioms.c");
 
     String finding = in("publish", result).get(0).get("finding").asText();
     JsonNode replayed = Ozz.run("reproduce", finding, "--json").json(0);

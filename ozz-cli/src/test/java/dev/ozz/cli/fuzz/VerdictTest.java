@@ -37,11 +37,11 @@ class VerdictTest {
           publish_misusing consume+ | store-store | smp_wmb() | publish_misusing | KASAN: null-ptr-deref Read in consume
           enter_first enter_second check_exclusion | store-load | smp_mb() | enter_first | kernel BUG in check_exclusion
           count_under_bit check_under_bit | store-store | smp_wmb() | count_under_bit | WARNING in check_under_bit
-          replace use_object | store-store | smp_wmb() | replace | KASAN: slab-use-after-free Read in use_object
-          fill use_newest | store-store | smp_wmb() | fill | KASAN: null-ptr-deref Read in use_newest
+          replace use_object | store-store | smp_store_release() | replace | KASAN: slab-use-after-free Read in use_object
+          fill use_newest | store-store | smp_store_release() | fill | KASAN: null-ptr-deref Read in use_newest
           post_here collect_here | store-store | smp_store_release() | post_here | KASAN: null-ptr-deref Read in collect_here
           await announce | store-load | smp_mb() | announce | lost wake-up in ioctl$planted
-          set_value get_value | store-store | smp_wmb() | set_value | wrong result in ioctl$planted
+          set_value get_value | store-store | smp_store_release() | set_value | wrong result in ioctl$planted
           """)
   void aMissingBarrierGetsItsKindLineAndWeakestFix(
       String actions, String kind, String fix, String function, String title) throws IOException {
