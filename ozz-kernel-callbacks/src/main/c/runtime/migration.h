@@ -15,12 +15,17 @@ static inline bool ozz_is_preemptible(const struct ozz_thread *thread, unsigned 
 	       !thread->srcu_depth && !thread->open_count && !thread->late.taken;
 }
 
+/* A move sleeps, which a task must not do once it has prepared a wait of its own. */
+static inline bool ozz_task_may_move(struct task_struct *task)
+{
+	return task_is_running(task) && !task->migration_disabled;
+}
+
 /* A per-CPU instruction picks its CPU as it runs, so no move can come between. */
 static inline bool ozz_may_move(const struct ozz_thread *thread, const struct ozz_access *access)
 {
 	return !(access->word & OZZ_SITE_PER_CPU) &&
-	       ozz_is_preemptible(thread, arch_local_save_flags()) && task_is_running(current) &&
-	       !current->migration_disabled;
+	       ozz_is_preemptible(thread, arch_local_save_flags()) && ozz_task_may_move(current);
 }
 
 void ozz_plan_move(const struct ozz_plan *plan);

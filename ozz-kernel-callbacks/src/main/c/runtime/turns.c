@@ -289,7 +289,8 @@ static void trade_cpus(struct ozz_thread *thread)
 	struct ozz_thread *other = ozz_other(thread);
 	unsigned long flags = lock();
 
-	if (thread->state != OZZ_RUNNING || other->state != OZZ_PARKED || !other->lendable) {
+	if (thread->state != OZZ_RUNNING || other->state != OZZ_PARKED || !other->lendable ||
+	    !ozz_task_may_move(other->task)) {
 		unlock(flags);
 		return;
 	}

@@ -152,6 +152,21 @@ abstract class SchedulerSuite {
         .containsExactly(0L, 11L);
   }
 
+  @Test
+  void aMoveIsLeftOutIfTheParkedThreadMayNotMove() {
+    List<Event> steps = Stage.accesses(guest, COUNT, Event.Kind.STORE);
+    Event store = Stage.accesses(guest, call("locate"), Event.Kind.STORE).get(0);
+    Plan plan =
+        switching(
+            Point.after(0, steps.get(0)), Point.after(1, store), Point.moveBefore(0, steps.get(2)));
+
+    assertThat(values(survive(pair(COUNT, call("locate"), plan)))).containsExactly(0L, 10L);
+    for (long guard : List.of(Stage.SPINLOCK, Stage.PREPARED_WAIT, Stage.NO_MIGRATION)) {
+      assertThat(values(survive(pair(COUNT, call("locate", guard), plan))))
+          .containsExactly(0L, 11L);
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"await", "poll"})
   void aThreadThatWaitsGivesWay(String waiter) {

@@ -18,6 +18,8 @@ import java.util.stream.IntStream;
 final class Stage {
   static final long SPINLOCK = 1;
   static final long MUTEX = 2;
+  static final long PREPARED_WAIT = 3;
+  static final long NO_MIGRATION = 4;
 
   static final Kernel KERNEL =
       new KernelBuilder(Cache.standard(), Progress.SILENT)

@@ -12,7 +12,9 @@
 enum guard {
 	NO_LOCK,
 	SPINLOCK,
-	MUTEX
+	MUTEX,
+	PREPARED_WAIT,
+	NO_MIGRATION
 };
 
 static long progress, flag;
@@ -27,6 +29,10 @@ static void enter(enum guard guard)
 		spin_lock(&spinlock);
 	else if (guard == MUTEX)
 		mutex_lock(&mutex);
+	else if (guard == PREPARED_WAIT)
+		set_current_state(TASK_UNINTERRUPTIBLE);
+	else if (guard == NO_MIGRATION)
+		migrate_disable();
 }
 
 static void leave(enum guard guard)
@@ -35,6 +41,10 @@ static void leave(enum guard guard)
 		spin_unlock(&spinlock);
 	else if (guard == MUTEX)
 		mutex_unlock(&mutex);
+	else if (guard == PREPARED_WAIT)
+		__set_current_state(TASK_RUNNING);
+	else if (guard == NO_MIGRATION)
+		migrate_enable();
 }
 
 static long reset(long a, long b, long c)
