@@ -78,6 +78,26 @@ static noinline void step(struct shared *s, int number)
 			s->object = NULL;
 		}
 		break;
+	case 13: /* The flag is plain. */
+		s->first = 6;
+		smp_wmb();
+		s->second = 6;
+		break;
+	case 14:
+		if (s->second) {
+			barrier();
+			BUG_ON(!s->first);
+		}
+		break;
+	case 15: /* The pointer is plain. */
+		s->first = 7;
+		barrier();
+		s->pointer = &s->first;
+		break;
+	case 16:
+		pointer = s->pointer;
+		BUG_ON(pointer && !*pointer);
+		break;
 	}
 }
 

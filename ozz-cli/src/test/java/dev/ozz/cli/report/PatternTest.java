@@ -36,7 +36,9 @@ class PatternTest {
             planted(4, 5),
             planted(6, 7, 8),
             planted(9, 10),
-            planted(11, 12));
+            planted(11, 12),
+            planted(13, 14),
+            planted(15, 16));
     Path folder = Files.createDirectory(dir.resolve("litmus"));
     for (int i = 0; i < patterns.size(); i++) {
       Files.writeString(folder.resolve("broken" + i + ".litmus"), patterns.get(i));
@@ -62,6 +64,9 @@ class PatternTest {
     assertThat(patterns.get(4)).startsWith("C store-load").contains("xchg(flag");
     assertThat(patterns.get(5)).contains("xchg_relaxed(flag");
     assertThat(patterns.get(6)).contains("Stands for a free");
+    assertThat(patterns.get(7))
+        .contains("// fix: WRITE_ONCE(*flag, ", "// fix: r0 = READ_ONCE(*flag);");
+    assertThat(patterns.get(8)).contains("// fix: r0 = READ_ONCE(*flag);", "r1 = *r0;");
   }
 
   private String planted(int... steps) throws IOException {

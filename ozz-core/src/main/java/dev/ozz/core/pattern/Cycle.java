@@ -77,9 +77,11 @@ public record Cycle(Event pivot, Event link, List<Crossing> crossings) {
   }
 
   private static boolean headsDependency(Event load) {
-    return load.kind() == Event.Kind.LOAD
-        && load.order() == Event.Order.ONCE
-        && load.has(Event.Flag.HEAD);
+    return switch (load.order()) {
+      case ONCE -> load.kind() == Event.Kind.LOAD && load.has(Event.Flag.HEAD);
+      case PLAIN -> load.loadsPointer();
+      default -> false;
+    };
   }
 
   /**

@@ -72,11 +72,21 @@ final class LitmusProcess {
 
   /** An access, after a comment that would make a release or an acquire of it. */
   void strengthenedAccess(Event event, Location location, String written) {
-    String stronger =
+    replacedAccess(event, location, written, "smp_load_acquire(%s)", "smp_store_release(%s, %s)");
+  }
+
+  /** A plain access, after a comment that would mark it. */
+  void markedAccess(Event event, Location location, String written) {
+    replacedAccess(event, location, written, "READ_ONCE(*%s)", "WRITE_ONCE(*%s, %s)");
+  }
+
+  private void replacedAccess(
+      Event event, Location location, String written, String load, String store) {
+    String replacement =
         event.reads()
-            ? "r%d = smp_load_acquire(%s);".formatted(registers.size(), location.name())
-            : "smp_store_release(%s, %s);".formatted(location.name(), written);
-    line("// fix: " + stronger + " if (0)");
+            ? "r" + registers.size() + " = " + load.formatted(location.name())
+            : store.formatted(location.name(), written);
+    line("// fix: " + replacement + "; if (0)");
     access(event, location, location.name(), written);
   }
 

@@ -189,7 +189,12 @@ public final class PatternWriter {
     if (fix != null && !comesFirst) {
       process.line("// fix: " + fix + ";");
     }
-    process.access(access, flag, flag.name(), written);
+    // The kernel's model lets no barrier order through a plain flag.
+    if (missing.fix() != null && access.order() == Event.Order.PLAIN) {
+      process.markedAccess(access, flag, written);
+    } else {
+      process.access(access, flag, flag.name(), written);
+    }
     if (fix != null && comesFirst) {
       process.line("// fix: " + fix + ";");
     }
