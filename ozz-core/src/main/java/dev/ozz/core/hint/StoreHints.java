@@ -141,6 +141,32 @@ final class StoreHints {
         }
       }
     }
+    for (int i = 1; i < group.runs.size(); i++) {
+      List<Position> next = group.runs.get(i);
+      for (Position position : group.runs.get(i - 1)) {
+        slidePastReleases(group, position, next.get(next.size() - 1));
+      }
+    }
+  }
+
+  /**
+   * The other call may need a store from each side of a release. The release is delayed too, or it
+   * would commit the stores before the position.
+   */
+  private void slidePastReleases(Group group, Position position, Position last) {
+    List<Step> stores = new ArrayList<>(group.stores.subList(0, position.pending()));
+    group.stores.subList(position.pending(), last.pending()).stream()
+        .filter(step -> Ordering.releases(step.event()))
+        .forEach(stores::add);
+    if (stores.size() <= Candidate.MAX_REQUESTED) {
+      add(
+          ReorderKind.STORE_STORE,
+          Candidate.Shape.MOVED_SWITCH,
+          new Position(position.pivot(), stores.size(), position.weight(), last.updates()),
+          last.pivot(),
+          stores,
+          position.weight());
+    }
   }
 
   private void findBlind(List<Step> steps) {

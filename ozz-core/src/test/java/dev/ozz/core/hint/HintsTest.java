@@ -81,6 +81,13 @@ class HintsTest {
   }
 
   @Test
+  void storesFromBothSidesOfAReleaseMayOvertakeAnEarlierOneTogether() {
+    Call call = new Call().store(1, A).store(2, B).release(3, PRIVATE).store(4, FLAG);
+
+    assertThat(hints(ReorderKind.STORE_STORE, call, reader())).contains("1,3|2@4");
+  }
+
+  @Test
   void aWriteBarrierOrdersStoresButNotALaterLoad() {
     Call call = new Call().store(1, A).barrier(Event.Order.WMB).store(2, PRIVATE).load(3, B);
     Call other = new Call().store(11, B).barrier(Event.Order.FULL).load(12, A);
