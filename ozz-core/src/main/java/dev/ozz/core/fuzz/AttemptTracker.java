@@ -38,6 +38,11 @@ final class AttemptTracker {
     return LongOpenHashSet.toSet(keys.longStream().filter(done::add));
   }
 
+  synchronized void reopen(LongCollection keys) {
+    keys.longStream().forEach(attempts::remove);
+    done.removeAll(keys);
+  }
+
   synchronized LongSet done() {
     return new LongOpenHashSet(done);
   }

@@ -64,6 +64,9 @@ final class PairFinder {
   private void offer(
       InOrderRuns.Run run, int first, int second, List<Trace> traces, boolean ofCorpus) {
     Supplier<CallPair> pair = () -> run.pair(first, second);
+    if (ofCorpus) {
+      pairs.reopen(traces.get(first), traces.get(second));
+    }
     pairs.offer(run.program(), pair, traces.get(first), traces.get(second));
     if (ofCorpus) {
       pairs.offerAgain(run.program(), pair, traces.get(first), traces.get(second));

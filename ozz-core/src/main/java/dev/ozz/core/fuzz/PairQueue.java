@@ -30,6 +30,7 @@ final class PairQueue {
           .thenComparingInt(entry -> entry.program().size());
 
   private final AttemptTracker communications = new AttemptTracker(MAX_OFFERS);
+  private final AttemptTracker reopened = new AttemptTracker(MAX_OFFERS);
   private final PairFilter filter = new PairFilter();
   private final AttemptTracker movedAt = new AttemptTracker(1);
   private final BoundedQueue<Entry> promising = new BoundedQueue<>(RANK, MAX_WAITING);
@@ -71,6 +72,17 @@ final class PairQueue {
       boolean likely = !entry.pair().starvesOthers() && filter.arePromising(first, second, news);
       add(likely ? promising : others, entry);
     }
+  }
+
+  /**
+   * For a program that joins the corpus, before it is offered. Sites that gave no likely hint in
+   * one state may give one in another, so those that promise one here count as new again.
+   */
+  void reopen(Trace first, Trace second) {
+    LongSet promised = reopened.open(filter.promisedDespiteProfiles(first, second));
+    reopened.attempt(promised);
+    filter.forget(promised);
+    communications.reopen(promised);
   }
 
   /**

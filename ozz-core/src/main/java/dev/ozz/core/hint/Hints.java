@@ -99,11 +99,13 @@ public final class Hints {
     return rank(profiles, trace -> candidate -> true);
   }
 
-  static boolean arePromising(Trace first, Trace second, LongPredicate ignored) {
+  /** The sure and likely hints that two calls of a sequential run seem to have. */
+  static Stream<Hint> promised(Trace first, Trace second, LongPredicate ignored) {
     List<PairProfile> profiles = List.of(new PairProfile(0, first, second));
     return rate(profiles, false, ignored, trace -> one -> one.shape() != Candidate.Shape.BLIND)
         .stream()
-        .anyMatch(one -> one.prospect().outlook().compareTo(Outlook.LIKELY) <= 0);
+        .filter(one -> one.prospect().outlook().compareTo(Outlook.LIKELY) <= 0)
+        .map(Rated::toHint);
   }
 
   /**

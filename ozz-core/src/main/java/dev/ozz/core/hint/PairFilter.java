@@ -3,6 +3,8 @@ package dev.ozz.core.hint;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.List;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * Tells from a sequential run which pairs of calls are worth profiling. Such a run overstates what
@@ -25,7 +27,7 @@ public final class PairFilter {
   public boolean arePromising(Trace first, Trace second, LongSet communication) {
     return !isLong(first, second)
         && mayGiveHints(communication)
-        && Hints.arePromising(first, second, local::contains);
+        && Hints.promised(first, second, local::contains).findAny().isPresent();
   }
 
   /** A test of such calls costs as much as dozens of others, so they wait for those. */
@@ -50,14 +52,39 @@ public final class PairFilter {
       LongSet communication, LongSet sharedOnOneCpu, List<PairProfile> profiles, List<Hint> hints) {
     local.learn(sharedOnOneCpu, profiles);
     profiled.addAll(communication);
-    hints.stream()
-        .filter(hint -> !hint.doubtful())
+    communicationsOf(hints.stream().filter(hint -> !hint.doubtful())).forEach(gaveHints::add);
+  }
+
+  /** The ways to talk that promise a likely hint here, and gave none when they were profiled. */
+  public LongSet promisedDespiteProfiles(Trace first, Trace second) {
+    LongSet heldBack = heldBack(communication(first, second));
+    if (heldBack.isEmpty() || isLong(first, second)) {
+      return LongSet.of();
+    }
+    return LongOpenHashSet.toSet(
+        communicationsOf(Hints.promised(first, second, local::contains))
+            .filter(heldBack::contains));
+  }
+
+  /** Takes these ways to talk as never profiled. */
+  public synchronized void forget(LongSet communication) {
+    profiled.removeAll(communication);
+  }
+
+  private synchronized LongSet heldBack(LongSet communication) {
+    return LongOpenHashSet.toSet(
+        communication
+            .longStream()
+            .filter(one -> profiled.contains(one) && !gaveHints.contains(one)));
+  }
+
+  private static LongStream communicationsOf(Stream<Hint> hints) {
+    return hints
         .flatMap(hint -> hint.reordered().stream())
-        .forEach(
+        .mapToLong(
             one ->
-                gaveHints.add(
-                    one.access().writes()
-                        ? Trace.communication(one.access().site(), one.partnerSite())
-                        : Trace.communication(one.partnerSite(), one.access().site())));
+                one.access().writes()
+                    ? Trace.communication(one.access().site(), one.partnerSite())
+                    : Trace.communication(one.partnerSite(), one.access().site()));
   }
 }

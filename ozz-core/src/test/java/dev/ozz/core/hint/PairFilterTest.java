@@ -33,6 +33,18 @@ class PairFilterTest {
   }
 
   @Test
+  void sitesThatGaveNoHintInOneStateCanBeTriedInAnother() {
+    assertThat(filter.promisedDespiteProfiles(writer, reader)).isEmpty();
+    profiledAs(new Call().load(11, 0x5000).load(12, 0x6000).trace(), LongSet.of());
+
+    LongSet promised = filter.promisedDespiteProfiles(writer, reader);
+    assertThat(promised.contains(Trace.communication(1, 12))).isTrue();
+
+    filter.forget(promised);
+    assertThat(passes(writer, reader)).isTrue();
+  }
+
+  @Test
   void sitesThatShareOnlyOnOneCpuNoLongerTalk() {
     profiledAs(
         new Call().load(11, 0x5000).load(12, 0x6000).trace(), Moves.sharedOnOneCpu(writer, reader));
