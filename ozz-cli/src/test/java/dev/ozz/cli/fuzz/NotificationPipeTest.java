@@ -106,6 +106,26 @@ class NotificationPipeTest {
   }
 
   @Test
+  void aCampaignGoesOnFromAProgramWhoseStateHidesTheBug() throws IOException {
+    Ozz run =
+        Ozz.run(
+            "fuzz",
+            "--json",
+            "--vms=1",
+            "--workdir",
+            workdir,
+            "--seeds",
+            Ozz.RESOURCES.resolve("two-notifications.syz"),
+            "--drop-barrier",
+            WRITER,
+            "--stop-on-finding",
+            "--time=5m");
+
+    assertThat(run.json(0).get("findings").findValuesAsText("function"))
+        .containsExactly("post_one_notification");
+  }
+
+  @Test
   void runShowsEachResultAndTheHints() throws IOException {
     JsonNode result =
         Ozz.run("run", PROGRAM, "--hints", "--json", "--drop-barrier", WRITER).json(0);

@@ -15,7 +15,7 @@ import java.util.function.Predicate;
 /** Cuts a program down to what its news needs, and keeps it. */
 final class CorpusAdmission {
   /** A program that reordered something new is worth as much as one with this many new edges. */
-  private static final int EDGES_OF_A_REORDERING = 16;
+  private static final int EDGES_OF_A_REORDERING = 4;
 
   private final InOrderRuns runs;
   private final Corpus corpus;
@@ -36,7 +36,7 @@ final class CorpusAdmission {
   Optional<Program> forEdges(AdmissionQueue.Discovery discovery) {
     Program program = discovery.program();
     // Most news needs only the call and its resources.
-    Program sliced = slice(program);
+    Program sliced = slice(program, 0);
     Program start = sliced.size() == program.size() || gives(sliced, discovery) ? sliced : program;
     if (discovery.slow()) {
       // Minimising it, or breeding from it, would take the time of hundreds of others.
@@ -59,6 +59,18 @@ final class CorpusAdmission {
             List.of(entry.pair().first(), entry.pair().second()),
             smaller -> communication(smaller).containsAll(entry.news())),
         EDGES_OF_A_REORDERING);
+  }
+
+  /**
+   * For a pair that did not give the hint that it promised. The calls between its two run ahead of
+   * it, and may have left another state than the one that showed the hint.
+   */
+  void offerWithoutCallsBetween(PairQueue.Entry entry) {
+    Program program = entry.program().prefix(entry.pair().second() + 1);
+    Program sliced = slice(program, entry.pair().first() + 1);
+    if (sliced.size() < program.size()) {
+      runs.run(sliced, finder.options()).ifPresent(finder::offerPairsOfCorpus);
+    }
   }
 
   /** Keeps a program whose edges are stable as it stands, since its author chose every call. */
@@ -94,10 +106,11 @@ final class CorpusAdmission {
     return Minimizer.minimize(program, tracked, Minimizer.Effort.CALLS, holds).program();
   }
 
-  private static Program slice(Program program) {
+  /** The program without those of its calls, from {@code from} on, that its last does not need. */
+  private static Program slice(Program program, int from) {
     BitSet needed = Resources.neededBy(Lowering.lower(program), program.size() - 1);
     Program sliced = program;
-    for (int call = program.size() - 1; call >= 0; call--) {
+    for (int call = program.size() - 1; call >= from; call--) {
       sliced = needed.get(call) ? sliced : sliced.without(call);
     }
     return sliced;

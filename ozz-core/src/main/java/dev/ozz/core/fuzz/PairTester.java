@@ -33,6 +33,12 @@ final class PairTester {
   private final NewestFirst<PairQueue.Entry> waitingWithDoubtful = new NewestFirst<>();
   private final NewestFirst<PairQueue.Entry> waitingWithMove = new NewestFirst<>();
 
+  private enum Turn {
+    PROMISING,
+    DOUBTFUL,
+    OTHER
+  }
+
   PairTester(
       PairSearch search,
       GuestListener listener,
@@ -51,19 +57,19 @@ final class PairTester {
   }
 
   boolean testPromising() {
-    return testNew(pairs.next(true), false);
+    return testNew(pairs.next(true), Turn.PROMISING);
   }
 
   boolean testUnpromising() {
-    return testNew(pairs.next(false), false);
+    return testNew(pairs.next(false), Turn.OTHER);
   }
 
   boolean testDoubtful() {
-    return testNew(waitingWithDoubtful.poll(), true);
+    return testNew(waitingWithDoubtful.poll(), Turn.DOUBTFUL);
   }
 
   boolean testMoved() {
-    return testNew(waitingWithMove.poll(), false);
+    return testNew(waitingWithMove.poll(), Turn.OTHER);
   }
 
   /** A narrow focus soon runs out of promising pairs, and is worth the long shots. */
@@ -149,10 +155,11 @@ final class PairTester {
   /**
    * Runs the hints that hold a new reordering: the likely ones, or else the best few of any kind.
    */
-  private boolean testNew(Optional<PairQueue.Entry> next, boolean doubtful) {
+  private boolean testNew(Optional<PairQueue.Entry> next, Turn turn) {
     if (next.isEmpty()) {
       return false;
     }
+    boolean doubtful = turn == Turn.DOUBTFUL;
     PairQueue.Entry entry = next.get();
     CallPair pair = entry.pair();
     List<PairProfile> profiles = search.profile(pair, Job.Option.PAIR_ONLY);
@@ -181,6 +188,9 @@ final class PairTester {
     }
     if (!doubtful && tested.size() < fresh.size()) {
       waitingWithDoubtful.add(entry);
+    }
+    if (turn == Turn.PROMISING && tested.isEmpty() && !search.isOver()) {
+      admission.offerWithoutCallsBetween(entry);
     }
     return true;
   }
