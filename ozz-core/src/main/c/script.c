@@ -144,11 +144,7 @@ static void begin_job(void)
 
 static void end_job(void)
 {
-	/* The last call may have woken one that was blocked. */
-	if (stragglers)
-		control(OZZ_CONTROL_CATCH_UP, 0, 0, 0);
-	if (program->slots)
-		control(OZZ_CONTROL_REPORT_SLOTS, (ozz_word)slots, program->calls, program->slots);
+	control(OZZ_CONTROL_END_SCRIPT, (ozz_word)slots, program->calls, program->slots);
 	/* Damage often shows only when files are released, which a rewind skips. */
 	if (rewinds)
 		close_range(3, FIRST_OWN_DESCRIPTOR - 1, 0);

@@ -3,6 +3,7 @@
 
 #include "Assembly.h"
 #include "Guards.h"
+#include "Origins.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -61,13 +62,21 @@ Instruction *sanitizerCheckOf(const Operation &Op) {
                                                                : nullptr;
 }
 
+Value *originsOf(const Operation &Op, IRBuilder<> &B) {
+  if (!Op.InFirstTurn)
+    return B.getInt64(Op.Origins);
+  return B.CreateSelect(
+      Op.InFirstTurn, B.getInt64((Op.Origins & ~SourceBits) | Op.FirstSources),
+      B.getInt64(Op.Origins));
+}
+
 Value *accessByValue(const Operation &Op, Value *Address, IRBuilder<> &B) {
   SmallVector<Value *, 4> Words{Address, Op.Size, B.getInt64(Op.Word)};
   if (auto *Store = dyn_cast<StoreInst>(Op.At)) {
     Words.push_back(asWord(Store->getValueOperand(), B));
     return callRuntime(B, "ozz_store_value", B.getVoidTy(), Words);
   }
-  Words.push_back(B.getInt64(Op.Origins));
+  Words.push_back(originsOf(Op, B));
   Type *Loaded = Op.At->getType();
   Value *Got = callRuntime(B, "ozz_load_value", B.getInt64Ty(), Words);
   return Loaded->isPointerTy() ? B.CreateIntToPtr(Got, Loaded)
@@ -84,12 +93,32 @@ void endAccess(const Operation &Op, Value *Succeeded, IRBuilder<> &B) {
               {B.getInt64(Op.Word), asWord(Succeeded, B)});
 }
 
+/// Begins the read of \p Copy, which then reads from where the runtime says.
+void beginCopy(const Operation &Op, Instruction &Copy, IRBuilder<> &B) {
+  Value *Source = callRuntime(B, "ozz_copy_begin", B.getInt64Ty(),
+                              {addressOf(Op, B), asWord(Op.Size, B),
+                               B.getInt64(Op.Word), originsOf(Op, B)});
+  Copy.setOperand(*Op.SourceArgument,
+                  B.CreateBitOrPointerCast(Source, Op.Address->getType()));
+}
+
 // Nested brackets: a copy's write ends before its read, so that a switch after
 // either finds the write already accounted for.
 Value *accessInBrackets(ArrayRef<Operation> Accesses, IRBuilder<> &B) {
-  for (const Operation &Op : Accesses)
-    beginAccess(Op, B);
-  Instruction *Made = B.Insert(Accesses.front().At->clone());
+  const Operation &Outer = Accesses.front();
+  Instruction *Made = Outer.At->clone();
+  for (const Operation &Op : Accesses) {
+    if (Op.SourceArgument)
+      beginCopy(Op, *Made, B);
+    else
+      beginAccess(Op, B);
+  }
+  // The callee has sites of its own, and may sleep.
+  if (Outer.ReadsForCallee) {
+    endAccess(Outer, B.getTrue(), B);
+    return B.Insert(Made);
+  }
+  B.Insert(Made);
   for (const Operation &Op : reverse(Accesses))
     endAccess(Op, succeeded(*Made, B), B);
   return Made;

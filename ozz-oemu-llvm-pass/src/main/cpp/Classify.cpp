@@ -67,8 +67,14 @@ void classifyCall(CallBase &Call, const Chain &C,
                   SmallVectorImpl<Operation> &Found) {
   auto Range = [&](ozz_kind Kind, unsigned Address, unsigned Size,
                    unsigned Flags) {
+    if (!(flagsOf(C) & OZZ_SITE_LOCK))
+      Flags |= OZZ_SITE_COPY;
     Found.push_back({&Call, Kind, OZZ_ORDER_PLAIN, Flags,
                      Call.getArgOperand(Address), Call.getArgOperand(Size)});
+  };
+  auto CopyFrom = [&](unsigned Address, unsigned Size, unsigned Flags) {
+    Range(OZZ_KIND_LOAD, Address, Size, Flags);
+    Found.back().SourceArgument = Address;
   };
   auto Inside = [&](StringRef Function) {
     return any_of(C, [&](const Frame &F) { return F.Function == Function; });
@@ -83,9 +89,15 @@ void classifyCall(CallBase &Call, const Chain &C,
   bool Copies =
       isa<MemTransferInst>(Call) || Name == "memcpy" || Name == "memmove";
   if (Copies)
-    Range(OZZ_KIND_LOAD, 1, 2, OZZ_SITE_PINNED | OZZ_SITE_HEAD);
+    CopyFrom(1, 2, OZZ_SITE_HEAD);
   if (Copies || isa<MemSetInst>(Call) || Name == "memset")
     Range(OZZ_KIND_STORE, 0, 2, 0);
+  // Only their callers know what the source's address depends on.
+  if (Name == "_copy_to_user" || Name == "_copy_to_iter") {
+    unsigned Source = Name == "_copy_to_user";
+    CopyFrom(Source, Source + 1, 0);
+    Found.back().ReadsForCallee = true;
+  }
   // A user copy is assembly, but it tells KASAN of its kernel side.
   if (Name == "kasan_check_read" && Inside("instrument_copy_to_user"))
     Range(OZZ_KIND_LOAD, 0, 1, OZZ_SITE_PINNED);

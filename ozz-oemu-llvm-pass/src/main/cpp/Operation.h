@@ -5,6 +5,7 @@
 #include "ozz_site.h"
 #include "llvm/IR/Instruction.h"
 #include "llvm/IR/ValueHandle.h"
+#include <optional>
 
 namespace ozz {
 
@@ -25,9 +26,17 @@ struct Operation {
   bool StandsForLong = false;
   /// For a copy from user memory: the instruction after which it is done.
   llvm::Instruction *Until = nullptr;
+  /// For the read of a copy: the argument that the runtime may point elsewhere,
+  /// at old values.
+  std::optional<unsigned> SourceArgument = std::nullopt;
+  /// The copy is made by a kernel function, such as _copy_to_user().
+  bool ReadsForCallee = false;
   /// The constants that its callback gets, as ozz_site.h has them.
   uint64_t Word = 0;
   uint64_t Origins = 0;
+  /// The sources in \p Origins that hold while \p InFirstTurn, of a loop, does.
+  uint64_t FirstSources = 0;
+  llvm::Value *InFirstTurn = nullptr;
 };
 
 } // namespace ozz

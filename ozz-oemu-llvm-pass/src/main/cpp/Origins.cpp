@@ -2,7 +2,8 @@
 #include "Origins.h"
 
 #include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/xxhash.h"
 
@@ -14,11 +15,20 @@ namespace {
 /// An address that takes more values than this to compute may come from any.
 constexpr unsigned MostTraced = 64;
 
+/// What an address is computed from.
+struct Sources {
+  SmallSetVector<Operation *, 4> Loads;
+  /// The load whose entry slot stands for the function's arguments, if needed.
+  Operation *Entry = nullptr;
+  bool Any = false;
+};
+
 class Assigner {
 public:
   Assigner(const Function &F, MutableArrayRef<Operation> Ops,
            const DominatorTree &Dominators)
-      : Dominators(Dominators), LastSlot(xxHash64(F.getName())) {
+      : Dominators(Dominators), Loops(Dominators),
+        LastSlot(xxHash64(F.getName())) {
     for (Operation &Op : Ops)
       if (Op.ByValue && Op.Kind == OZZ_KIND_LOAD) {
         Loads[Op.At] = &Op;
@@ -26,35 +36,77 @@ public:
       }
   }
 
-  /// The slots that hold all that the address of \p Load depends on.
-  uint64_t sourcesOf(const Operation &Load) {
-    SmallSetVector<uint64_t, 4> Slots;
-    SmallPtrSet<const Value *, 16> Seen{Load.Address};
-    SmallVector<const Value *> Work{Load.Address};
-    while (!Work.empty()) {
-      const Value *V = Work.pop_back_val();
-      const auto *Maker = dyn_cast<Instruction>(V);
-      if (Operation *Source = Loads.lookup(V)) {
-        Slots.insert(slot(*Source, OZZ_ORIGIN_VALUE_SHIFT));
-      } else if (isa<Argument>(V) && firstBefore(Load)) {
-        Slots.insert(slot(*firstBefore(Load), OZZ_ORIGIN_ENTRY_SHIFT));
-      } else if (Maker && onlyComputes(*Maker) && Seen.size() < MostTraced) {
-        for (const Value *Operand : Maker->operand_values())
-          if (Seen.insert(Operand).second)
-            Work.push_back(Operand);
-      } else if (!isa<Constant, MetadataAsValue>(V)) {
-        return 1ULL << OZZ_ORIGIN_ANY_SHIFT;
-      }
+  /// Says which slots hold all that the address of \p Load depends on.
+  void assign(Operation &Load) {
+    Sources Always = trace(Load, nullptr);
+    uint64_t Slots = slotsOf(Always);
+    Load.Origins |= Slots;
+    // A loop may step by an amount that was loaded before it. The address does
+    // not depend on that load until the second turn.
+    const Loop *L = Loops.getLoopFor(Load.At->getParent());
+    if (!L)
+      return;
+    Sources First = trace(Load, L);
+    if (!First.Any && (Always.Any || any_of(Always.Loads, [&](Operation *Op) {
+                         return !L->contains(Op->At) &&
+                                !First.Loads.contains(Op);
+                       }))) {
+      Load.FirstSources = slotsOf(First);
+      Load.InFirstTurn = firstTurnOf(*L);
     }
-    if (Slots.size() > OZZ_ORIGIN_SOURCES)
-      return 1ULL << OZZ_ORIGIN_ANY_SHIFT;
-    uint64_t Sources = 0;
-    for (uint64_t Slot : Slots)
-      Sources = Sources << OZZ_ORIGIN_SLOT_BITS | Slot;
-    return Sources << OZZ_ORIGIN_SOURCES_SHIFT;
   }
 
 private:
+  /// Given \p FirstTurnOf, it leaves out what earlier turns of that loop made.
+  Sources trace(const Operation &Load, const Loop *FirstTurnOf) const {
+    Sources Found;
+    // Each value, with the loop if it was computed in this very turn.
+    SmallSetVector<std::pair<const Value *, const Loop *>, 16> Work;
+    Work.insert({Load.Address, FirstTurnOf});
+    for (unsigned I = 0; I < Work.size() && !Found.Any; ++I) {
+      auto [V, L] = Work[I];
+      const auto *Maker = dyn_cast<Instruction>(V);
+      if (Operation *Source = Loads.lookup(V)) {
+        Found.Loads.insert(Source);
+      } else if (isa<Argument>(V) && firstBefore(Load)) {
+        Found.Entry = firstBefore(Load);
+      } else if (Maker && onlyComputes(*Maker) && Work.size() < MostTraced) {
+        bool InTurn = L && L->contains(Maker);
+        const auto *Phi = dyn_cast<PHINode>(Maker);
+        bool Carried = InTurn && Phi && Phi->getParent() == L->getHeader();
+        for (const Use &Operand : Maker->operands())
+          if (!Carried || !L->contains(Phi->getIncomingBlock(Operand)))
+            Work.insert({Operand.get(), InTurn && !Carried ? L : nullptr});
+      } else {
+        Found.Any = !isa<Constant, MetadataAsValue>(V);
+      }
+    }
+    Found.Any |= Found.Loads.size() + !!Found.Entry > OZZ_ORIGIN_SOURCES;
+    return Found;
+  }
+
+  uint64_t slotsOf(const Sources &Found) {
+    if (Found.Any)
+      return 1ULL << OZZ_ORIGIN_ANY_SHIFT;
+    uint64_t Slots =
+        Found.Entry ? slot(*Found.Entry, OZZ_ORIGIN_ENTRY_SHIFT) : 0;
+    for (Operation *Source : Found.Loads)
+      Slots =
+          Slots << OZZ_ORIGIN_SLOT_BITS | slot(*Source, OZZ_ORIGIN_VALUE_SHIFT);
+    return Slots << OZZ_ORIGIN_SOURCES_SHIFT;
+  }
+
+  Value *firstTurnOf(const Loop &L) {
+    PHINode *&Flag = FirstTurns[&L];
+    if (!Flag) {
+      IRBuilder<> B(L.getHeader(), L.getHeader()->begin());
+      Flag = B.CreatePHI(B.getInt1Ty(), 2);
+      for (BasicBlock *From : predecessors(L.getHeader()))
+        Flag->addIncoming(B.getInt1(!L.contains(From)), From);
+    }
+    return Flag;
+  }
+
   /// The earliest load that always runs before \p Load. By then the function's
   /// arguments are what they will be, and so is all that they depend on.
   Operation *firstBefore(const Operation &Load) const {
@@ -75,7 +127,9 @@ private:
   }
 
   const DominatorTree &Dominators;
+  LoopInfo Loops;
   uint64_t LastSlot;
+  DenseMap<const Loop *, PHINode *> FirstTurns;
   DenseMap<const Value *, Operation *> Loads;
   DenseMap<const BasicBlock *, Operation *> FirstLoads;
 };
@@ -86,11 +140,11 @@ void assignOrigins(const Function &F, MutableArrayRef<Operation> Ops,
                    const Heads &Trails, const DominatorTree &Dominators) {
   Assigner Slots(F, Ops, Dominators);
   for (Operation &Op : Ops) {
-    if (Op.ByValue && Op.Kind == OZZ_KIND_LOAD) {
-      uint64_t Sources = Slots.sourcesOf(Op);
-      Op.Origins |= Sources | uint64_t(Trails.isReturned(Op.At))
-                                  << OZZ_ORIGIN_RETURNED_SHIFT;
-    }
+    bool Scalar = Op.ByValue && Op.Kind == OZZ_KIND_LOAD;
+    if (Scalar || Op.SourceArgument)
+      Slots.assign(Op);
+    if (Scalar && Trails.isReturned(Op.At))
+      Op.Origins |= 1ULL << OZZ_ORIGIN_RETURNED_SHIFT;
   }
 }
 

@@ -33,9 +33,11 @@ bool isCopy(ArrayRef<Operation> Ops, unsigned Index) {
 
 bool mayBeLate(ArrayRef<Operation> Ops, unsigned Index) {
   const Operation &Op = Ops[Index];
-  unsigned Flags = isCopy(Ops, Index) ? Ops[Index + 1].Flags : Op.Flags;
+  // What has gone to user memory cannot be taken back.
+  if (Op.ReadsForCallee)
+    return false;
   return (Op.Kind == OZZ_KIND_LOAD || Op.Kind == OZZ_KIND_RMW) &&
-         !(Flags & OZZ_SITE_PINNED);
+         !(Op.Flags & OZZ_SITE_PINNED);
 }
 
 /// A release is included, since a test may drop its order.

@@ -28,8 +28,9 @@ void hookEntry(Module &M, StringRef Name, StringRef Hook) {
   if (Function *F = definitionOf(M, Name)) {
     IRBuilder<> B(&*F->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
     B.CreateCall(M.getOrInsertFunction(Hook, B.getVoidTy(), B.getInt64Ty(),
-                                       B.getInt64Ty()),
-                 {argumentAsWord(*F, 0, B), argumentAsWord(*F, 1, B)});
+                                       B.getInt64Ty(), B.getInt64Ty()),
+                 {argumentAsWord(*F, 0, B), argumentAsWord(*F, 1, B),
+                  argumentAsWord(*F, 2, B)});
   }
 }
 

@@ -2,7 +2,7 @@
 /*
  * The file /proc/MODULE. Each open file has its own struct state. An ioctl's
  * argument names the function to run on it, and the command RUN_FIXED selects
- * the correct twin.
+ * the correct twin. A function may write a reply after the name.
  */
 #include <linux/fs.h>
 #include <linux/module.h>
@@ -11,12 +11,12 @@
 #include <linux/uaccess.h>
 
 #define RUN_FIXED 0x7001
-#define ACTION(name) static noinline long name(struct state *s, bool fixed)
+#define ACTION(name) static noinline long name(struct state *s, bool fixed, void __user *reply)
 #define ENTRY(function) { #function, function }
 
 struct action {
 	const char *name;
-	long (*run)(struct state *s, bool fixed);
+	long (*run)(struct state *s, bool fixed, void __user *reply);
 };
 
 /* The includer defines these. Its list ends with an empty entry. */
@@ -33,7 +33,8 @@ static long planted_ioctl(struct file *file, unsigned int command, unsigned long
 		return -EFAULT;
 	for (action = actions(); action->name; action++) {
 		if (!strcmp(name, action->name))
-			return action->run(file->private_data, command == RUN_FIXED);
+			return action->run(file->private_data, command == RUN_FIXED,
+					   (void __user *)argument + sizeof(name));
 	}
 	return -ENOTTY;
 }
@@ -58,6 +59,9 @@ static int planted_release(struct inode *inode, struct file *file)
 }
 
 static const struct proc_ops planted_ops = {
+#ifdef MAP_STATE
+	.proc_mmap = MAP_STATE,
+#endif
 	.proc_open = planted_open,
 	.proc_ioctl = planted_ioctl,
 	.proc_release = planted_release,

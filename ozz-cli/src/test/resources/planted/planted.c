@@ -252,7 +252,7 @@ ACTION(arm)
 
 ACTION(consume_if_armed)
 {
-	return READ_ONCE(armed) ? consume(s, true) : 0;
+	return READ_ONCE(armed) ? consume(s, true, reply) : 0;
 }
 
 /*

@@ -37,10 +37,8 @@ enum ozz_control_op {
 	OZZ_CONTROL_END_CALL,
 	/* () -> 0, once the thread that leads the script has blocked or died */
 	OZZ_CONTROL_STAND_BY,
-	/* () -> 0, once other tasks have had their chance to run */
-	OZZ_CONTROL_CATCH_UP,
-	/* (slots, the program's calls, its slots) -> 0 */
-	OZZ_CONTROL_REPORT_SLOTS,
+	/* (slots, the program's calls, its slots) -> 0; no call's result changes afterwards */
+	OZZ_CONTROL_END_SCRIPT,
 	/* () -> whether a call was left blocked; never returns if the machine rewinds */
 	OZZ_CONTROL_END_JOB,
 	/* () -> whether the job has run for too long */

@@ -33,12 +33,16 @@ enum ozz_protocol_constant {
 	OZZ_MAX_OVERRIDES = 2048,
 	OZZ_MAX_OBSERVED = 64,
 	OZZ_MAX_PROGRAM_BYTES = 0x400000,
+	/* Each byte of memory that the kernel has allocated and not yet written. */
+	OZZ_POISON = 0x5a,
 };
 
 enum ozz_state {
 	OZZ_STATE_BUSY,
 	OZZ_STATE_IDLE,
 	OZZ_STATE_CRASHED,
+	/* The last job is over, but left a task that cannot be killed. */
+	OZZ_STATE_UNUSABLE,
 };
 
 struct ozz_channel {
@@ -62,6 +66,8 @@ enum ozz_job_flag {
 	OZZ_JOB_PAIR_ONLY = 0x40,
 	/* The profile of a lone call also lists its plain accesses to its own stack. */
 	OZZ_JOB_OWN_STACK = 0x80,
+	/* No sleeper counts as blocked while a timer or an RCU callback is on its way. */
+	OZZ_JOB_AWAIT_TIMERS = 0x100,
 };
 
 struct ozz_job {
@@ -75,6 +81,15 @@ struct ozz_job {
 	ozz_word override_count;
 	ozz_word result;
 	ozz_word patience_ms;
+	ozz_word outputs;
+	ozz_word output_count;
+};
+
+/* User memory that the host wants to see once a call has returned. */
+struct ozz_output {
+	ozz_word call;
+	ozz_word address;
+	ozz_word size;
 };
 
 enum ozz_change {
@@ -211,6 +226,14 @@ enum ozz_call_status {
 	OZZ_CALL_FINISHED,
 };
 
+/* What became of a call that no other code woke. */
+enum ozz_sleep {
+	OZZ_SLEEP_NONE,
+	/* Its timeout woke it, or was all that could when the script ended. */
+	OZZ_SLEEP_UNTIL_TIMEOUT,
+	OZZ_SLEEP_FOR_GOOD,
+};
+
 /* Part of a lane. Its first word counts the entries that follow. */
 struct ozz_extent {
 	ozz_word offset;
@@ -225,6 +248,9 @@ struct ozz_call_result {
 	struct ozz_extent coverage;
 	/* Two words an event: the site word, then size << 48 | 48 address bits. */
 	struct ozz_extent profile;
+	/* Ranges of user memory: each an address, a size, and the bytes, padded to a word. */
+	struct ozz_extent outputs;
+	ozz_word sleep;
 };
 
 /* What a profile adds to the flags of a site word. */
@@ -265,6 +291,8 @@ struct ozz_result {
 	ozz_word yields;
 	ozz_word disturbed;
 	ozz_word observed;
+	/* The shared mappings when the script of a pair ended, in the form of outputs. */
+	struct ozz_extent mappings;
 	struct ozz_reordering reorderings[OZZ_MAX_OBSERVED];
 };
 

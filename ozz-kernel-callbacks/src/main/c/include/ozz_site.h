@@ -51,6 +51,8 @@ enum ozz_site_flag {
 	OZZ_SITE_LOCK = 0x200,
 	/* With OZZ_SITE_LOCK: the lock has one holder at a time. */
 	OZZ_SITE_EXCLUSIVE = 0x400,
+	/* Without OZZ_SITE_LOCK, the same bit: one side of a copy or a fill. */
+	OZZ_SITE_COPY = 0x400,
 	/* KASAN checks this access. The callback for a scalar does so, as does a switch. */
 	OZZ_SITE_CHECKED = 0x800,
 	/* The address is an offset into this CPU's per-CPU area. */
@@ -58,8 +60,8 @@ enum ozz_site_flag {
 };
 
 /*
- * The origins of a scalar load: a second constant, which says what its address
- * depends on. A slot is where the runtime keeps a time. Slot 0 is none.
+ * The origins of a scalar load or a copy: a second word, which says what its
+ * address depends on. A slot is where the runtime keeps a time. Slot 0 is none.
  */
 enum ozz_origins_layout {
 	OZZ_ORIGIN_SLOT_BITS = 12,

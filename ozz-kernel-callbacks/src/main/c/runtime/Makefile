@@ -9,7 +9,7 @@ subdir-ccflags-y := $(if $(OZZ_WERROR),-Werror)
 ccflags-remove-y := $(CC_FLAGS_FTRACE)
 
 obj-y := callbacks.o calls.o channel.o control.o dependencies.o emulator.o history.o \
-	 hooks.o hypercall.o jobs.o late.o migration.o never_reordered.o outsiders.o \
-	 reads.o routines.o scheduler_guest.o scheduler_qemu.o shortcuts.o store_buffer.o \
-	 trace.o turns.o watch.o writes.o
+	 hooks.o hypercall.o jobs.o late.o migration.o never_reordered.o outputs.o \
+	 outsiders.o poison.o reads.o routines.o scheduler_guest.o scheduler_qemu.o \
+	 shortcuts.o sleepers.o store_buffer.o trace.o turns.o watch.o writes.o
 obj-y += selfcheck/

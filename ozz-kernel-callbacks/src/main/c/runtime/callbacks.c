@@ -311,33 +311,55 @@ static void meet_as_outsider(struct ozz_access *access)
 	}
 }
 
-/* For accesses that the runtime cannot make itself: assembly, RMWs and copies. */
-void ozz_access_begin(unsigned long address, unsigned long size, u64 word)
+/* Returns where a load must read in place of its address, or NULL. */
+static __always_inline const void *open_access(struct ozz_access *access)
 {
-	struct ozz_access access = { address, size, word, .origins = OZZ_ANY_ORIGIN };
-	struct ozz_thread *thread = enter(word);
-	u64 unused;
+	struct ozz_thread *thread = enter(access->word);
+	enum ozz_kind kind = ozz_kind_of(access->word);
+	const void *old_bytes = NULL;
 
 	if (!thread) {
-		meet_as_outsider(&access);
-		return;
+		meet_as_outsider(access);
+		return NULL;
 	}
-	if (word & OZZ_SITE_PER_CPU)
-		access.address += this_cpu_read(this_cpu_off);
-	if (size && thread->open_count < ARRAY_SIZE(thread->open) && begin(thread, &access)) {
-		thread->open[thread->open_count++] = access;
-		if (thread->profile && updates_lock(word))
-			thread->lock_byte = ozz_load(access.address, 1);
-		if (ozz_test.paired && ozz_kind_of(word) == OZZ_KIND_RMW)
-			ozz_prepare_rmw(thread, &access);
-		else if (ozz_kind_of(word) != OZZ_KIND_LOAD)
-			ozz_prepare_write(thread, &access);
+	if (access->word & OZZ_SITE_PER_CPU)
+		access->address += this_cpu_read(this_cpu_off);
+	if (access->size && thread->open_count < ARRAY_SIZE(thread->open) &&
+	    begin(thread, access)) {
+		thread->open[thread->open_count++] = *access;
+		if (thread->profile && updates_lock(access->word))
+			thread->lock_byte = ozz_load(access->address, 1);
+		if (ozz_test.paired && kind == OZZ_KIND_RMW)
+			ozz_prepare_rmw(thread, access);
+		else if (kind != OZZ_KIND_LOAD)
+			ozz_prepare_write(thread, access);
 		else if (ozz_test.paired)
-			ozz_emulate_load(thread, &access, &unused);
+			old_bytes = ozz_emulate_copy(thread, access);
 	}
 	ozz_leave(thread);
+	return old_bytes;
+}
+
+/* For accesses that the runtime cannot make itself: assembly, RMWs and the write of a copy. */
+void ozz_access_begin(unsigned long address, unsigned long size, u64 word)
+{
+	open_access(&(struct ozz_access){ address, size, word, .origins = OZZ_ANY_ORIGIN });
 }
 EXPORT_SYMBOL(ozz_access_begin);
+
+/* The same for the read of a copy. Returns the address to copy from. */
+unsigned long ozz_copy_begin(unsigned long address, unsigned long size, u64 word, u64 origins)
+{
+	const void *old_bytes =
+		open_access(&(struct ozz_access){ address, size, word, .origins = origins });
+
+	if (!old_bytes)
+		return address;
+	/* The copy's own check will not see the real source. */
+	check(&(struct ozz_access){ address, size, word });
+	return (unsigned long)old_bytes;
+}
+EXPORT_SYMBOL(ozz_copy_begin);
 
 void ozz_access_end(u64 word, u64 succeeded)
 {

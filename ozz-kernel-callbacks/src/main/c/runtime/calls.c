@@ -2,7 +2,8 @@
 /*
  * One thread of the executor leads: it makes call after call. Another stands by
  * in the kernel, and takes over if a call blocks. No clock decides that: a call
- * is blocked once it sleeps interruptibly and nothing else can run to wake it.
+ * is blocked once it sleeps and nothing else can run to wake it. If its sleep is
+ * uninterruptible, the timers and callbacks that are on their way come first.
  */
 #include <linux/jiffies.h>
 #include <linux/kcov.h>
@@ -11,16 +12,17 @@
 
 #include "calls.h"
 #include "channel.h"
+#include "hooks.h"
 #include "jobs.h"
 #include "migration.h"
+#include "outputs.h"
 #include "outsiders.h"
 #include "scheduler.h"
+#include "sleepers.h"
 #include "trace.h"
 #include "turns.h"
 #include "watch.h"
 
-/* For a call that neither returns nor sleeps interruptibly. */
-#define CALL_TIMEOUT (2 * HZ)
 /* How often other tasks get the CPU before a sleeper is given up. */
 #define CHANCES 16
 #define BRIEF_SPIN 1000
@@ -79,10 +81,11 @@ static void begin_pair(struct ozz_thread *thread, unsigned int call)
 	struct ozz_thread *partner = ozz_other(thread);
 	const struct ozz_plan *plan;
 
-	if (!ozz_meet_at_gate(partner, await_started + CALL_TIMEOUT))
+	if (!ozz_meet_at_gate(partner, await_started + OZZ_CALL_TIMEOUT))
 		return;
 	first_of_pair = call;
 	ozz_share_set_up();
+	ozz_report_open_calls();
 	plan = ozz_scheduler->load(ozz_job->plan);
 	if (!plan)
 		ozz_fail("QEMU refused the plan");
@@ -98,8 +101,11 @@ void ozz_begin_call(unsigned int call, enum ozz_role role)
 	struct ozz_thread *thread = &ozz_test.threads[role == OZZ_ROLE_THREAD_1];
 
 	ozz_call_result(call)->status = OZZ_CALL_UNFINISHED;
-	if (role == OZZ_ROLE_ASYNC)
+	ozz_open_call(call);
+	if (role == OZZ_ROLE_ASYNC) {
+		left_blocked = true;
 		return;
+	}
 	ozz_join(thread);
 	awaited_call[thread->index] = call;
 	WRITE_ONCE(await_started, jiffies);
@@ -128,17 +134,58 @@ void ozz_stop_tracing(void)
 	}
 }
 
-static bool all_asleep(void)
+static bool partner_is_out(void)
+{
+	return READ_ONCE(awaited[1]);
+}
+
+static bool leader_is_out(void)
+{
+	return READ_ONCE(awaited[0]) || READ_ONCE(leader_died);
+}
+
+/* Whether some awaited call is in none of the @states. */
+static bool any_outside(unsigned int states)
 {
 	int i;
 
 	for (i = 0; i < OZZ_THREADS; i++) {
 		struct task_struct *task = READ_ONCE(awaited[i]);
 
-		if (task && !(READ_ONCE(task->__state) & TASK_INTERRUPTIBLE))
-			return false;
+		if (task && !(READ_ONCE(task->__state) & states))
+			return true;
 	}
-	return true;
+	return false;
+}
+
+/* Most sleeps that are not interruptible end soon, by work that the call has started. */
+static bool awaits_timers(void)
+{
+	const struct ozz_job *job = READ_ONCE(ozz_job);
+
+	return any_outside(TASK_INTERRUPTIBLE) || (job && (job->flags & OZZ_JOB_AWAIT_TIMERS));
+}
+
+static bool all_asleep(void)
+{
+	return !any_outside(TASK_NORMAL) && !(awaits_timers() && ozz_wake_up_is_due());
+}
+
+static void look_at_sleepers(struct timer_list *unused);
+static DEFINE_TIMER(next_look, look_at_sleepers);
+
+/* A timer looks again, since a task that ran at each tick would disturb the test. */
+static void look_at_sleepers(struct timer_list *unused)
+{
+	if (!(leader_is_out() || partner_is_out()) || any_outside(TASK_NORMAL))
+		return;
+	if (all_asleep()) {
+		wake_watcher();
+	} else {
+		mod_timer(&next_look, jiffies + 1);
+		/* It is no wake-up itself. */
+		ozz_timer_removed((unsigned long)&next_look, 0, 0);
+	}
 }
 
 /* Returns whether there was a call to give up. It may return at this very moment. */
@@ -173,13 +220,14 @@ bool ozz_end_calls(void)
 
 	ozz_watches_outsiders = false;
 	forget_calls();
+	ozz_forget_sleepers();
 	ozz_follows_values = false;
 	left_blocked = false;
 	return any;
 }
 
 /* Lets every other task that can run do so, within bounds. */
-void ozz_catch_up(void)
+static void catch_up(void)
 {
 	int chances;
 
@@ -187,6 +235,18 @@ void ozz_catch_up(void)
 		yield();
 		cpu_relax();
 	}
+}
+
+void ozz_end_script(void)
+{
+	int rounds;
+
+	/* The last call may have woken one that was blocked. */
+	for (rounds = CHANCES; left_blocked && rounds && !ozz_nothing_runs(); rounds--)
+		catch_up();
+	ozz_report_sleepers();
+	if (ozz_job->plan)
+		ozz_report_mappings();
 }
 
 /*
@@ -199,30 +259,20 @@ static bool wait_for_block(bool (*wanted)(void))
 		unsigned long waited = jiffies - READ_ONCE(await_started);
 		bool asleep;
 
-		if (waited > CALL_TIMEOUT)
+		if (waited > OZZ_CALL_TIMEOUT)
 			return true;
 		set_current_state(TASK_KILLABLE | TASK_NOLOAD);
 		asleep = all_asleep();
 		if (wanted() && (!asleep || waited < msecs_to_jiffies(ozz_job->patience_ms))) {
-			schedule_timeout(asleep ? 1 : CALL_TIMEOUT + 1 - waited);
+			schedule_timeout(asleep ? 1 : OZZ_CALL_TIMEOUT + 1 - waited);
 			continue;
 		}
 		__set_current_state(TASK_RUNNING);
-		ozz_catch_up();
-		if (all_asleep())
+		catch_up();
+		if (all_asleep() && (!awaits_timers() || ozz_nothing_runs()) && all_asleep())
 			return wanted();
 	}
 	return false;
-}
-
-static bool partner_is_out(void)
-{
-	return READ_ONCE(awaited[1]);
-}
-
-static bool leader_is_out(void)
-{
-	return READ_ONCE(awaited[0]) || READ_ONCE(leader_died);
 }
 
 static void wait_for_partner(void)
@@ -253,21 +303,28 @@ bool ozz_end_call(unsigned int call, u64 value, u64 error)
 	struct ozz_call_result *result = ozz_call_result(call);
 	bool leads = cmpxchg(&awaited[0], current, NULL) == current;
 	bool in_time = leads || READ_ONCE(awaited[1]) == current;
+	bool timed_out = ozz_has_timed_out();
 
-	result->value = value;
-	result->error = error;
-	result->status = in_time ? OZZ_CALL_FINISHED : OZZ_CALL_BLOCKED;
 	if (in_time)
 		ozz_trace_trim(result, ozz_job->flags & OZZ_JOB_COMPARISONS, NULL);
+	if (ozz_close_call() || in_time) {
+		result->value = value;
+		result->error = error;
+		result->status = in_time ? OZZ_CALL_FINISHED : OZZ_CALL_BLOCKED;
+		result->sleep = timed_out ? OZZ_SLEEP_UNTIL_TIMEOUT : OZZ_SLEEP_NONE;
+		ozz_report_outputs(call);
+	}
 
 	ozz_go_home();
 	if (leads) {
 		wait_for_partner();
 		if (ends_job(call))
-			ozz_end_job();
+			ozz_end_job(false);
 	} else if (cmpxchg(&awaited[1], current, NULL) == current) {
-		if (READ_ONCE(waiting_leader) || (leader_is_out() && all_asleep()))
+		if (READ_ONCE(waiting_leader))
 			wake_watcher();
+		else
+			look_at_sleepers(NULL);
 	}
 	return leads;
 }
@@ -281,7 +338,7 @@ long ozz_stand_by(void)
 			/* The timeout finds a call that runs for ever. */
 			set_current_state(TASK_KILLABLE | TASK_NOLOAD);
 			if (!leader_is_out())
-				schedule_timeout(CALL_TIMEOUT);
+				schedule_timeout(OZZ_CALL_TIMEOUT);
 			__set_current_state(TASK_RUNNING);
 			continue;
 		}
@@ -298,8 +355,8 @@ long ozz_stand_by(void)
 /* Context: In __schedule(), before it takes any lock. */
 void ozz_call_sleeps(void)
 {
-	if (is_awaited() && all_asleep())
-		wake_watcher();
+	if (is_awaited())
+		look_at_sleepers(NULL);
 }
 
 void ozz_call_exits(void)

@@ -10,9 +10,9 @@ void ozz_begin_call(unsigned int call, enum ozz_role role);
 void ozz_stop_tracing(void);
 bool ozz_end_call(unsigned int call, u64 value, u64 error);
 long ozz_stand_by(void);
-void ozz_catch_up(void);
 void ozz_call_sleeps(void);
 void ozz_call_exits(void);
+void ozz_end_script(void);
 bool ozz_end_calls(void);
 
 #endif

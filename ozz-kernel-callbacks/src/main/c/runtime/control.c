@@ -49,7 +49,7 @@ static bool end_job(void)
 {
 	bool left_blocked = ozz_end_calls();
 
-	ozz_end_job();
+	ozz_end_job(left_blocked);
 	return left_blocked;
 }
 
@@ -62,9 +62,10 @@ static long serve_job(const struct control_request *request)
 		return arg[0] < OZZ_MAX_CALLS ? begin_call(request) : -EINVAL;
 	case OZZ_CONTROL_END_CALL:
 		return arg[0] < OZZ_MAX_CALLS ? ozz_end_call(arg[0], arg[1], arg[2]) : -EINVAL;
-	case OZZ_CONTROL_REPORT_SLOTS:
+	case OZZ_CONTROL_END_SCRIPT:
 		if (arg[1] > OZZ_MAX_CALLS || arg[2] > OZZ_MAX_SLOTS)
 			return -EINVAL;
+		ozz_end_script();
 		return copy_from_user(ozz_call_result(arg[1]), u64_to_user_ptr(arg[0]),
 				      arg[2] * sizeof(struct ozz_slot));
 	default:
@@ -83,9 +84,6 @@ static long serve(const struct control_request *request)
 		return ozz_next_job(u64_to_user_ptr(request->arg[0]));
 	case OZZ_CONTROL_STAND_BY:
 		return ozz_stand_by();
-	case OZZ_CONTROL_CATCH_UP:
-		ozz_catch_up();
-		return 0;
 	case OZZ_CONTROL_END_JOB:
 		return end_job();
 	case OZZ_CONTROL_OVERDUE:
@@ -100,7 +98,7 @@ static long serve(const struct control_request *request)
  * neither end may touch user memory while it is. Hence the answer goes back in
  * a register that the system call leaves alone.
  */
-void ozz_control(unsigned long registers, unsigned long unused)
+void ozz_control(unsigned long registers, unsigned long second, unsigned long third)
 {
 	struct pt_regs *regs = (struct pt_regs *)registers;
 	struct control_request request = { regs->si, { regs->dx, regs->r10, regs->r8 } };

@@ -7,6 +7,7 @@
 
 /* All of these are for the running thread of a pair. */
 bool ozz_emulate_load(struct ozz_thread *thread, const struct ozz_access *access, u64 *old_value);
+const void *ozz_emulate_copy(struct ozz_thread *thread, const struct ozz_access *access);
 void ozz_prepare_write(struct ozz_thread *thread, const struct ozz_access *access);
 void ozz_emulate_store(struct ozz_thread *thread, const struct ozz_access *access);
 void ozz_prepare_rmw(struct ozz_thread *thread, const struct ozz_access *access);

@@ -12,6 +12,7 @@
 #include "channel.h"
 #include "emulator.h"
 #include "hooks.h"
+#include "sleepers.h"
 #include "trace.h"
 #include "turns.h"
 
@@ -41,13 +42,14 @@ static void fence_caller(void)
 	ozz_leave(thread);
 }
 
-void ozz_task_exit(unsigned long code, unsigned long unused)
+void ozz_task_exit(unsigned long code, unsigned long second, unsigned long third)
 {
 	ozz_stop_tracing();
+	ozz_close_call();
 	ozz_call_exits();
 }
 
-void ozz_schedule_enter(unsigned long preempted, unsigned long unused)
+void ozz_schedule_enter(unsigned long preempted, unsigned long second, unsigned long third)
 {
 	struct ozz_thread *thread = own_thread();
 	bool sleeps = !preempted && !task_is_running(current) &&
@@ -77,7 +79,7 @@ void ozz_schedule_leave(void)
 	thread->paused--;
 }
 
-void ozz_interrupt_enter(unsigned long unused, unsigned long unused_too)
+void ozz_interrupt_enter(unsigned long first, unsigned long second, unsigned long third)
 {
 	struct ozz_thread *thread = own_thread();
 
@@ -95,10 +97,11 @@ void ozz_interrupt_leave(void)
 }
 
 /* What RCU does inside is not traced: it is a fence for both threads. */
-void ozz_grace_enter(unsigned long unused, unsigned long unused_too)
+void ozz_grace_enter(unsigned long first, unsigned long second, unsigned long third)
 {
 	struct ozz_thread *thread = own_thread();
 
+	ozz_expect_callback();
 	if (!thread || thread->grace_depth++)
 		return;
 	fence_caller();
@@ -121,7 +124,7 @@ void ozz_grace_leave(void)
 	}
 }
 
-void ozz_srcu_lock(unsigned long domain, unsigned long unused)
+void ozz_srcu_lock(unsigned long domain, unsigned long second, unsigned long third)
 {
 	struct ozz_thread *thread = own_thread();
 
@@ -138,7 +141,7 @@ void ozz_srcu_unlock(void)
 }
 
 /* The locks that it takes must not order the kernel's own accesses. */
-void ozz_sanitizer_enter(unsigned long unused, unsigned long unused_too)
+void ozz_sanitizer_enter(unsigned long first, unsigned long second, unsigned long third)
 {
 	struct ozz_thread *thread = own_thread();
 
@@ -169,7 +172,7 @@ static void refuse_late_stores(unsigned long address, unsigned long size)
 
 			if (store->granule - address >= size)
 				continue;
-			ozz_crash_begins(0, 0);
+			ozz_crash_begins(0, 0, 0);
 			pr_emerg("BUG: ozz: delayed store to freed memory, site %llx\n",
 				 ozz_site_of(store->word));
 			dump_stack();
@@ -195,7 +198,7 @@ static bool in_test(void)
 	return READ_ONCE(ozz_armed) && !ozz_test.crashed;
 }
 
-void ozz_free_object(unsigned long slab, unsigned long object)
+void ozz_free_object(unsigned long slab, unsigned long object, unsigned long third)
 {
 	const struct kmem_cache *cache = (struct kmem_cache *)slab;
 
@@ -206,14 +209,14 @@ void ozz_free_object(unsigned long slab, unsigned long object)
 		on_free(object, cache->object_size);
 }
 
-void ozz_free_pages(unsigned long page, unsigned long order)
+void ozz_free_pages(unsigned long page, unsigned long order, unsigned long third)
 {
 	if (in_test())
 		on_free((unsigned long)page_address((struct page *)page), PAGE_SIZE << order);
 }
 
 /* No store may be put back through a mapping that is gone. */
-void ozz_free_mapping(unsigned long address, unsigned long unused)
+void ozz_free_mapping(unsigned long address, unsigned long second, unsigned long third)
 {
 	struct ozz_thread *thread = in_test() ? ozz_enter() : NULL;
 
@@ -227,18 +230,18 @@ void ozz_free_mapping(unsigned long address, unsigned long unused)
 }
 
 /* The other thread stays parked, so that the report stands alone. */
-void ozz_crash_begins(unsigned long unused, unsigned long unused_too)
+void ozz_crash_begins(unsigned long first, unsigned long second, unsigned long third)
 {
 	ozz_test.crashed = true;
 	WRITE_ONCE(ozz_test.running, NULL);
 	WRITE_ONCE(lock_reporter, NULL);
 }
 
-void ozz_lock_report_begins(unsigned long unused, unsigned long unused_too)
+void ozz_lock_report_begins(unsigned long first, unsigned long second, unsigned long third)
 {
 	if (!debug_locks || ozz_test.crashed)
 		return;
-	ozz_crash_begins(0, 0);
+	ozz_crash_begins(0, 0, 0);
 	WRITE_ONCE(lock_reporter, current);
 }
 
@@ -248,7 +251,7 @@ void ozz_lock_report_ends(void)
 		panic("lockdep has made a report");
 }
 
-void ozz_crash_ends(unsigned long wait, unsigned long unused)
+void ozz_crash_ends(unsigned long wait, unsigned long second, unsigned long third)
 {
 	console_flush_on_panic(CONSOLE_FLUSH_PENDING);
 	ozz_channel_announce(OZZ_STATE_CRASHED);

@@ -5,7 +5,8 @@
 
 #include <linux/types.h>
 
-#define OZZ_ENTER(function, hook) void hook(unsigned long first, unsigned long second);
+#define OZZ_ENTER(function, hook) \
+	void hook(unsigned long first, unsigned long second, unsigned long third);
 #define OZZ_LEAVE(function, hook) void hook(void);
 #define OZZ_SKIP(function, flag)
 #include "hooks.def"

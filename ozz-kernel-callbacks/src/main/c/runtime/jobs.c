@@ -11,6 +11,7 @@
 #include "trace.h"
 
 #define JOB_TIMEOUT (10 * HZ)
+#define EXIT_TIMEOUT HZ
 
 enum level {
 	BOOTED,
@@ -26,7 +27,9 @@ EXPORT_SYMBOL(ozz_comparing);
 bool ozz_skip_stacks = true;
 bool ozz_logs_own_stack __read_mostly;
 
-static unsigned long job_started;
+static unsigned long job_started, job_ended;
+/* The process of the last job has blocked calls, and has yet to die. */
+static bool dying;
 
 struct ozz_result *ozz_job_result(void)
 {
@@ -109,9 +112,11 @@ void ozz_share_set_up(void)
 	ozz_job_result()->resumed = true;
 }
 
-void ozz_end_job(void)
+void ozz_end_job(bool left_blocked)
 {
 	ozz_job = NULL;
+	job_ended = jiffies;
+	dying = left_blocked;
 	if (!ozz_scheduler->snapshots)
 		return;
 	/* Wait first: the next batch needs a rewind anyway, and may share this set-up. */
@@ -125,5 +130,7 @@ void ozz_end_job(void)
 
 bool ozz_job_overdue(void)
 {
+	if (dying && time_after(jiffies, job_ended + EXIT_TIMEOUT))
+		ozz_channel_announce(OZZ_STATE_UNUSABLE);
 	return ozz_job && time_after(jiffies, job_started + JOB_TIMEOUT);
 }

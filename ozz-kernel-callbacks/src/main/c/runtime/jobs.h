@@ -17,7 +17,7 @@ struct ozz_call_result *ozz_call_result(unsigned int call);
 
 long ozz_next_job(void __user *script);
 void ozz_share_set_up(void);
-void ozz_end_job(void);
+void ozz_end_job(bool left_blocked);
 bool ozz_job_overdue(void);
 
 #endif

@@ -20,16 +20,19 @@ static bool is_test_stack(unsigned long address)
 	       ozz_on_stack(&ozz_test.threads[1], address);
 }
 
-static bool is_per_cpu(unsigned long address)
+bool ozz_is_per_cpu(unsigned long address)
 {
 	unsigned long first = (unsigned long)per_cpu_ptr((void __percpu *)__per_cpu_start, 0);
 	unsigned long unit = per_cpu_offset(1) - per_cpu_offset(0);
 
-	/* A thread that has moved is no longer the owner, and needs barriers like any other. */
-	if (ozz_test.moved)
-		return false;
 	return address - first < unit * num_possible_cpus() ||
 	       (address >= PER_CPU_CHUNKS_START && address < VMALLOC_END);
+}
+
+/* A thread that has moved is no longer the owner, and needs barriers like any other. */
+static bool is_per_cpu(unsigned long address)
+{
+	return !ozz_test.moved && ozz_is_per_cpu(address);
 }
 
 static bool is_device(unsigned long address)

@@ -84,23 +84,50 @@ static void order_after_read(struct ozz_thread *thread, const struct ozz_access 
 			 order != OZZ_ORDER_PLAIN && thread->reads_old ? latest : time);
 }
 
-/* Returns the last granule's version, which is old only if @steps allows. */
-static __always_inline struct ozz_version
-read_bytes(struct ozz_thread *thread, const struct ozz_access *access, unsigned int steps)
+/* Puts the bytes of an old @version of @granule in their place in @bytes. */
+static noinline void take_old_version(struct ozz_thread *thread, const struct ozz_access *access,
+				      unsigned long granule, const struct ozz_version *version,
+				      void *bytes)
 {
-	struct ozz_version version = {};
+	u64 mask = ozz_mask(granule, access->address, access->size);
+	unsigned int shift = __ffs64(mask);
+	unsigned long address = granule + shift / 8;
+	u64 old = (version->value & mask) >> shift, newest = (ozz_peek(granule) & mask) >> shift;
+
+	memcpy(bytes + (address - access->address), &old, hweight64(mask) / 8);
+	if (old != newest)
+		ozz_trace_reordering(&(struct ozz_reordering){
+			.action = OZZ_ACTION_READ_OLD_VALUE,
+			.thread = thread->index,
+			.site = ozz_site_of(access->word),
+			.occurrence = access->occurrence,
+			.other_site = ozz_site_of(version->missed),
+			.address = address,
+			.seen = old,
+			.missed = newest,
+		});
+}
+
+/*
+ * Returns whether any byte is old, which only @steps allows. Then @bytes holds
+ * all that the access reads. Each granule of a copy is a load of its own.
+ */
+static __always_inline bool read_bytes(struct ozz_thread *thread, const struct ozz_access *access,
+				       unsigned int steps, void *bytes)
+{
 	unsigned long granule;
+	bool any_old = false;
 	u32 time = 0;
 
 	ozz_notice_hidden_stores(thread, access);
-	if (access->size > OZZ_LONGEST_TRACKED) {
+	if (access->size > OZZ_LONGEST_TRACKED && !steps) {
 		thread->floor = ozz_test.clock;
-		return version;
+		return false;
 	}
 	ozz_for_each_granule(granule, access) {
+		struct ozz_version version;
 		u64 mask, own;
 
-		version = (struct ozz_version){};
 		if (!ozz_may_have_written(ozz_other(thread), granule))
 			continue;
 		mask = ozz_mask(granule, access->address, access->size);
@@ -112,9 +139,38 @@ read_bytes(struct ozz_thread *thread, const struct ozz_access *access, unsigned 
 		    ozz_history_is_foreign(thread, granule, mask & ~own))
 			version.time = ++ozz_test.clock;
 		time = max(time, version.time);
+		if (!version.missed)
+			continue;
+		if (!any_old)
+			memcpy(bytes, (void *)access->address, access->size);
+		any_old = true;
+		take_old_version(thread, access, granule, &version, bytes);
 	}
 	order_after_read(thread, access, time);
-	return version;
+	return any_old;
+}
+
+/* @bytes is NULL if the load cannot take an old value. */
+static __always_inline bool emulate_read(struct ozz_thread *thread, const struct ozz_access *access,
+					 void *bytes)
+{
+	const struct ozz_request *request =
+		ozz_request_for(thread, access, OZZ_ACTION_READ_OLD_VALUE);
+	bool repeats = ozz_late_repeats(thread, access), old;
+
+	if (ozz_order_of(access->word) == OZZ_ORDER_FULL)
+		ozz_fence(thread);
+	old = read_bytes(thread, access,
+			 request && !repeats && bytes ? request->steps ?: UINT_MAX : 0, bytes);
+	if (access->word & OZZ_SITE_LOCK)
+		ozz_raise_floor(thread, thread->seen);
+	else if (ozz_acquires(access->word))
+		ozz_raise_floor(thread, thread->acquired);
+	if (repeats)
+		ozz_late_finish(thread);
+	else if (!request && ozz_late_is_wanted(thread, access))
+		ozz_late_open(thread, access);
+	return old;
 }
 
 /**
@@ -127,49 +183,28 @@ read_bytes(struct ozz_thread *thread, const struct ozz_access *access, unsigned 
  */
 bool ozz_emulate_load(struct ozz_thread *thread, const struct ozz_access *access, u64 *old_value)
 {
-	const struct ozz_request *request =
-		ozz_request_for(thread, access, OZZ_ACTION_READ_OLD_VALUE);
-	unsigned int shift = 8 * (access->address % OZZ_GRANULE);
-	bool repeats = ozz_late_repeats(thread, access);
-	struct ozz_version version;
-	u64 newest;
+	*old_value = 0;
+	return emulate_read(thread, access,
+			    ozz_within_granule(access->address, access->size) ? old_value : NULL);
+}
 
-	if (ozz_order_of(access->word) == OZZ_ORDER_FULL)
-		ozz_fence(thread);
-	version = read_bytes(thread, access,
-			     request && !repeats &&
-					     ozz_within_granule(access->address, access->size) ?
-				     request->steps ?: UINT_MAX :
-				     0);
-	if (access->word & OZZ_SITE_LOCK)
-		ozz_raise_floor(thread, thread->seen);
-	else if (ozz_acquires(access->word))
-		ozz_raise_floor(thread, thread->acquired);
-	if (repeats)
-		ozz_late_finish(thread);
-	else if (!request && ozz_late_is_wanted(thread, access))
-		ozz_late_open(thread, access);
-	if (!version.missed)
-		return false;
+/* The same for a read that the runtime does not make. Returns its old bytes, or NULL. */
+const void *ozz_emulate_copy(struct ozz_thread *thread, const struct ozz_access *access)
+{
+	/* A fault in a copy to user memory may make other copies, before the first is done. */
+	static u8 buffers[OZZ_THREADS][OZZ_OPEN_ACCESSES][OZZ_LONGEST_DELAYED];
+	static unsigned int used[OZZ_THREADS];
+	u8 *bytes = buffers[thread->index][used[thread->index] % OZZ_OPEN_ACCESSES];
+	bool fits = access->size <= OZZ_LONGEST_DELAYED && !access->clipped;
 
-	*old_value = version.value >> shift & ozz_mask(0, 0, access->size);
-	newest = ozz_load(access->address, access->size);
-	if (*old_value != newest)
-		ozz_trace_reordering(&(struct ozz_reordering){
-			.action = OZZ_ACTION_READ_OLD_VALUE,
-			.thread = thread->index,
-			.site = ozz_site_of(access->word),
-			.occurrence = access->occurrence,
-			.other_site = ozz_site_of(version.missed),
-			.address = access->address,
-			.seen = *old_value,
-			.missed = newest,
-		});
-	return true;
+	if (!emulate_read(thread, access, fits && (access->word & OZZ_SITE_COPY) ? bytes : NULL))
+		return NULL;
+	used[thread->index]++;
+	return bytes;
 }
 
 /* The read of an RMW, which gets the newest value. */
 void ozz_emulate_newest(struct ozz_thread *thread, const struct ozz_access *access)
 {
-	read_bytes(thread, access, 0);
+	read_bytes(thread, access, 0, NULL);
 }

@@ -42,15 +42,14 @@ bool ozz_trace_has_room(void)
 }
 
 /* Returns NULL, and leaves @extent without words, when the lane is full. */
-static u64 *reserve(struct ozz_extent *extent, int lane)
+static u64 *reserve(struct ozz_extent *extent, int lane, u64 wanted_bytes)
 {
 	ozz_word *used = &ozz_channel->lane_used[lane];
-	u64 bytes = min_t(u64, is_profile_lane(lane) ? OZZ_PROFILE_BYTES : OZZ_COVERAGE_BYTES,
-			  (lane_bytes(lane) - *used) / 2);
+	u64 bytes = min(wanted_bytes, (lane_bytes(lane) - *used) / 2);
 	u64 *area;
 
 	extent->offset = lane_offset(lane) + *used;
-	if (bytes < PAGE_SIZE)
+	if (bytes < min_t(u64, wanted_bytes, PAGE_SIZE))
 		return NULL;
 	extent->words = bytes / sizeof(u64);
 	*used += extent->words * sizeof(u64);
@@ -81,7 +80,7 @@ static void trim(struct ozz_extent *extent, unsigned int entry_words, unsigned i
 /* Does what KCOV_ENABLE would, without a descriptor and a mapping to inherit. */
 void ozz_trace_cover(struct task_struct *task, struct ozz_extent *extent, int cpu, bool comparisons)
 {
-	task->kcov_area = reserve(extent, cpu);
+	task->kcov_area = reserve(extent, cpu, OZZ_COVERAGE_BYTES);
 	if (!task->kcov_area)
 		return;
 	task->kcov_size = extent->words;
@@ -91,8 +90,21 @@ void ozz_trace_cover(struct task_struct *task, struct ozz_extent *extent, int cp
 
 void ozz_trace_profile(struct ozz_thread *thread, struct ozz_extent *extent)
 {
-	thread->profile = reserve(extent, OZZ_THREADS + thread->index);
+	thread->profile = reserve(extent, OZZ_THREADS + thread->index, OZZ_PROFILE_BYTES);
 	thread->profile_capacity = (extent->words - 1) / 2;
+}
+
+/* Returns room for exactly @words, or NULL if the lane is too full. */
+u64 *ozz_trace_words(struct ozz_extent *extent, u64 words)
+{
+	/* With the count, and one word that stays free. */
+	u64 *area = reserve(extent, get_cpu(), (words + 2) * sizeof(u64));
+
+	put_cpu();
+	if (!area || extent->words < words + 2)
+		return NULL;
+	area[0] = words;
+	return area + 1;
 }
 
 /**

@@ -4,6 +4,8 @@
  * profile with what checks.h expects, so a kernel whose headers have escaped
  * the overlay is refused before it can give a false finding.
  */
+#include <linux/delay.h>
+#include <linux/hrtimer.h>
 #include <linux/irq_work.h>
 #include <linux/mutex.h>
 #include <linux/refcount.h>
@@ -16,6 +18,8 @@
 
 #include "../history.h"
 #include "../never_reordered.h"
+#include "../poison.h"
+#include "../sleepers.h"
 
 #define OBJECT_BYTES 256
 #define LONGEST_WAIT 100000
@@ -97,6 +101,49 @@ static bool pauses_in_interrupts(void)
 	for (waited = 0; pause_in_interrupt < 0 && waited < LONGEST_WAIT; waited++)
 		barrier();
 	return pause_in_interrupt > 0;
+}
+
+static void never_fires(struct timer_list *timer)
+{
+}
+
+static bool follows_timer(void)
+{
+	static DEFINE_TIMER(timer, never_fires);
+	bool due;
+
+	mod_timer(&timer, jiffies + HZ);
+	due = ozz_wake_up_is_due();
+	timer_delete_sync(&timer);
+	return due && !ozz_wake_up_is_due();
+}
+
+static bool times_out(bool high_resolution)
+{
+	ktime_t left = TICK_NSEC;
+
+	set_current_state(TASK_UNINTERRUPTIBLE);
+	if (high_resolution)
+		schedule_hrtimeout(&left, HRTIMER_MODE_REL);
+	else
+		schedule_timeout(1);
+	return ozz_has_timed_out();
+}
+
+static void do_nothing(struct rcu_head *head)
+{
+}
+
+static bool follows_callback(void)
+{
+	call_rcu(object, do_nothing);
+	return ozz_wake_up_is_due();
+}
+
+static bool is_poisoned(void *memory)
+{
+	return want_init_on_alloc(GFP_KERNEL) ||
+	       READ_ONCE(*last_word(memory)) == REPEAT_BYTE(OZZ_POISON);
 }
 
 #define CHECK(name, profile, ...)      \

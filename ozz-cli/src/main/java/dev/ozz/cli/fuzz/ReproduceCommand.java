@@ -58,7 +58,7 @@ public final class ReproduceCommand extends OzzCommand {
   @Option(
       names = "--runs",
       paramLabel = "N",
-      description = "How often to replay the crash from a clean guest. Default: 5.")
+      description = "How often to replay the failure from a clean guest. Default: 5.")
   private int runs = TriageQueue.DEFAULT_RUNS;
 
   @Option(
@@ -199,7 +199,7 @@ public final class ReproduceCommand extends OzzCommand {
               result.otherCrashes()));
     } else {
       FindingView.print(out(), result.findings());
-      result.otherCrashes().forEach(title -> out().println("Another crash: " + title));
+      result.otherCrashes().forEach(title -> out().println("Another failure: " + title));
       out().printf(Locale.ROOT, "%s (%.1fs)%n", sentence(result), seconds);
     }
     return result;
@@ -208,12 +208,12 @@ public final class ReproduceCommand extends OzzCommand {
   private static String sentence(Reproduction result) {
     return switch (result.outcome()) {
       case REPRODUCED ->
-          "Reproduced in %d of %d runs, after %d tests in all and %d of the crashing pair"
+          "Reproduced in %d of %d runs, after %d tests in all and %d of the failing pair"
               .formatted(result.hits(), result.runs(), result.tests(), result.testsInPair());
       case NOT_REPRODUCED ->
           "Not reproduced: the code ran, and held in %d tests".formatted(result.tests());
       case OTHER_CRASH ->
-          "Not fixed: the finding's crash did not come back, but its program still crashes the kernel";
+          "Not fixed: the finding's failure did not come back, but its program fails in another way";
       case TIMED_OUT ->
           "Timed out: %d tests held, but the search was not complete".formatted(result.tests());
       case NOT_REACHED ->

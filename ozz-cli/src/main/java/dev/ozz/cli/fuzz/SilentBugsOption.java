@@ -6,7 +6,10 @@ import picocli.CommandLine.Option;
 final class SilentBugsOption {
   @Option(
       names = "--silent-bugs",
-      description = "Also report a result or a lost wake-up that no in-order schedule gives.")
+      negatable = true,
+      defaultValue = "true",
+      fallbackValue = "true",
+      description = "Report lost wake-ups, wrong data and wrong results too. Default: yes.")
   private boolean wanted;
 
   boolean wanted() {

@@ -21,7 +21,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Each freedom of the memory model finds its idiom from the program alone, and spares the twin. */
 @Tag("kernel")
 class IdiomsTest {
-  private static final String SILENT = "--silent-bugs";
   private static final List<String> PATTERNS = new ArrayList<>();
 
   @TempDir Path dir;
@@ -55,16 +54,14 @@ class IdiomsTest {
           """)
   void isFoundWithItsFix(String actions, String kind, String fix, String function)
       throws IOException {
-    Object[] flags = actions.matches("(await|lock)_.*") ? new Object[] {SILENT} : new Object[0];
-
-    JsonNode finding = onlyFinding(actions, flags);
+    JsonNode finding = onlyFinding(actions);
 
     assertThat(Stream.of("/kind", "/fix", "/barrier/function").map(key -> finding.at(key).asText()))
         .containsExactly(kind, fix, function);
     assertThat(finding.at("/barrier/line").asInt()).isEqualTo(Planted.IDIOMS.barrierLine(function));
     assertThat(finding.get("fix_is_complete").asBoolean()).isTrue();
     assertThat(finding.get("partner").isNull()).isTrue();
-    assertThat(Planted.IDIOMS.reproduce(dir, Planted.twins(actions), flags).json(1).get("findings"))
+    assertThat(Planted.IDIOMS.reproduce(dir, Planted.twins(actions)).json(1).get("findings"))
         .isEmpty();
   }
 
@@ -111,8 +108,8 @@ class IdiomsTest {
   }
 
   /** What {@code finding.json} says of the missing barrier. */
-  private JsonNode onlyFinding(String actions, Object... flags) throws IOException {
-    JsonNode findings = Planted.IDIOMS.reproduce(dir, actions, flags).json(0).get("findings");
+  private JsonNode onlyFinding(String actions) throws IOException {
+    JsonNode findings = Planted.IDIOMS.reproduce(dir, actions).json(0).get("findings");
     assertThat(findings.findValuesAsText("verdict")).containsExactly("reordering");
     Path folder = Path.of(findings.at("/0/dir").asText());
     PATTERNS.add(Files.readString(folder.resolve("pattern.litmus")));

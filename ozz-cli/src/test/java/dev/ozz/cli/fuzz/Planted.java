@@ -14,6 +14,9 @@ final class Planted {
 
   static final Planted VERDICTS = new Planted("planted");
   static final Planted IDIOMS = new Planted("idioms");
+  static final Planted SILENT = new Planted("silent");
+
+  private static final int NAME_BYTES = 32;
 
   private final String name;
 
@@ -33,11 +36,19 @@ final class Planted {
     StringBuilder text =
         new StringBuilder("r0 = open$%1$s(&AUTO='/proc/%1$s\\x00', 0x0)\n".formatted(name));
     for (String action : actions.split(" +", -1)) {
-      text.append(
-          "ioctl$planted(r0, 0x700%d, &AUTO='%s\\x00')\n"
-              .formatted(action.endsWith("+") ? 1 : 0, action.replace("+", "")));
+      text.append(call(action.replace("+", ""), action.endsWith("+") ? 1 : 0)).append('\n');
     }
     return Files.writeString(file, text);
+  }
+
+  private String call(String action, int twin) {
+    if (this != SILENT) {
+      return "ioctl$planted(r0, 0x700%d, &AUTO='%s\\x00')".formatted(twin, action);
+    }
+    return action.equals("map")
+        ? "mmap$silent(&(0x7f0000100000/0x1000)=nil, 0x1000, 0x1, 0x11, r0, 0x0)"
+        : "ioctl$silent(r0, 0x700%d, &AUTO={'%s%s'})"
+            .formatted(twin, action, "\\x00".repeat(NAME_BYTES - action.length()));
   }
 
   Ozz reproduce(Path dir, String actions, Object... more) throws IOException {

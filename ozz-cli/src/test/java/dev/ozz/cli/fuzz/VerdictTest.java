@@ -21,9 +21,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class VerdictTest {
   @TempDir Path dir;
 
-  private void assertTwinIsQuiet(String actions, Object... flags) throws IOException {
+  private void assertTwinIsQuiet(String actions) throws IOException {
     String twin = Planted.twins(actions);
-    JsonNode result = Planted.VERDICTS.reproduce(dir, twin, flags).json(1);
+    JsonNode result = Planted.VERDICTS.reproduce(dir, twin).json(1);
     assertThat(result.get("findings")).isEmpty();
   }
 
@@ -45,9 +45,7 @@ class VerdictTest {
           """)
   void aMissingBarrierGetsItsKindLineAndWeakestFix(
       String actions, String kind, String fix, String function, String title) throws IOException {
-    Object[] flags =
-        title.endsWith("ioctl$planted") ? new Object[] {"--silent-bugs"} : new Object[0];
-    JsonNode findings = Planted.VERDICTS.reproduce(dir, actions, flags).json(0).get("findings");
+    JsonNode findings = Planted.VERDICTS.reproduce(dir, actions).json(0).get("findings");
 
     assertThat(findings).hasSize(1);
     JsonNode finding = findings.get(0);
@@ -56,7 +54,7 @@ class VerdictTest {
     assertThat(finding.at("/barrier/function").asText()).isEqualTo(function);
     assertThat(finding.at("/barrier/line").asInt())
         .isEqualTo(Planted.VERDICTS.barrierLine(function));
-    assertTwinIsQuiet(actions, flags);
+    assertTwinIsQuiet(actions);
   }
 
   @ParameterizedTest

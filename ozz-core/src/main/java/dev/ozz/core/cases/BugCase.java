@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param bug what makes the kernel have the bug; null if it has it anyway
  * @param fix what makes the kernel lack it; null if the plain kernel does
+ * @param silentBugs false if only a crash counts
  * @param expect null if no missing barrier should be found, and {@code note} says why
  */
 public record BugCase(
@@ -23,7 +24,7 @@ public record BugCase(
     @Nullable String preset,
     @Nullable Changes bug,
     @Nullable Changes fix,
-    boolean silentBugs,
+    @Nullable Boolean silentBugs,
     @Nullable Expected expect,
     @Nullable String note) {
   /** Refuses what a list may have left out. */

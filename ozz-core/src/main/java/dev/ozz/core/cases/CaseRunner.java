@@ -80,7 +80,7 @@ public record CaseRunner(
               program,
               runner,
               triageOf(target),
-              one.silentBugs(),
+              !Boolean.FALSE.equals(one.silentBugs()),
               SearchLimits.NONE,
               opener.progress())
           .run();

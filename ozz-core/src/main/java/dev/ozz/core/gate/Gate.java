@@ -23,6 +23,7 @@ import java.util.stream.Collectors;
  * @param blame a sentence for each of those on whose fault it is
  * @param untested why the run has shown too little to pass
  * @param baselined the ids of the findings that the baseline lists
+ * @param unusual the ids of the findings that are only unusual results, and so pass
  * @param evidence what was tested, in sentences
  */
 public record Gate(
@@ -31,6 +32,7 @@ public record Gate(
     List<String> blame,
     List<String> untested,
     List<String> baselined,
+    List<String> unusual,
     List<String> evidence,
     List<Requirements.Line> lines,
     List<Requirements.Barrier> removedBarriers) {
@@ -67,10 +69,13 @@ public record Gate(
     List<String> barriers = new ArrayList<>();
     List<String> blame = new ArrayList<>();
     List<String> baselined = new ArrayList<>();
+    List<String> unusual = new ArrayList<>();
     for (Found found : findings) {
       MissingBarrier missing = found.finding().reordering();
       if (baseline.lists(found.finding(), found.ids())) {
         baselined.add(found.finding().id());
+      } else if (!found.finding().matters()) {
+        unusual.add(found.finding().id());
       } else if (missing != null) {
         barriers.add(Baseline.entryFor(missing));
         blame.add(blameOf(found.finding()));
@@ -88,6 +93,7 @@ public record Gate(
         blame,
         untested,
         baselined,
+        unusual,
         requirements.met(),
         requirements.lines(),
         requirements.barriers());
@@ -98,6 +104,8 @@ public record Gate(
     List<String> log = new ArrayList<>();
     evidence.forEach(fact -> log.add("Tested: " + fact));
     baselined.forEach(id -> log.add("Finding " + id + " is in the baseline."));
+    unusual.forEach(
+        id -> log.add("Finding " + id + " is only an unusual result, and no patch brought it."));
     for (int i = 0; i < barriers.size(); i++) {
       log.add("FAILED: a barrier is missing in " + barriers.get(i));
       log.add("  " + blame.get(i));

@@ -61,6 +61,8 @@ public record Event(long word, int occurrence, long address, int size) {
     LOCK(Event.LOCK),
     /** With {@link #LOCK}: the lock has one holder at a time. */
     EXCLUSIVE(Event.EXCLUSIVE),
+    /** One side of a copy or a fill. Only without {@link #LOCK}, whose flag shares its bit. */
+    COPY(Event.EXCLUSIVE),
     /** Only in a profile: the write left its bytes as they were. */
     UNCHANGED(Event.UNCHANGED),
     /** Only in the profile of a pair: the thread could be moved to another CPU here. */

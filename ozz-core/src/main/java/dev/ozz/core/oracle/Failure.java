@@ -3,6 +3,7 @@ package dev.ozz.core.oracle;
 import dev.ozz.core.crash.Crash;
 import dev.ozz.core.pair.Scenario;
 import dev.ozz.core.pair.TestProgram;
+import dev.ozz.core.report.Harm;
 import dev.ozz.core.report.SilentBug;
 import dev.ozz.core.vm.Job;
 import java.util.List;
@@ -29,6 +30,15 @@ public record Failure(
 
   public static Failure of(Crash crash, Scenario scenario, long tests) {
     return new Failure(crash, scenario.program(), scenario, null, tests, List.of());
+  }
+
+  public static Failure of(Anomaly anomaly, Scenario scenario, long tests) {
+    return new Failure(
+        anomaly.asReport(), scenario.program(), scenario, anomaly.bug(), tests, List.of());
+  }
+
+  public Harm harm() {
+    return Harm.of(silent);
   }
 
   public Failure firstSeenAt(long count) {

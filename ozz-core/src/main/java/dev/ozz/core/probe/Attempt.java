@@ -20,6 +20,7 @@ record Attempt(String name, long number, String text, List<Long> arguments) {
         arguments.stream().<Operand>map(Operand.Constant::new).toList(),
         ExecutableCall.NO_SLOT,
         List.of(),
+        List.of(),
         false,
         0);
   }

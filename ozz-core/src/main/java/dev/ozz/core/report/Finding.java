@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A judged crash. This record is {@code finding.json}: fields may be added, never changed.
+ * A judged failure. This record is {@code finding.json}: fields may be added, never changed.
  *
  * @param signature what a replay's crash must match
  * @param function where it crashed; empty if the report names no function
@@ -85,6 +85,19 @@ public record Finding(
   /** Whether it was checked, and needs something that was taken out of the kernel on purpose. */
   public boolean weakened() {
     return blame != null && blame.weakened();
+  }
+
+  public Harm harm() {
+    return Harm.of(silent);
+  }
+
+  /**
+   * Whether a maintainer would want to hear of it. A result that is only unusual counts if a change
+   * to the kernel may have brought it.
+   */
+  public boolean matters() {
+    return harm() != Harm.DOUBTFUL
+        || (blame != null && blame.status() != Blame.Status.PRE_EXISTING);
   }
 
   /** What makes two findings on one kernel the same. A missing barrier may crash in many ways. */

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 public final class TextReport {
   private static final Pattern SHELL_SAFE = Pattern.compile("[\\w@%+=:,./-]+");
 
+  private static final int VALUE_COLUMN = 12;
+
   private TextReport() {}
 
   /** A few lines, for a list. */
@@ -30,8 +32,9 @@ public final class TextReport {
     List<String> parts = new ArrayList<>(List.of(heading(finding), explanation(finding)));
     diagram(finding).ifPresent(parts::add);
     parts.add("Program:\n\n" + full.program().indent(2));
-    String start = Excerpt.of(full.console());
-    parts.add("Console (console.log has all of it):\n\n" + start.indent(2));
+    if (finding.silent() == null) {
+      parts.add("Console (console.log has all of it):\n\n" + Excerpt.of(full.console()).indent(2));
+    }
     parts.add("To replay it:\n\n  " + replayCommand(dir) + "\n");
     return Text.clean(String.join("\n", parts));
   }
@@ -49,6 +52,12 @@ public final class TextReport {
   private static String heading(Finding finding) {
     StringBuilder out = new StringBuilder(finding.title()).append('\n');
     finding.otherTitles().forEach(title -> out.append(field("Also", title)));
+    SilentBug silent = finding.silent();
+    if (silent != null) {
+      String sentences = silent.describe(finding.calls().get(silent.call()));
+      out.append(
+          field("Symptom", sentences.strip().replace("\n", "\n" + " ".repeat(VALUE_COLUMN))));
+    }
     MissingBarrier missing = finding.reordering();
     Finding.Replays replays = finding.replays();
     out.append(
@@ -95,14 +104,22 @@ public final class TextReport {
       case RACE ->
           "Two calls crash when interleaved, with nothing reordered. This is a race\nthat no barrier can fix.\n";
       case FLAKY -> "The crash did not come back reliably, so its cause is not known.\n";
-      case REORDERING -> evidence(finding.replays()) + advice(finding);
+      case REORDERING -> evidence(finding) + advice(finding) + caveat(finding);
     };
   }
 
-  private static String evidence(Finding.Replays replays) {
+  private static String caveat(Finding finding) {
+    return finding.harm() == Harm.DOUBTFUL
+        ? "The result is unusual, but may do no harm. It fails a gate only if a patch\nbrought it.\n"
+        : "";
+  }
+
+  private static String evidence(Finding finding) {
+    Finding.Replays replays = finding.replays();
+    SilentBug silent = finding.silent();
     String tried =
-        "The crash needs the reordering below: %d in-order schedules did not cause it.\n"
-            .formatted(replays.controls());
+        "The %s needs the reordering below: %d in-order schedules did not cause it.\n"
+            .formatted(silent == null ? "crash" : silent.symptom().noun(), replays.controls());
     return replays.controlsSkipped() == 0
         ? tried
         : tried

@@ -7,6 +7,7 @@ import dev.ozz.core.pair.CallPair;
 import dev.ozz.core.pair.Scenario;
 import dev.ozz.core.pair.TestProgram;
 import dev.ozz.core.report.Finding;
+import dev.ozz.core.report.Harm;
 import dev.ozz.core.report.Verdict;
 import dev.ozz.core.runner.JobRunner;
 import dev.ozz.core.search.PairSearch;
@@ -35,10 +36,24 @@ public final class ProgramReproducer implements PairSearch.Listener {
   private long tests;
   private boolean reached;
 
+  /** Of the first silent failure that waits for its verdict. */
+  private int silentTestsInPair;
+
+  private int silentHintRank;
+
   /** The finding that answers the question, and how far the search had got when it failed. */
   private record Best(TriageQueue.Result result, long tests, int testsInPair, int hintRank) {
     Verdict verdict() {
       return result.finding().verdict();
+    }
+
+    Harm harm() {
+      return result.finding().harm();
+    }
+
+    boolean yieldsTo(Finding other) {
+      return other.verdict() == Verdict.REORDERING
+          && (verdict() != Verdict.REORDERING || other.harm().exceeds(harm()));
     }
   }
 
@@ -68,7 +83,9 @@ public final class ProgramReproducer implements PairSearch.Listener {
       runner.boot();
       timeIsUp = limits.startClock();
       judgeWaiting(0, 0);
-      search.run();
+      while (search.step()) {
+        judgeWaiting(silentTestsInPair, silentHintRank);
+      }
       timedOut = timeIsUp.getAsBoolean() && !(search.isComplete() && tests >= search.planned());
     } finally {
       triage.noteUnjudged();
@@ -127,11 +144,16 @@ public final class ProgramReproducer implements PairSearch.Listener {
     Scenario scenario = failure.scenario();
     if (scenario == null || !scenario.reorders() || lastHint == null) {
       judgeWaiting(0, 0);
-    } else {
-      CallPair pair = scenario.pair();
-      judgeWaiting(
-          testsByPair.getOrDefault(List.of(pair.first(), pair.second()), 0),
-          search.rankOf(pair, lastHint));
+      return;
+    }
+    CallPair pair = scenario.pair();
+    int testsInPair = testsByPair.getOrDefault(List.of(pair.first(), pair.second()), 0);
+    if (failure.silent() == null) {
+      judgeWaiting(testsInPair, search.rankOf(pair, lastHint));
+    } else if (silentTestsInPair == 0) {
+      // It waits for the end of this step, in which the same barrier may yet cause a crash.
+      silentTestsInPair = testsInPair;
+      silentHintRank = search.rankOf(pair, lastHint);
     }
   }
 
@@ -139,19 +161,22 @@ public final class ProgramReproducer implements PairSearch.Listener {
   public boolean isOver() {
     boolean answered =
         best != null
-            && (best.verdict() == Verdict.REORDERING || best.result().failure().scenario() == null);
+            && ((best.verdict() == Verdict.REORDERING && best.harm() != Harm.DOUBTFUL)
+                || best.result().failure().scenario() == null);
     return (answered && !limits.all()) || timeIsUp.getAsBoolean();
   }
 
-  /** The first missing barrier is the answer, or else the first verdict that is not flaky. */
+  /**
+   * The most harmful missing barrier is the answer, or else the first verdict that is not flaky.
+   */
   private void judgeWaiting(int testsInPair, int hintRank) {
     int known = triage.results().size();
     triage.judgeAll(runner);
+    silentTestsInPair = 0;
+    silentHintRank = 0;
     for (TriageQueue.Result result : triage.results().stream().skip(known).toList()) {
       Verdict verdict = result.finding().verdict();
-      if (best == null
-          ? verdict != Verdict.FLAKY
-          : verdict == Verdict.REORDERING && best.verdict() != verdict) {
+      if (best == null ? verdict != Verdict.FLAKY : best.yieldsTo(result.finding())) {
         best = new Best(result, tests, testsInPair, hintRank);
       }
     }

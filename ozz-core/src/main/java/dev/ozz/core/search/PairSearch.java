@@ -5,7 +5,7 @@ import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.PairProfile;
 import dev.ozz.core.model.Plan;
 import dev.ozz.core.oracle.Failure;
-import dev.ozz.core.oracle.UsualOutcomes;
+import dev.ozz.core.oracle.InOrderOutcomes;
 import dev.ozz.core.pair.CallPair;
 import dev.ozz.core.pair.Scenario;
 import dev.ozz.core.pair.TestProgram;
@@ -30,7 +30,7 @@ public final class PairSearch {
   private final Listener listener;
   private final List<Job.Option> options;
   private @Nullable CallPair comparedPair;
-  private @Nullable UsualOutcomes usual;
+  private @Nullable InOrderOutcomes inOrder;
 
   /** Follows a search. */
   public interface Listener {
@@ -128,35 +128,30 @@ public final class PairSearch {
       // What has run is always looked at, since a crash is the last result of its batch.
       for (JobResult result : runner.runSome(jobs.subList(next, jobs.size()))) {
         onResult.accept(result);
-        judge(new Scenario(pair, plans.get(next++)), result);
+        judge(new Scenario(pair, plans.get(next)), jobs.get(next++), result);
       }
     }
   }
 
-  private void judge(Scenario scenario, JobResult result) {
+  private void judge(Scenario scenario, Job job, JobResult result) {
     if (!result.survived()) {
       crashed(scenario, runner.crashOf(result));
-    } else if (silentBugs && result.test().effective()) {
-      usualOutcomesOf(scenario.pair())
-          .suspect(result)
-          .ifPresent(
-              bug -> {
-                TestProgram program = scenario.program();
-                Crash crash = UsualOutcomes.asCrash(bug, program.callNames().get(bug.call()));
-                listener.failed(
-                    new Failure(crash, program, scenario, bug, listener.tests(), List.of()));
-              });
+    } else if (silentBugs) {
+      inOrderOutcomesOf(scenario.pair())
+          .judge(scenario.plan(), job, result)
+          .ifPresent(anomaly -> listener.failed(Failure.of(anomaly, scenario, listener.tests())));
     }
   }
 
   @SuppressWarnings("ReferenceEquality") // Comparing two programs would cost more than it saves.
-  private UsualOutcomes usualOutcomesOf(CallPair pair) {
-    if (usual == null || comparedPair != pair) {
-      usual =
-          UsualOutcomes.of(pair, runner, (plan, crash) -> crashed(new Scenario(pair, plan), crash));
+  private InOrderOutcomes inOrderOutcomesOf(CallPair pair) {
+    if (inOrder == null || comparedPair != pair) {
+      inOrder =
+          new InOrderOutcomes(
+              pair, runner, (plan, crash) -> crashed(new Scenario(pair, plan), crash));
       comparedPair = pair;
     }
-    return usual;
+    return inOrder;
   }
 
   private void crashed(Scenario scenario, Crash crash) {

@@ -2,8 +2,11 @@ package dev.ozz.core.triage;
 
 import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Plan;
+import dev.ozz.core.pair.CallPair;
 import dev.ozz.core.pair.Scenario;
+import dev.ozz.core.pattern.Cycle;
 import dev.ozz.core.report.DiagramRow;
+import dev.ozz.core.report.SilentBug;
 import dev.ozz.core.report.SiteName;
 import dev.ozz.core.site.Site;
 import dev.ozz.core.testbed.Target;
@@ -12,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Tells what the two CPUs do in a finding's test, row by row. */
 final class DiagramBuilder {
@@ -24,7 +28,8 @@ final class DiagramBuilder {
     this.target = target;
   }
 
-  static List<DiagramRow> of(Target target, Diagnosis diagnosis) {
+  static List<DiagramRow> of(
+      Target target, Diagnosis diagnosis, @Nullable Cycle cycle, @Nullable SilentBug silent) {
     DiagramBuilder builder = new DiagramBuilder(target);
     Scenario scenario = diagnosis.scenario();
     FixFinder.Fix fix = diagnosis.fix();
@@ -35,11 +40,32 @@ final class DiagramBuilder {
       builder.say(1 - move.thread(), "gets that CPU");
     }
     if (scenario != null && fix != null) {
-      builder.reordering(scenario.plan(), fix, diagnosis.hits().get(0).result().test().observed());
+      builder.reordering(
+          scenario.plan(), fix, cycle, diagnosis.hits().get(0).result().test().observed());
     } else if (scenario != null) {
       builder.interleaving(scenario.plan());
     }
+    if (scenario != null && silent != null) {
+      builder.ending(scenario.pair(), silent);
+    }
     return builder.rows;
+  }
+
+  /** The calls after the pair run on CPU 0. */
+  private void ending(CallPair pair, SilentBug silent) {
+    boolean ofPair = silent.call() == pair.first() || silent.call() == pair.second();
+    say(
+        silent.call() == pair.second() ? 1 : 0,
+        "=> "
+            + silent.symptom().noun()
+            + (ofPair ? "" : " in " + pair.program().callNames().get(silent.call())));
+  }
+
+  /** The other thread's access to the word that the barrier's thread reaches in its place. */
+  private void link(int thread, @Nullable Cycle cycle, String asRead) {
+    if (cycle != null) {
+      at(thread, cycle.link().writes() ? "stores" : asRead, cycle.link());
+    }
   }
 
   private void interleaving(Plan plan) {
@@ -53,7 +79,8 @@ final class DiagramBuilder {
     }
   }
 
-  private void reordering(Plan plan, FixFinder.Fix fix, List<TestReport.Reordering> observed) {
+  private void reordering(
+      Plan plan, FixFinder.Fix fix, @Nullable Cycle cycle, List<TestReport.Reordering> observed) {
     Gap gap = fix.gap();
     int thread = gap.thread();
     Optional<Plan.Point> pause = plan.pointsOf(1 - thread).stream().findFirst();
@@ -65,6 +92,7 @@ final class DiagramBuilder {
         observed.stream().filter(one -> one.thread() == thread).limit(MAX_ACCESSES).toList();
     if (plan.requestsOf(thread).get(0).action() == Plan.Action.READ_OLD_VALUE) {
       shown.forEach(one -> at(1 - thread, "stores " + hex(one.missed()), one.otherSite()));
+      link(1 - thread, cycle, "loads the old value");
       pause.filter(point -> !otherStarts).ifPresent(this::stops);
       at(
           thread,
@@ -79,6 +107,7 @@ final class DiagramBuilder {
           thread,
           gap.kind().laterStores() ? "stores, and is seen first" : "loads early",
           gap.later());
+      link(1 - thread, cycle, "loads the new value");
       shown.forEach(this::overtaken);
       if (shown.isEmpty()) {
         say(1 - thread, "frees it, or gets there unseen");

@@ -3,19 +3,21 @@ package dev.ozz.core.triage;
 import dev.ozz.core.crash.Crash;
 import dev.ozz.core.hint.PairProfile;
 import dev.ozz.core.model.BarrierOverride;
+import dev.ozz.core.oracle.Anomaly;
 import dev.ozz.core.oracle.Failure;
-import dev.ozz.core.oracle.UsualOutcomes;
+import dev.ozz.core.oracle.InOrderOutcomes;
 import dev.ozz.core.pair.CallPair;
 import dev.ozz.core.pair.Scenario;
 import dev.ozz.core.pair.TestProgram;
-import dev.ozz.core.report.SilentBug;
 import dev.ozz.core.runner.JobRunner;
 import dev.ozz.core.vm.Job;
 import dev.ozz.core.vm.JobResult;
 import dev.ozz.core.vm.TestReport;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -34,9 +36,16 @@ final class FailureCheck {
   private final Consumer<Failure> others;
   private final List<BarrierOverride> inserted;
   private final Set<String> titles;
+  private final Map<CallPair, InOrderOutcomes> inOrder;
 
   FailureCheck(JobRunner runner, Failure failure, Consumer<Failure> others) {
-    this(runner, failure, others, List.of(), new LinkedHashSet<>(List.of(failure.crash().title())));
+    this(
+        runner,
+        failure,
+        others,
+        List.of(),
+        new LinkedHashSet<>(List.of(failure.crash().title())),
+        new HashMap<>());
   }
 
   private FailureCheck(
@@ -44,18 +53,20 @@ final class FailureCheck {
       Failure failure,
       Consumer<Failure> others,
       List<BarrierOverride> inserted,
-      Set<String> titles) {
+      Set<String> titles,
+      Map<CallPair, InOrderOutcomes> inOrder) {
     this.runner = runner;
     this.failure = failure;
     this.others = others;
     this.inserted = inserted;
     this.titles = titles;
+    this.inOrder = inOrder;
   }
 
   /** Asks the same of a kernel with one more barrier. */
   FailureCheck inserting(BarrierOverride barrier) {
     List<BarrierOverride> all = Stream.concat(inserted.stream(), Stream.of(barrier)).toList();
-    return new FailureCheck(runner, failure, others, all, titles);
+    return new FailureCheck(runner, failure, others, all, titles, inOrder);
   }
 
   JobRunner runner() {
@@ -114,18 +125,56 @@ final class FailureCheck {
   List<JobRunner.Hit> replay(TestProgram program, @Nullable Scenario scenario, int runs) {
     Job job = scenario == null ? Job.sequential(program.executable()) : scenario.job();
     return runner.replay(
-        UsualOutcomes.patient(job.with(Job.Option.STACKS), failure.silent()),
+        failure.silent() == null ? job.with(Job.Option.STACKS) : job,
         runs,
         result -> shows(result, program, scenario));
   }
 
+  /**
+   * The failure in a run that gives the kernel's own timers their time, since one of those may make
+   * up for a lost wake-up. Only for a failure that is no crash.
+   */
+  Optional<Anomaly> lastingAnomaly(Scenario scenario) {
+    Job job = scenario.job(Job.Option.AWAIT_TIMERS);
+    JobResult result = runner.run(job);
+    runner.crashIn(result).ifPresent(crash -> isSame(crash, scenario.program(), scenario));
+    return outcomesOf(scenario.pair()).judge(scenario.plan(), job, result).filter(this::isSame);
+  }
+
+  /** What a hit of {@link #replay} showed, if it is no crash. */
+  Optional<Anomaly> anomalyIn(JobRunner.Hit hit, Scenario scenario) {
+    return outcomesOf(scenario.pair()).compare(hit.result());
+  }
+
+  /** An in-order schedule never shows a silent failure: it makes its outcome a usual one. */
   private Optional<Crash> shows(
       JobResult result, TestProgram program, @Nullable Scenario scenario) {
-    SilentBug silent = failure.silent();
-    if (silent != null && UsualOutcomes.shows(result, silent)) {
-      return Optional.of(failure.crash());
+    if (failure.silent() == null || scenario == null || !result.survived()) {
+      return runner.crashIn(result).filter(crash -> isSame(crash, program, scenario));
     }
-    return runner.crashIn(result).filter(crash -> isSame(crash, program, scenario));
+    InOrderOutcomes outcomes = outcomesOf(scenario.pair());
+    if (!scenario.reorders()) {
+      outcomes.add(result);
+      return Optional.empty();
+    }
+    return outcomes
+        .judge(scenario.plan(), scenario.job().overriding(inserted), result)
+        .filter(this::isSame)
+        .map(Anomaly::asReport);
+  }
+
+  private InOrderOutcomes outcomesOf(CallPair pair) {
+    return inOrder.computeIfAbsent(
+        pair,
+        key ->
+            new InOrderOutcomes(
+                pair,
+                runner,
+                (plan, crash) -> isSame(crash, pair.program(), new Scenario(pair, plan))));
+  }
+
+  private boolean isSame(Anomaly anomaly) {
+    return anomaly.asReport().isSameAs(failure.crash());
   }
 
   private boolean isSame(Crash crash, TestProgram program, @Nullable Scenario scenario) {

@@ -1,17 +1,17 @@
 package dev.ozz.core.triage;
 
-import dev.ozz.core.crash.Crash;
 import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.Hints;
 import dev.ozz.core.hint.PairProfile;
 import dev.ozz.core.hint.Schedules;
 import dev.ozz.core.oracle.Failure;
-import dev.ozz.core.oracle.UsualOutcomes;
+import dev.ozz.core.oracle.InOrderOutcomes;
 import dev.ozz.core.pair.CallPair;
 import dev.ozz.core.pair.Scenario;
 import dev.ozz.core.pair.TestProgram;
 import dev.ozz.core.report.Finding;
 import dev.ozz.core.report.FullFinding;
+import dev.ozz.core.report.Harm;
 import dev.ozz.core.report.SavedTest;
 import dev.ozz.core.report.SilentBug;
 import dev.ozz.core.report.Verdict;
@@ -51,7 +51,7 @@ public final class FindingSearch implements PairSearch.Listener {
     this.runner = runner;
     this.others = others;
     this.mustStop = mustStop;
-    this.search = new PairSearch(runner, false, this);
+    this.search = new PairSearch(runner, finding.silent() != null, this);
   }
 
   /** In how many of {@code runs} from a clean guest the saved test fails as it did. */
@@ -61,10 +61,14 @@ public final class FindingSearch implements PairSearch.Listener {
 
   /** The same for another test of the program, or for the program in order. */
   public int replay(@Nullable Scenario scenario, int runs) {
-    Job job =
-        UsualOutcomes.patient(
-            scenario == null ? Job.sequential(program.executable()) : scenario.job(),
-            finding.silent());
+    Job job = scenario == null ? Job.sequential(program.executable()) : scenario.job();
+    InOrderOutcomes inOrder =
+        scenario == null || finding.silent() == null
+            ? null
+            : new InOrderOutcomes(
+                scenario.pair(),
+                runner,
+                (plan, crash) -> others.accept(Failure.of(crash, scenario.with(plan), tests)));
     int hits = 0;
     for (int run = 0; run < runs && !mustStop.getAsBoolean(); run++) {
       runner.clean();
@@ -72,11 +76,20 @@ public final class FindingSearch implements PairSearch.Listener {
       if (scenario != null) {
         count(scenario.pair());
       }
-      Optional<Crash> crash = runner.crashIn(result);
-      if (showsSilently(result) || crash.filter(this::isSame).isPresent()) {
+      Optional<Failure> failure =
+          runner
+              .crashIn(result)
+              .map(crash -> new Failure(crash, program, scenario, null, tests, List.of()));
+      if (failure.isEmpty() && inOrder != null && scenario != null) {
+        failure =
+            inOrder
+                .judge(scenario.plan(), job, result)
+                .map(anomaly -> Failure.of(anomaly, scenario, tests));
+      }
+      if (failure.filter(this::isSame).isPresent()) {
         hits++;
-      } else if (crash.isPresent()) {
-        others.accept(new Failure(crash.get(), program, scenario, null, tests, List.of()));
+      } else {
+        failure.ifPresent(this::passOn);
       }
     }
     return hits;
@@ -99,8 +112,7 @@ public final class FindingSearch implements PairSearch.Listener {
    * Tries the hints of the program's other pairs, since a fix may close only one way to a crash.
    */
   public Optional<Scenario> searchOtherPairs(Focus focus) {
-    // With another pair the calls run in another order, so they may rightly give other results.
-    if (finding.verdict() == Verdict.REORDERING && finding.silent() == null) {
+    if (finding.verdict() == Verdict.REORDERING) {
       new ProgramSearch(
               program,
               search,
@@ -129,17 +141,21 @@ public final class FindingSearch implements PairSearch.Listener {
   @Override
   public void tested(CallPair pair, Hint hint, JobResult result) {
     count(pair);
-    if (failing == null && showsSilently(result)) {
-      failing = new Scenario(pair, hint.plan());
-    }
   }
 
   @Override
   public void failed(Failure failure) {
-    if (isSame(failure.crash()) && failure.scenario() != null) {
+    if (isSame(failure) && failure.scenario() != null) {
       failing = failing == null ? failure.scenario() : failing;
     } else {
-      others.accept(failure);
+      passOn(failure);
+    }
+  }
+
+  /** A result that is only unusual says nothing on whether the finding is fixed. */
+  private void passOn(Failure other) {
+    if (other.harm() != Harm.DOUBTFUL) {
+      others.accept(other);
     }
   }
 
@@ -159,12 +175,14 @@ public final class FindingSearch implements PairSearch.Listener {
         && pair.second() == saved.pair().second();
   }
 
-  private boolean isSame(Crash crash) {
-    return crash.signature().equals(finding.signature());
-  }
-
-  private boolean showsSilently(JobResult result) {
-    SilentBug silent = finding.silent();
-    return silent != null && UsualOutcomes.shows(result, silent);
+  /** What was saved as only unusual may show as worse. */
+  private boolean isSame(Failure failure) {
+    SilentBug wanted = finding.silent();
+    SilentBug seen = failure.silent();
+    if (wanted == null || seen == null) {
+      return failure.crash().signature().equals(finding.signature());
+    }
+    return seen.call() == wanted.call()
+        && (seen.symptom() == wanted.symptom() || finding.harm() == Harm.DOUBTFUL);
   }
 }

@@ -91,8 +91,7 @@ final class FixFinder {
   }
 
   /**
-   * No test can reorder some accesses, such as the read of a copy. They need a barrier all the
-   * same.
+   * No test can reorder some accesses, such as those in assembly. They need a barrier all the same.
    */
   private Optional<Fix> unorderedSide(Cycle cycle, Gap own, PairProfile run) {
     int thread = 1 - own.thread();

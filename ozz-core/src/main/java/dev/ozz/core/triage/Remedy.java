@@ -103,6 +103,7 @@ record Remedy(String name, Side side, BarrierOverride override) {
   private static boolean isScalar(Event access, Event.Kind kind) {
     return access.kind() == kind
         && !access.has(Event.Flag.PINNED)
+        && !access.has(Event.Flag.COPY)
         && Integer.bitCount(access.size()) == 1
         && access.size() <= Long.BYTES;
   }

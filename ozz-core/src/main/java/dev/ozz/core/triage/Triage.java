@@ -3,14 +3,18 @@ package dev.ozz.core.triage;
 import dev.ozz.core.crash.Crash;
 import dev.ozz.core.crash.Symbolizer;
 import dev.ozz.core.hint.PairProfile;
+import dev.ozz.core.oracle.Anomaly;
 import dev.ozz.core.oracle.Failure;
 import dev.ozz.core.pair.Scenario;
 import dev.ozz.core.pair.TestProgram;
+import dev.ozz.core.pattern.Cycle;
 import dev.ozz.core.pattern.PatternWriter;
+import dev.ozz.core.report.DiagramRow;
 import dev.ozz.core.report.Finding;
 import dev.ozz.core.report.FullFinding;
 import dev.ozz.core.report.MissingBarrier;
 import dev.ozz.core.report.SavedTest;
+import dev.ozz.core.report.SilentBug;
 import dev.ozz.core.report.Verdict;
 import dev.ozz.core.runner.JobRunner;
 import dev.ozz.core.testbed.Target;
@@ -39,26 +43,48 @@ public final class Triage {
   }
 
   /**
-   * Empty for a guest that fell silent once, which a busy host can cause, and for an odd result
-   * that needs no reordering.
+   * Empty for a guest that fell silent once, which a busy host can cause, and for an odd outcome
+   * that needs no reordering or is only that of racy counters.
    */
   Optional<FullFinding> judge(Failure failure) {
     FailureCheck check = new FailureCheck(runner, failure, others);
     Diagnosis diagnosis = new VerdictFinder(check, failure, runs).judge();
     Crash crash = diagnosis.hits().isEmpty() ? failure.crash() : diagnosis.hits().get(0).crash();
+    SilentBug silent = failure.silent() == null ? null : silentBugOf(diagnosis, check).orElse(null);
     boolean noise =
         failure.silent() == null
             ? diagnosis.verdict() == Verdict.FLAKY && crash.function().isEmpty()
-            : diagnosis.verdict() != Verdict.REORDERING;
+            : silent == null;
     if (noise) {
       return Optional.empty();
     }
     TestProgram program = diagnosis.program();
-    Finding finding = describe(diagnosis, crash, failure).withTitles(check.titles());
+    Scenario scenario = diagnosis.scenario();
+    FixFinder.Fix fix = diagnosis.fix();
+    Cycle cycle = null;
+    String pattern = null;
+    if (fix != null && scenario != null) {
+      PairProfile run = scenario.pair().profileOf(scenario.plan(), runner);
+      cycle = fix.gap().cycleIn(run, scenario.plan()).orElse(null);
+      if (cycle != null) {
+        pattern =
+            PatternWriter.write(
+                missingBarrier(fix), cycle, fix.gap().thread(), run, target.sites());
+      }
+    }
+    List<DiagramRow> diagram = DiagramBuilder.of(target, diagnosis, cycle, silent);
+    Finding finding =
+        describe(diagnosis, crash, silent, failure.tests(), diagram).withTitles(check.titles());
     String console = new Symbolizer(target.kernel()).annotate(crash.report());
     return Optional.of(
-        new FullFinding(
-            finding, program.text(), program.executable(), console, pattern(diagnosis)));
+        new FullFinding(finding, program.text(), program.executable(), console, pattern));
+  }
+
+  private static Optional<SilentBug> silentBugOf(Diagnosis diagnosis, FailureCheck check) {
+    Scenario scenario = diagnosis.scenario();
+    return diagnosis.verdict() != Verdict.REORDERING || scenario == null
+        ? Optional.empty()
+        : check.anomalyIn(diagnosis.hits().get(0), scenario).map(Anomaly::bug);
   }
 
   /** Whether this test, which may be another than the failure's own, fails in the same way. */
@@ -74,23 +100,12 @@ public final class Triage {
             .toList();
   }
 
-  private @Nullable String pattern(Diagnosis diagnosis) {
-    FixFinder.Fix fix = diagnosis.fix();
-    Scenario scenario = diagnosis.scenario();
-    if (fix == null || scenario == null) {
-      return null;
-    }
-    PairProfile run = scenario.pair().profileOf(scenario.plan(), runner);
-    return fix.gap()
-        .cycleIn(run, scenario.plan())
-        .map(
-            cycle ->
-                PatternWriter.write(
-                    missingBarrier(fix), cycle, fix.gap().thread(), run, target.sites()))
-        .orElse(null);
-  }
-
-  private Finding describe(Diagnosis diagnosis, Crash crash, Failure failure) {
+  private Finding describe(
+      Diagnosis diagnosis,
+      Crash crash,
+      @Nullable SilentBug silent,
+      long tests,
+      List<DiagramRow> diagram) {
     FixFinder.Fix fix = diagnosis.fix();
     Scenario scenario = diagnosis.scenario();
     Finding unnamed =
@@ -102,13 +117,13 @@ public final class Triage {
             crash.signature(),
             crash.function(),
             diagnosis.verdict(),
-            failure.tests(),
+            tests,
             diagnosis.replays(),
             fix == null ? null : missingBarrier(fix),
-            failure.silent(),
+            silent,
             diagnosis.program().callNames(),
             scenario == null ? null : SavedTest.of(scenario, target.sites()),
-            DiagramBuilder.of(target, diagnosis),
+            diagram,
             target.recipe(),
             null);
     return unnamed.withId(new FindingIds(target.patches()).of(unnamed));

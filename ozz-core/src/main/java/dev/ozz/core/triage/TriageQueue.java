@@ -7,6 +7,7 @@ import dev.ozz.core.pair.Scenario;
 import dev.ozz.core.report.Blame;
 import dev.ozz.core.report.Finding;
 import dev.ozz.core.report.FullFinding;
+import dev.ozz.core.report.Harm;
 import dev.ozz.core.report.Verdict;
 import dev.ozz.core.runner.JobRunner;
 import dev.ozz.core.testbed.Target;
@@ -55,7 +56,7 @@ public final class TriageQueue {
   private final Map<String, Integer> sightings = new HashMap<>();
   private final Map<String, Long> firstSeenAt = new HashMap<>();
   private final Set<String> titles = new HashSet<>();
-  private final Set<String> ids = new HashSet<>();
+  private final Map<String, Harm> harms = new HashMap<>();
   private final List<Result> results = new ArrayList<>();
   private volatile boolean foundReordering;
 
@@ -200,12 +201,10 @@ public final class TriageQueue {
     Scenario scenario = failure.scenario();
     return scenario != null
         && scenario.reorders()
-        && (failure.silent() != null
-            || resultsBeside(failure)
-                .map(Result::finding)
-                .filter(one -> hasTitleOf(failure, one))
-                .anyMatch(
-                    one -> one.verdict() == Verdict.RACE || one.verdict() == Verdict.SEQUENTIAL))
+        && resultsBeside(failure)
+            .map(Result::finding)
+            .filter(one -> hasTitleOf(failure, one))
+            .anyMatch(one -> one.verdict() == Verdict.RACE || one.verdict() == Verdict.SEQUENTIAL)
         && triageOf(failure, runner).failsAlike(failure, scenario.inOrder());
   }
 
@@ -219,8 +218,7 @@ public final class TriageQueue {
       return;
     }
     open.put(cause, file);
-    // Most odd results come from plain interleavings, so they wait like known crashes.
-    boolean urgent = titles.add(failure.crash().title()) && failure.silent() == null;
+    boolean urgent = titles.add(failure.crash().title()) && failure.harm() != Harm.DOUBTFUL;
     waiting.add(new Entry(failure, file, urgent, history.copy()));
   }
 
@@ -244,7 +242,8 @@ public final class TriageQueue {
 
   private void judge(Entry entry, JobRunner runner) {
     if (entry.urgent()) {
-      progress.note("Crash: " + entry.failure().crash().title() + "; judging it");
+      String kind = entry.failure().silent() == null ? "Crash: " : "Suspected: ";
+      progress.note(kind + entry.failure().crash().title() + "; judging it");
     }
     Failure failure = withNeededDrops(entry.failure(), runner);
     boolean settles = addToKnownBarrier(failure, runner);
@@ -279,14 +278,14 @@ public final class TriageQueue {
 
   /**
    * One missing barrier fails the tests of many hints, under several titles, and needs only one
-   * full triage. An odd result is too often harmless to be listed without one.
+   * full triage. A worse failure than the finding shows gets its own, and takes its place.
    */
   private boolean addToKnownBarrier(Failure failure, JobRunner runner) {
     Scenario scenario = failure.scenario();
     List<Result> known =
         resultsBeside(failure)
             .filter(one -> one.finding().verdict() == Verdict.REORDERING)
-            .filter(one -> failure.silent() == null || hasTitleOf(failure, one.finding()))
+            .filter(one -> !failure.harm().exceeds(one.finding().harm()))
             .toList();
     if (scenario == null || !scenario.reorders() || known.isEmpty()) {
       return false;
@@ -332,7 +331,7 @@ public final class TriageQueue {
     boolean blames =
         finding.verdict() != Verdict.FLAKY
             && !(finding.kernel().changes().isEmpty() && options.heldPatches().isEmpty());
-    boolean fresh = claim(finding.id());
+    boolean fresh = claim(finding);
     Blame unchecked =
         fresh && blames ? Blame.unknown("the run ended before that was checked") : null;
     record(new Result(failure, finding, workdir.save(full.with(finding.withBlame(unchecked)))));
@@ -343,18 +342,26 @@ public final class TriageQueue {
     if (fresh && blames) {
       Blame blame =
           new BlameCheck(kernel, runner, full.with(finding), progress).check(options.heldPatches());
-      workdir.save(full.with(finding.withBlame(blame)));
+      finding = finding.withBlame(blame);
+      workdir.save(full.with(finding));
+    }
+    if (finding.verdict() == Verdict.REORDERING && finding.matters()) {
+      foundReordering = true;
     }
   }
 
-  /** Says whether the finding is new to this run. */
-  private synchronized boolean claim(String id) {
-    return ids.add(id);
+  /** Says whether the finding is new to this run, or worse than it had seemed. */
+  private synchronized boolean claim(Finding finding) {
+    Harm known = harms.get(finding.id());
+    boolean fresh = known == null || finding.harm().exceeds(known);
+    if (fresh) {
+      harms.put(finding.id(), finding.harm());
+    }
+    return fresh;
   }
 
   private synchronized void record(Result result) {
     results.add(result);
-    foundReordering |= result.finding().verdict() == Verdict.REORDERING;
   }
 
   private Triage triageOf(Failure failure, JobRunner runner) {

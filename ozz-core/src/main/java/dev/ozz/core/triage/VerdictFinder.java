@@ -51,17 +51,27 @@ final class VerdictFinder {
           Verdict.SEQUENTIAL, minimises() ? reducer.fewerCalls(program) : program, null, null);
     }
     if (scenario == null) {
-      return unexplained();
+      return unexplained(program, null);
     }
     if (comesBack(() -> check.fails(scenario.inOrder()))) {
       return race(scenario.inOrder());
     }
     if (scenario.reorders() && comesBack(() -> check.fails(scenario))) {
-      return judgeReordering(reducer.smallerPlan(fewerCalls(scenario)));
+      Diagnosis diagnosis = judgeReordering(reducer.smallerPlan(fewerCalls(scenario)));
+      // A smaller program may have a harmless oddity under the same title.
+      boolean drifted =
+          failure.silent() != null
+              && diagnosis.verdict() != Verdict.REORDERING
+              && !diagnosis.program().equals(program)
+              && check.fails(scenario);
+      return drifted ? judgeReordering(reducer.smallerPlan(scenario)) : diagnosis;
+    }
+    if (failure.silent() != null) {
+      return unexplained(scenario.program(), scenario);
     }
     return inOrderCause(scenario, check.profile(scenario.pair()))
         .map(this::race)
-        .orElseGet(this::unexplained);
+        .orElseGet(() -> unexplained(program, scenario));
   }
 
   /**
@@ -84,9 +94,28 @@ final class VerdictFinder {
     if (inOrder.isPresent()) {
       return race(inOrder.get());
     }
+    if (failure.silent() != null && !isWorthReporting(located)) {
+      return unexplained(scenario.program(), scenario);
+    }
     FixFinder.Fix fix =
         new FixFinder(scenario, profiles, check.runner().sites()).weakest(check, located.gaps());
     return conclude(Verdict.REORDERING, scenario.program(), scenario, fix);
+  }
+
+  /** For a silent failure, once the in-order schedules have run. */
+  private boolean isWorthReporting(GapFinder.Located located) {
+    Scenario scenario = located.scenario();
+    return IntStream.range(0, TRIES)
+        .mapToObj(unused -> check.lastingAnomaly(scenario))
+        .flatMap(Optional::stream)
+        .findFirst()
+        .filter(
+            anomaly ->
+                !anomaly.onlyNumbers()
+                    || !Counters.areBothEnds(
+                        located.gaps().get(0),
+                        scenario.pair().profileOf(scenario.plan(), check.runner())))
+        .isPresent();
   }
 
   private Optional<Scenario> inOrderCause(Scenario scenario, List<PairProfile> inTurn) {
@@ -110,11 +139,11 @@ final class VerdictFinder {
     return conclude(Verdict.RACE, reduced.program(), reduced, null);
   }
 
-  private Diagnosis unexplained() {
+  private Diagnosis unexplained(TestProgram program, @Nullable Scenario scenario) {
     return new Diagnosis(
         Verdict.FLAKY,
-        failure.program(),
-        failure.scenario(),
+        program,
+        scenario,
         null,
         List.of(),
         new Finding.Replays(TRIES, 0, controls, controlsSkipped));
@@ -141,11 +170,8 @@ final class VerdictFinder {
     return minimises() ? reducer.fewerCalls(simpler) : simpler;
   }
 
-  /**
-   * Only a report tells that a smaller program fails for the same reason: a call can return the
-   * same value for another, and a guest that hangs costs a time-out for each try.
-   */
+  /** A guest that hangs names no function, and costs a time-out for each try. */
   private boolean minimises() {
-    return !failure.crash().function().isEmpty();
+    return failure.silent() != null || !failure.crash().function().isEmpty();
   }
 }

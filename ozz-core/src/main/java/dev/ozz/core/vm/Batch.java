@@ -22,7 +22,7 @@ final class Batch {
 
   private record Span(int offset, int bytes) {}
 
-  private record Entry(Job job, Span script, Span overrides, int result) {}
+  private record Entry(Job job, Span script, Span outputs, Span overrides, int result) {}
 
   /** The last job of a batch, whose set-up the next batch may share. */
   record Last(Job job, JobResult result) {}
@@ -88,6 +88,7 @@ final class Batch {
     Entry previous = entries.isEmpty() ? null : entries.get(entries.size() - 1);
     Entry sameScript = previous != null && sameScript(previous.job(), job) ? previous : null;
     Span script = sameScript != null ? sameScript.script() : place(JobEncoder.script(job));
+    Span outputs = sameScript != null ? sameScript.outputs() : place(JobEncoder.outputs(job));
     List<BarrierOverride> barriers = overridesOf(job);
     Span overrides =
         previous != null && overridesOf(previous.job()).equals(barriers)
@@ -96,7 +97,7 @@ final class Batch {
     Job.Pair pair = job.pair();
     Span plan = pair == null ? new Span(0, 0) : place(JobEncoder.plan(pair.plan()));
     Span result = reserve(ResultReader.bytes(job));
-    if (script == null || overrides == null || plan == null || result == null) {
+    if (script == null || outputs == null || overrides == null || plan == null || result == null) {
       return false;
     }
     ResultReader.clear(channel, job, result.offset());
@@ -112,7 +113,9 @@ final class Batch {
     channel.put(at + Protocol.JOB_OVERRIDE_COUNT, barriers.size());
     channel.put(at + Protocol.JOB_RESULT, result.offset());
     channel.put(at + Protocol.JOB_PATIENCE_MS, job.patience().toMillis());
-    return entries.add(new Entry(job, script, overrides, result.offset()));
+    channel.put(at + Protocol.JOB_OUTPUTS, outputs.offset());
+    channel.put(at + Protocol.JOB_OUTPUT_COUNT, outputs.bytes() / Protocol.SIZEOF_OUTPUT);
+    return entries.add(new Entry(job, script, outputs, overrides, result.offset()));
   }
 
   private List<BarrierOverride> overridesOf(Job job) {
@@ -153,6 +156,7 @@ final class Batch {
             case KEEP_PROCESS -> Protocol.JOB_KEEP_PROCESS;
             case PAIR_ONLY -> Protocol.JOB_PAIR_ONLY;
             case OWN_STACK -> Protocol.JOB_OWN_STACK;
+            case AWAIT_TIMERS -> Protocol.JOB_AWAIT_TIMERS;
             case OWN_SET_UP, ONLY_OWN_OVERRIDES -> 0;
           };
     }

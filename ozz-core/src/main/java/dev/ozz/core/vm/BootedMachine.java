@@ -135,7 +135,7 @@ final class BootedMachine implements AutoCloseable {
       if (rung && state == Protocol.STATE_CRASHED) {
         return JobResult.Ending.CRASHED;
       }
-      if (rung && nowStarted > 0 && state == Protocol.STATE_IDLE) {
+      if (rung && nowStarted > 0 && (state == Protocol.STATE_IDLE || isUnusable())) {
         return JobResult.Ending.SURVIVED;
       }
       if (qemu.ended()) {
@@ -151,6 +151,11 @@ final class BootedMachine implements AutoCloseable {
       }
     }
     return JobResult.Ending.HUNG;
+  }
+
+  /** Whether the last job has left a task that cannot be killed. */
+  boolean isUnusable() {
+    return channel.acquire(Protocol.CHANNEL_STATE) == Protocol.STATE_UNUSABLE;
   }
 
   /** Goes back to the snapshot taken after boot, from any state. Needs the patched QEMU. */

@@ -56,6 +56,7 @@ public final class Calls {
         arguments,
         ExecutableCall.NO_SLOT,
         List.of(),
+        List.of(),
         false,
         0);
   }

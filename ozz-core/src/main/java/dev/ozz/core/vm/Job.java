@@ -45,6 +45,8 @@ public record Job(
     PAIR_ONLY,
     /** Without a pair, profiles also list plain accesses to the call's own stack, with no size. */
     OWN_STACK,
+    /** No sleeper counts as blocked while a timer or an RCU callback is on its way. */
+    AWAIT_TIMERS,
     /** Apply only the job's own overrides, and not those that the guest was started with. */
     ONLY_OWN_OVERRIDES
   }

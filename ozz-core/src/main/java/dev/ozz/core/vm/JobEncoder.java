@@ -44,6 +44,19 @@ final class JobEncoder {
     }
   }
 
+  /** The memory that is read back after each call. */
+  static long[] outputs(Job job) {
+    JobEncoder out = new JobEncoder();
+    List<ExecutableCall> calls = job.pair() == null ? List.of() : job.program().calls();
+    for (int call = 0; call < calls.size(); call++) {
+      for (ExecutableCall.Output output : calls.get(call).outputs()) {
+        limit("bytes of output", output.size(), Protocol.MAX_PROGRAM_BYTES);
+        out.add(call, output.address(), Math.max(0, output.size()));
+      }
+    }
+    return out.words.toLongArray();
+  }
+
   static long[] plan(Plan plan) {
     JobEncoder out = new JobEncoder();
     out.add(plan.firstThread(), plan.points().size(), plan.requests().size());

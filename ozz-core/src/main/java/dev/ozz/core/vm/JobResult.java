@@ -8,12 +8,14 @@ import java.util.Map;
  *
  * @param calls one for each call of the program, by its index there
  * @param slots the result slots that calls filled
+ * @param mappings the start of each shared mapping at the end; only from a job with a pair
  * @param console what the kernel printed during the job; empty if it survived
  */
 public record JobResult(
     Ending ending,
     List<CallResult> calls,
     Map<Integer, Long> slots,
+    List<UserMemory> mappings,
     TestReport test,
     String console) {
 

@@ -20,10 +20,12 @@ final class Protocol {
   static final int MAX_OVERRIDES = 2048;
   static final int MAX_OBSERVED = 64;
   static final int MAX_PROGRAM_BYTES = 0x400000;
+  static final int POISON = 0x5a;
 
   static final int STATE_BUSY = 0;
   static final int STATE_IDLE = 1;
   static final int STATE_CRASHED = 2;
+  static final int STATE_UNUSABLE = 3;
 
   static final int CHANNEL_STATE = 0;
   static final int CHANNEL_JOBS = 8;
@@ -39,6 +41,7 @@ final class Protocol {
   static final int JOB_STACKS = 0x20;
   static final int JOB_PAIR_ONLY = 0x40;
   static final int JOB_OWN_STACK = 0x80;
+  static final int JOB_AWAIT_TIMERS = 0x100;
 
   static final int JOB_FLAGS = 0;
   static final int JOB_SCRIPT = 8;
@@ -48,7 +51,10 @@ final class Protocol {
   static final int JOB_OVERRIDE_COUNT = 40;
   static final int JOB_RESULT = 48;
   static final int JOB_PATIENCE_MS = 56;
-  static final int SIZEOF_JOB = 64;
+  static final int JOB_OUTPUTS = 64;
+  static final int JOB_OUTPUT_COUNT = 72;
+  static final int SIZEOF_JOB = 80;
+  static final int SIZEOF_OUTPUT = 24;
 
   static final int WRITE_BYTES = 5;
   static final int WRITE_CHECKSUM = 6;
@@ -59,8 +65,9 @@ final class Protocol {
   static final int RESULT_YIELDS = 24;
   static final int RESULT_DISTURBED = 32;
   static final int RESULT_OBSERVED = 40;
-  static final int RESULT_REORDERINGS = 48;
-  static final int SIZEOF_RESULT = 4144;
+  static final int RESULT_MAPPINGS = 48;
+  static final int RESULT_REORDERINGS = 64;
+  static final int SIZEOF_RESULT = 4160;
 
   static final int REORDERING_ACTION = 0;
   static final int REORDERING_THREAD = 8;
@@ -77,7 +84,9 @@ final class Protocol {
   static final int CALL_RESULT_ERROR = 16;
   static final int CALL_RESULT_COVERAGE = 24;
   static final int CALL_RESULT_PROFILE = 40;
-  static final int SIZEOF_CALL_RESULT = 56;
+  static final int CALL_RESULT_OUTPUTS = 56;
+  static final int CALL_RESULT_SLEEP = 72;
+  static final int SIZEOF_CALL_RESULT = 80;
 
   static final int EXTENT_OFFSET = 0;
   static final int EXTENT_WORDS = 8;

@@ -45,6 +45,9 @@ final class QemuGuest implements Guest {
         recover();
         break;
       }
+      if (booted != null && booted.isUnusable()) {
+        recover();
+      }
     }
     return results;
   }

@@ -65,7 +65,13 @@ final class ResultReader {
         }
       }
     }
-    return new JobResult(ending, calls, slots(), pair == null ? TestReport.NONE : test(), console);
+    return new JobResult(
+        ending,
+        calls,
+        slots(),
+        memory(Protocol.RESULT_MAPPINGS),
+        pair == null ? TestReport.NONE : test(),
+        console);
   }
 
   /** For a job that is still running: the last call to have started, unless it has returned. */
@@ -145,10 +151,28 @@ final class ResultReader {
         status,
         field(at + Protocol.CALL_RESULT_VALUE),
         (int) field(at + Protocol.CALL_RESULT_ERROR),
+        constant(CallResult.Sleep.values(), field(at + Protocol.CALL_RESULT_SLEEP)),
+        memory(at + Protocol.CALL_RESULT_OUTPUTS),
         comparing ? IntList.of() : edges(coverage.words()),
         comparing ? comparisons(coverage.words()) : List.of(),
         events(profile.words()),
         coverage.full() || profile.full());
+  }
+
+  private List<UserMemory> memory(int extent) {
+    long[] words = log(extent, 1).words();
+    List<UserMemory> ranges = new ArrayList<>();
+    for (int at = 0; at + 2 <= words.length; ) {
+      long address = words[at++];
+      long length = (words[at++] + Long.BYTES - 1) / Long.BYTES;
+      IntList halves = new IntArrayList();
+      for (; length > 0 && at < words.length; length--, at++) {
+        halves.add((int) words[at]);
+        halves.add((int) (words[at] >>> Integer.SIZE));
+      }
+      ranges.add(new UserMemory(address, halves));
+    }
+    return ranges;
   }
 
   private Log log(int extent, int entryWords) {

@@ -98,14 +98,38 @@ public record FindingFolder(Path dir) {
     // Another ozz may be adding its own titles.
     LockFile lock = LockFile.exclusive(dir.resolveSibling("../" + LOCK).normalize(), () -> {});
     try (lock) {
+      if (full.finding().harm().exceeds(readAsSaved().harm())) {
+        replace(full);
+      }
       merge(full.finding(), firstOfRun);
     }
   }
 
-  /** The same bug has crashed the kernel in another way. */
+  /** The same bug has shown in another way. */
   public void addTitle(String title) {
     FullFinding full = read();
     save(full.with(full.finding().withTitles(List.of(title)).withBlame(null)), false);
+  }
+
+  /** The same barrier does more harm than was known. Other files in the folder are kept. */
+  private void replace(FullFinding worse) {
+    Finding saved = readAsSaved();
+    Path draft = dir.resolveSibling(".new-" + UUID.randomUUID());
+    Path old = dir.resolveSibling(".old-" + UUID.randomUUID());
+    try {
+      FileTrees.copy(dir, draft);
+      Files.deleteIfExists(draft.resolve(PATTERN));
+      Finding titled =
+          worse.finding().withTitles(List.of(saved.title())).withTitles(saved.otherTitles());
+      fill(draft, worse.with(titled));
+      Files.move(dir, old, StandardCopyOption.ATOMIC_MOVE);
+      Files.move(draft, dir, StandardCopyOption.ATOMIC_MOVE);
+      FileTrees.delete(old);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } finally {
+      FileTrees.delete(draft);
+    }
   }
 
   private void merge(Finding found, boolean firstOfRun) {

@@ -50,7 +50,7 @@ record Fixture(Path file, String header, String console) {
   Crash parse(String text) {
     JobResult.Ending ending = JobResult.Ending.valueOf(field("ENDING"));
     return new CrashParser(site -> Optional.empty())
-        .parse(new JobResult(ending, List.of(), Map.of(), TestReport.NONE, text));
+        .parse(new JobResult(ending, List.of(), Map.of(), List.of(), TestReport.NONE, text));
   }
 
   void check(String text) {

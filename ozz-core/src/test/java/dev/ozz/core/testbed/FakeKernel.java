@@ -138,7 +138,7 @@ public final class FakeKernel implements Kernel, Guests, Target.Patches {
   private static JobResult crashIn(String function, List<CallResult> calls, TestReport report) {
     String console =
         "BUG: KASAN: null-ptr-deref in %s+0x1/0x2\nRead of size 8 at addr 0\n".formatted(function);
-    return new JobResult(JobResult.Ending.CRASHED, calls, Map.of(), report, console);
+    return new JobResult(JobResult.Ending.CRASHED, calls, Map.of(), List.of(), report, console);
   }
 
   private JobResult resultOf(Job job) {
@@ -150,7 +150,17 @@ public final class FakeKernel implements Kernel, Guests, Target.Patches {
           Map.of("close", WRITER, "fstat", READER).getOrDefault(call.name(), List.of());
       CallResult.Status status =
           call.name().equals(function) ? CallResult.Status.UNFINISHED : CallResult.Status.FINISHED;
-      calls.add(new CallResult(status, 0, 0, IntList.of(), List.of(), events, false));
+      calls.add(
+          new CallResult(
+              status,
+              0,
+              0,
+              CallResult.Sleep.NONE,
+              List.of(),
+              IntList.of(),
+              List.of(),
+              events,
+              false));
     }
     TestReport report =
         job.pair() == null
@@ -167,7 +177,7 @@ public final class FakeKernel implements Kernel, Guests, Target.Patches {
                     .toList(),
                 false);
     return function == null
-        ? new JobResult(JobResult.Ending.SURVIVED, calls, Map.of(), report, "")
+        ? new JobResult(JobResult.Ending.SURVIVED, calls, Map.of(), List.of(), report, "")
         : crashIn(function, calls, report);
   }
 

@@ -32,7 +32,7 @@ class VerdictFinderTest {
   private static final JobResult SURVIVES = result(JobResult.Ending.SURVIVED, "");
 
   private static JobResult result(JobResult.Ending ending, String console) {
-    return new JobResult(ending, List.of(), Map.of(), TestReport.NONE, console);
+    return new JobResult(ending, List.of(), Map.of(), List.of(), TestReport.NONE, console);
   }
 
   private static JobResult badAccess(String direction, String function) {

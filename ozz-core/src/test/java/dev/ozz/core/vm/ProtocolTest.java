@@ -38,6 +38,7 @@ class ProtocolTest {
       claim("OZZ_PSEUDO_" + name.toUpperCase(Locale.ROOT), Protocol.PSEUDO_CALLS.indexOf(name));
     }
     claimEnum("OZZ_CALL_", CallResult.Status.values());
+    claimEnum("OZZ_SLEEP_", CallResult.Sleep.values());
     claimEnum("OZZ_CHANGE_", BarrierOverride.Change.values());
     claimEnum("OZZ_OPERATION_", Calls.Operation.values());
     claimEnum("OZZ_WHEN_", Plan.When.values());

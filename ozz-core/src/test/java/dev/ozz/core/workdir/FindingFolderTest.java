@@ -65,7 +65,16 @@ class FindingFolderTest {
             new MemoryWrite.Scalar(2, 4, MemoryWrite.Format.HEX, 3, 5, result),
             new MemoryWrite.Checksum(3, List.of(new MemoryWrite.Chunk(true, -2, 4))));
     ExecutableCall call =
-        new ExecutableCall("c", -1, writes, List.of(result), 0, List.of(), true, 2);
+        new ExecutableCall(
+            "c",
+            -1,
+            writes,
+            List.of(result),
+            0,
+            List.of(),
+            List.of(new ExecutableCall.Output(8, 3)),
+            true,
+            2);
     FullFinding sample = sample();
     Executable program =
         new Executable(Collections.nCopies(sample.finding().calls().size(), call), 1);

@@ -1,6 +1,8 @@
 package dev.ozz.syzlang.exec;
 
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One call of an {@link Executable}.
@@ -10,6 +12,8 @@ import java.util.List;
  * @param writes done in order before the call
  * @param resultSlot receives the return value if the call succeeds, or {@link #NO_SLOT}
  * @param reads done after the call, if it succeeds
+ * @param outputs the memory that the kernel may write, as far as the descriptions say; a program
+ *     that was saved without it has none
  * @param async whether the next call starts without waiting for this one
  * @param reruns how many more times the call is made
  */
@@ -20,6 +24,7 @@ public record ExecutableCall(
     List<Operand> arguments,
     int resultSlot,
     List<ResultRead> reads,
+    @Nullable List<Output> outputs,
     boolean async,
     int reruns) {
   public static final long PSEUDO = -1;
@@ -29,7 +34,16 @@ public record ExecutableCall(
     writes = List.copyOf(writes);
     arguments = List.copyOf(arguments);
     reads = List.copyOf(reads);
+    outputs = outputs == null ? List.of() : List.copyOf(outputs);
   }
+
+  @Override
+  public List<Output> outputs() {
+    return Objects.requireNonNull(outputs);
+  }
+
+  /** A range of user memory. */
+  public record Output(long address, int size) {}
 
   /** Copies a resource of {@code size} bytes out of memory that the kernel filled. */
   public record ResultRead(long address, int size, int slot) {}

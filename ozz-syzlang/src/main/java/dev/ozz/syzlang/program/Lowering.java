@@ -21,6 +21,7 @@ public final class Lowering {
   private final Map<Variable, Integer> slots = new HashMap<>();
   private final List<MemoryWrite> writes = new ArrayList<>();
   private final List<ExecutableCall.ResultRead> reads = new ArrayList<>();
+  private final OutputRanges outputs = new OutputRanges();
   private final List<Place> checksums = new ArrayList<>();
 
   private Lowering(Program program) {
@@ -60,6 +61,7 @@ public final class Lowering {
         arguments,
         slot,
         reads,
+        outputs.take(),
         call.properties().async(),
         call.properties().reruns());
   }
@@ -115,6 +117,9 @@ public final class Lowering {
       if (place.direction() != Direction.OUT && data.size() > 0) {
         writes.add(new MemoryWrite.Bytes(address, data.bytes()));
       }
+      if (place.direction() != Direction.IN) {
+        outputs.add(address, data.size());
+      }
     } else {
       storeNumber(place, address, bitOffset);
     }
@@ -128,6 +133,9 @@ public final class Lowering {
         && handle.defines() != null
         && used.contains(handle.defines())) {
       reads.add(new ExecutableCall.ResultRead(address, storage.bytes(), slot(handle.defines())));
+    }
+    if (place.direction() != Direction.IN) {
+      outputs.add(address, storage.size());
     }
     Operand operand = operand(place);
     if (place.direction() != Direction.OUT) {

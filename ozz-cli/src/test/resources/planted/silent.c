@@ -1,0 +1,309 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Missing barriers that crash nothing, and oddities that are no bugs. */
+#include <linux/completion.h>
+#include <linux/delay.h>
+#include <linux/mm.h>
+#include <linux/random.h>
+#include <linux/timer.h>
+#include <linux/wait.h>
+
+struct record {
+	u32 first, second;
+};
+
+struct state {
+	wait_queue_head_t waiters;
+	struct timer_list reminder;
+	struct mutex gate;
+	int ready, sequence;
+	struct record record, *fresh, ring[4];
+	unsigned int head, tail;
+	u32 packets, bytes;
+	int flags[2];
+	u32 *page;
+};
+
+static int map_state(struct file *file, struct vm_area_struct *area);
+#define MAP_STATE map_state
+
+#include "actions.h"
+
+static long answer(void __user *reply, u32 first, u32 second)
+{
+	struct record record = { first, second };
+
+	return copy_to_user(reply, &record, sizeof(record)) ? -EFAULT : 0;
+}
+
+ACTION(announce)
+{
+	WRITE_ONCE(s->ready, 1);
+	if (fixed)
+		smp_mb();
+	if (waitqueue_active(&s->waiters)) /* barrier: announce */
+		wake_up(&s->waiters);
+	return 0;
+}
+
+ACTION(await)
+{
+	return wait_event_interruptible(s->waiters, READ_ONCE(s->ready));
+}
+
+ACTION(await_unkillably)
+{
+	wait_event(s->waiters, READ_ONCE(s->ready));
+	return 0;
+}
+
+ACTION(await_a_second)
+{
+	wait_event_timeout(s->waiters, READ_ONCE(s->ready), HZ);
+	return 0;
+}
+
+ACTION(await_a_tick)
+{
+	wait_event_timeout(s->waiters, READ_ONCE(s->ready), 2);
+	return 0;
+}
+
+ACTION(wake_all)
+{
+	wake_up(&s->waiters);
+	return 0;
+}
+
+static void remind(struct timer_list *timer)
+{
+	wake_up(&container_of(timer, struct state, reminder)->waiters);
+}
+
+/* The barrier is left out on purpose, and a timer makes up for it. */
+ACTION(announce_and_remind)
+{
+	WRITE_ONCE(s->ready, 1);
+	if (waitqueue_active(&s->waiters))
+		wake_up(&s->waiters);
+	else
+		mod_timer(&s->reminder, jiffies + HZ / 10);
+	return 0;
+}
+
+ACTION(nap)
+{
+	msleep(30);
+	return 7;
+}
+
+/* The second caller sleeps on the mutex, where no signal reaches it. */
+ACTION(await_under_mutex)
+{
+	guard(mutex)(&s->gate);
+	return wait_event_interruptible(s->waiters, READ_ONCE(s->ready));
+}
+
+ACTION(post)
+{
+	WRITE_ONCE(s->record.first, 42);
+	if (fixed)
+		smp_wmb();
+	WRITE_ONCE(s->ready, 1); /* barrier: post */
+	return 0;
+}
+
+ACTION(fetch)
+{
+	if (!READ_ONCE(s->ready))
+		return -EAGAIN;
+	smp_rmb();
+	return answer(reply, READ_ONCE(s->record.first), 0);
+}
+
+/* What it stores is zero, as new memory often is anyway. */
+ACTION(post_fresh)
+{
+	struct record *record = kmalloc(sizeof(*record), GFP_KERNEL);
+
+	if (!record)
+		return -ENOMEM;
+	WRITE_ONCE(record->second, 0);
+	if (fixed)
+		smp_wmb();
+	WRITE_ONCE(s->fresh, record); /* barrier: post_fresh */
+	return 0;
+}
+
+ACTION(fetch_fresh)
+{
+	struct record *record = READ_ONCE(s->fresh);
+
+	return record ? answer(reply, 0, READ_ONCE(record->second)) : -EAGAIN;
+}
+
+ACTION(update_both)
+{
+	WRITE_ONCE(s->sequence, s->sequence + 1);
+	smp_wmb();
+	WRITE_ONCE(s->packets, s->packets + 1);
+	WRITE_ONCE(s->bytes, s->bytes + 100);
+	if (fixed)
+		smp_wmb();
+	WRITE_ONCE(s->sequence, s->sequence + 1); /* barrier: update_both */
+	return 0;
+}
+
+/* It gives up in the middle of an update, so it never has half of one. */
+ACTION(read_both)
+{
+	int before = smp_load_acquire(&s->sequence);
+	u32 packets = READ_ONCE(s->packets), bytes = READ_ONCE(s->bytes);
+
+	smp_rmb();
+	if (before % 2 || READ_ONCE(s->sequence) != before)
+		return -EAGAIN;
+	return answer(reply, packets, bytes);
+}
+
+ACTION(produce)
+{
+	unsigned int tail = s->tail;
+
+	s->ring[tail % ARRAY_SIZE(s->ring)] = (struct record){ 11, 12 };
+	smp_store_release(&s->tail, tail + 1);
+	return 0;
+}
+
+/* Only the length of the first copy depends on the tail, and its address does not. */
+ACTION(drain)
+{
+	unsigned int head = s->head;
+	unsigned int tail = READ_ONCE(s->tail); /* barrier: drain */
+	long count = 0;
+
+	if (fixed)
+		smp_rmb();
+	while (head != tail && count < 2) {
+		unsigned int slot = head % ARRAY_SIZE(s->ring);
+		unsigned int some = min3(tail - head, 2U, (unsigned int)ARRAY_SIZE(s->ring) - slot);
+
+		if (copy_to_user(reply, &s->ring[slot], some * sizeof(*s->ring)))
+			return -EFAULT;
+		head += some;
+		count += some;
+	}
+	s->head = head;
+	return count;
+}
+
+ACTION(fetch_to_page)
+{
+	if (!READ_ONCE(s->ready))
+		return -EAGAIN;
+	smp_rmb();
+	s->page[1] = READ_ONCE(s->record.first);
+	return 0;
+}
+
+ACTION(count)
+{
+	WRITE_ONCE(s->bytes, READ_ONCE(s->bytes) + 100);
+	WRITE_ONCE(s->packets, READ_ONCE(s->packets) + 1);
+	return 0;
+}
+
+ACTION(read_counts)
+{
+	u32 packets = READ_ONCE(s->packets);
+
+	return answer(reply, packets, READ_ONCE(s->bytes));
+}
+
+ACTION(read_average)
+{
+	u32 packets = READ_ONCE(s->packets);
+
+	return packets ? answer(reply, READ_ONCE(s->bytes) / packets, 0) : -ENODATA;
+}
+
+/* It replies only after the reordering, and never twice the same. */
+ACTION(fetch_time)
+{
+	bool behind = READ_ONCE(s->ready) && !READ_ONCE(s->record.first);
+
+	return answer(reply, behind ? rdtsc() : 0, get_random_u32());
+}
+
+static __always_inline long claim(struct state *s, bool fixed, int own)
+{
+	WRITE_ONCE(s->flags[own], 1);
+	if (fixed)
+		smp_mb();
+	return READ_ONCE(s->flags[!own]) ? -EBUSY : 0; /* barrier: claim */
+}
+
+ACTION(claim_first)
+{
+	return claim(s, fixed, 0);
+}
+
+ACTION(claim_second)
+{
+	return claim(s, true, 1);
+}
+
+static int map_state(struct file *file, struct vm_area_struct *area)
+{
+	struct state *s = file->private_data;
+
+	return vm_insert_page(area, area->vm_start, virt_to_page(s->page));
+}
+
+static const struct action *actions(void)
+{
+	static const struct action list[] = {
+		ENTRY(announce),
+		ENTRY(await),
+		ENTRY(await_unkillably),
+		ENTRY(await_a_second),
+		ENTRY(await_a_tick),
+		ENTRY(wake_all),
+		ENTRY(announce_and_remind),
+		ENTRY(nap),
+		ENTRY(await_under_mutex),
+		ENTRY(post),
+		ENTRY(fetch),
+		ENTRY(post_fresh),
+		ENTRY(fetch_fresh),
+		ENTRY(update_both),
+		ENTRY(read_both),
+		ENTRY(produce),
+		ENTRY(drain),
+		ENTRY(fetch_to_page),
+		ENTRY(count),
+		ENTRY(read_counts),
+		ENTRY(read_average),
+		ENTRY(fetch_time),
+		ENTRY(claim_first),
+		ENTRY(claim_second),
+		{},
+	};
+
+	return list;
+}
+
+static int set_up(struct state *s)
+{
+	init_waitqueue_head(&s->waiters);
+	timer_setup(&s->reminder, remind, 0);
+	mutex_init(&s->gate);
+	s->page = (u32 *)get_zeroed_page(GFP_KERNEL);
+	return s->page ? 0 : -ENOMEM;
+}
+
+static void tear_down(struct state *s)
+{
+	timer_delete_sync(&s->reminder);
+	free_page((unsigned long)s->page);
+	kfree(s->fresh);
+}

@@ -1,0 +1,132 @@
+package dev.ozz.core.oracle;
+
+import dev.ozz.core.crash.Crash;
+import dev.ozz.core.hint.Schedules;
+import dev.ozz.core.model.Plan;
+import dev.ozz.core.pair.CallPair;
+import dev.ozz.core.runner.JobRunner;
+import dev.ozz.core.vm.Job;
+import dev.ozz.core.vm.JobResult;
+import dev.ozz.core.vm.TestReport;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a program has seen with one pair of its calls interleaved, and nothing reordered. It
+ * runs more schedules only while a test's outcome is not among those, the cheapest first.
+ */
+public final class InOrderOutcomes {
+  private static final int MAX_SWITCHES = 2000;
+
+  private final CallPair pair;
+  private final JobRunner runner;
+  private final BiConsumer<Plan, Crash> onCrash;
+  private final UnstableValues unstable = new UnstableValues();
+  private final Set<Outcome> usual = new LinkedHashSet<>();
+  private boolean ranInTurn;
+  private @Nullable Deque<Plan> untried;
+
+  /** {@code onCrash} hears of the schedules that crash the kernel. */
+  public InOrderOutcomes(CallPair pair, JobRunner runner, BiConsumer<Plan, Crash> onCrash) {
+    this.pair = pair;
+    this.runner = runner;
+    this.onCrash = onCrash;
+  }
+
+  /** Takes the result of an in-order schedule that the caller has run. */
+  public void add(JobResult inOrder) {
+    if (inOrder.survived()) {
+      usual.add(unstable.leaveOut(Outcome.of(inOrder)));
+    }
+  }
+
+  /** What is wrong with a result, by the schedules that have run so far. */
+  public Optional<Anomaly> compare(JobResult result) {
+    Outcome outcome = unstable.leaveOut(Outcome.of(result));
+    return !result.survived() || usual.isEmpty() || usual.contains(outcome)
+        ? Optional.empty()
+        : new OutcomeComparison(pair, result, outcome, usual).anomaly();
+  }
+
+  /**
+   * What is wrong with the result of {@code test}, which ran under {@code plan}. It is empty if the
+   * test's own interleaving, or any with one switch, gives the same. The guest must be free.
+   */
+  public Optional<Anomaly> judge(Plan plan, Job test, JobResult result) {
+    if (!result.survived() || !result.test().effective()) {
+      return Optional.empty();
+    }
+    if (!ranInTurn) {
+      ranInTurn = true;
+      run(List.of(Plan.inTurn(0), Plan.inTurn(1)));
+    }
+    if (compare(result).isPresent()) {
+      runTwice(plan.inOrder());
+    }
+    if (compare(result).isPresent()) {
+      repeat(test, result);
+    }
+    while (compare(result).isPresent() && !untried().isEmpty()) {
+      List<Plan> some = untried().stream().limit(JobRunner.BATCH).toList();
+      some.forEach(one -> untried().remove());
+      run(some);
+    }
+    return compare(result);
+  }
+
+  /** The second run makes the earlier calls anew, since what they return may be random too. */
+  private void runTwice(Plan plan) {
+    List<JobResult> both =
+        runner.runAll(List.of(pair.job(plan), pair.job(plan, Job.Option.OWN_SET_UP)));
+    both.forEach(result -> take(plan, result));
+    learn(both.get(0), both.get(1));
+  }
+
+  /** Only the reordering may lead to the code that gives out a time. */
+  private void repeat(Job test, JobResult first) {
+    JobResult second = runner.run(test);
+    if (!first.test().disturbed()
+        && !second.test().disturbed()
+        && sitesOf(first.test()).equals(sitesOf(second.test()))) {
+      learn(first, second);
+    }
+  }
+
+  private static List<Long> sitesOf(TestReport report) {
+    return report.observed().stream().map(TestReport.Reordering::site).toList();
+  }
+
+  private void learn(JobResult one, JobResult other) {
+    if (one.survived() && other.survived() && unstable.learn(Outcome.of(one), Outcome.of(other))) {
+      List<Outcome> stable = usual.stream().map(unstable::leaveOut).toList();
+      usual.clear();
+      usual.addAll(stable);
+    }
+  }
+
+  private Deque<Plan> untried() {
+    if (untried == null) {
+      List<Plan> plans = Schedules.withOneSwitch(pair.profile(runner, onCrash));
+      untried = new ArrayDeque<>(plans.subList(0, Math.min(plans.size(), MAX_SWITCHES)));
+    }
+    return untried;
+  }
+
+  private void run(List<Plan> plans) {
+    List<JobResult> results = runner.runAll(pair.jobs(plans));
+    for (int i = 0; i < plans.size(); i++) {
+      take(plans.get(i), results.get(i));
+    }
+  }
+
+  private void take(Plan plan, JobResult result) {
+    add(result);
+    runner.crashIn(result).ifPresent(crash -> onCrash.accept(plan, crash));
+  }
+}

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Fills newly allocated memory, so that reading it before its first store shows. */
+#ifndef OZZ_RUNTIME_POISON_H
+#define OZZ_RUNTIME_POISON_H
+
+#include <linux/mm.h>
+
+/* These options rely on what free pages hold. */
+static inline bool ozz_poisons_pages(void)
+{
+	return !want_init_on_free() && !IS_ENABLED(CONFIG_SLUB_DEBUG_ON);
+}
+
+#endif

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Tells a call that sleeps for good from one that something will yet wake. */
+#ifndef OZZ_RUNTIME_SLEEPERS_H
+#define OZZ_RUNTIME_SLEEPERS_H
+
+#include <linux/types.h>
+
+/* How far ahead a timer counts, and how long a call may run. */
+#define OZZ_CALL_TIMEOUT (2 * HZ)
+
+void ozz_open_call(unsigned int call);
+bool ozz_close_call(void);
+bool ozz_has_timed_out(void);
+void ozz_report_open_calls(void);
+void ozz_report_sleepers(void);
+void ozz_forget_sleepers(void);
+
+void ozz_expect_callback(void);
+bool ozz_wake_up_is_due(void);
+bool ozz_nothing_runs(void);
+
+#endif
