@@ -62,6 +62,13 @@ bool ozz_watch_requests(int thread, enum ozz_action action)
 	return actions[thread] & 1 << action;
 }
 
+/* Only lock code touches a lock word, also that of a lock in per-CPU data. */
+static bool may_reorder(const struct ozz_access *access)
+{
+	return !ozz_never_reordered(access->address) ||
+	       (ozz_unlocks(access->word) && ozz_is_per_cpu(access->address));
+}
+
 const struct ozz_request *ozz_find_request(const struct ozz_thread *thread,
 					   const struct ozz_access *access, enum ozz_action action)
 {
@@ -72,7 +79,7 @@ const struct ozz_request *ozz_find_request(const struct ozz_thread *thread,
 
 		if (request->thread == thread->index && request->action == action &&
 		    request->occurrence == access->occurrence)
-			return ozz_never_reordered(access->address) ? NULL : request;
+			return may_reorder(access) ? request : NULL;
 	}
 	return NULL;
 }

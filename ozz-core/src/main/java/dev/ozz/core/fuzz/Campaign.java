@@ -44,6 +44,7 @@ public final class Campaign {
   private final AdmissionQueue discoveries = new AdmissionQueue();
   private final PairQueue pairs = new PairQueue();
   private final AimedPairs aimed;
+  private final WakeUpPairs wakeUps = new WakeUpPairs();
   private final FocusMap focusMap;
   private final Corpus corpus;
   private final ExercisedReorderings exercised;
@@ -159,7 +160,8 @@ public final class Campaign {
     InOrderRuns runs = new InOrderRuns(runner, listener, gains);
     PairSearch search =
         new PairSearch(runner, settings.has(CampaignSettings.Flag.SILENT_BUGS), listener);
-    PairFinder finder = new PairFinder(focusMap, pairs, aimed, !settings.patches().isEmpty());
+    PairFinder finder =
+        new PairFinder(focusMap, pairs, aimed, wakeUps, !settings.patches().isEmpty());
     EdgeConfirmer confirmer = new EdgeConfirmer(runs, coverage, gains, focusMap);
     CorpusAdmission admission = new CorpusAdmission(runs, corpus, finder, confirmer);
     ProgramGenerator generator = new ProgramGenerator(settings, corpus, gains, focusMap, random);
@@ -167,7 +169,8 @@ public final class Campaign {
         () -> triage.judgeNext(runner),
         listener,
         new Explorer(runs, generator, confirmer, finder, admission, discoveries, gains, random),
-        new PairTester(search, listener, settings.focus(), pairs, aimed, exercised, admission),
+        new PairTester(
+            search, listener, settings.focus(), pairs, aimed, wakeUps, exercised, admission),
         new SeedRunner(seeds, searches, admission, search),
         counters,
         settings.has(CampaignSettings.Flag.GUIDED));

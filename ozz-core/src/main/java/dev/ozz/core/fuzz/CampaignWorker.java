@@ -54,6 +54,7 @@ final class CampaignWorker {
     return switch (work) {
       case TRIAGE -> judgeNext.getAsBoolean();
       case REORDER_AIMED -> tester.testAimed();
+      case REORDER_WAKE_UPS -> tester.testWakeUp();
       case REORDER ->
           tester.testPromising()
               || tester.testAnyInFocus()
@@ -68,6 +69,7 @@ final class CampaignWorker {
       case RETEST -> tester.testKnown();
       case ADMIT -> explorer.admit();
       case OPERANDS -> guided && explorer.substituteOperands();
+      case WAITS -> guided && explorer.exploreWaits();
       case PROFILE -> explorer.exploreWithProfiles();
       case EXPLORE -> explorer.explore();
     };

@@ -27,6 +27,7 @@ final class Explorer {
   private final AdmissionQueue discoveries;
   private final CoverageGains gains;
   private final RandomGenerator random;
+  private final WaitExplorer waits;
   private final NewestFirst<Program> waitingForOperands = new NewestFirst<>();
   private long explored;
   private long sinceNews;
@@ -48,6 +49,8 @@ final class Explorer {
     this.discoveries = discoveries;
     this.gains = gains;
     this.random = random;
+    this.waits =
+        new WaitExplorer(runs, generator, finder, run -> discoveries.addAll(confirmer.newsOf(run)));
   }
 
   /** Whether admitting programs should come before finding more. */
@@ -62,8 +65,14 @@ final class Explorer {
 
   boolean admit() {
     Optional<AdmissionQueue.Discovery> next = discoveries.next();
-    next.flatMap(admission::forEdges).ifPresent(waitingForOperands::add);
+    Optional<Program> admitted = next.flatMap(admission::forEdges);
+    admitted.ifPresent(waitingForOperands::add);
+    admitted.ifPresent(waits::add);
     return next.isPresent();
+  }
+
+  boolean exploreWaits() {
+    return waits.explore();
   }
 
   /** Puts values that the kernel compared with into the last call of a new corpus program. */

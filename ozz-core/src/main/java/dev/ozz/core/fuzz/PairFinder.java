@@ -2,6 +2,7 @@ package dev.ozz.core.fuzz;
 
 import dev.ozz.core.hint.Trace;
 import dev.ozz.core.pair.CallPair;
+import dev.ozz.core.vm.CallResult;
 import dev.ozz.core.vm.Job;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -14,13 +15,20 @@ final class PairFinder {
   private final FocusMap focusMap;
   private final PairQueue pairs;
   private final AimedPairs aimed;
+  private final WakeUpPairs wakeUps;
   private final boolean everyLine;
 
   /** {@code everyLine} says that a line must be seen to run even if it only touches the stack. */
-  PairFinder(FocusMap focusMap, PairQueue pairs, AimedPairs aimed, boolean everyLine) {
+  PairFinder(
+      FocusMap focusMap,
+      PairQueue pairs,
+      AimedPairs aimed,
+      WakeUpPairs wakeUps,
+      boolean everyLine) {
     this.focusMap = focusMap;
     this.pairs = pairs;
     this.aimed = aimed;
+    this.wakeUps = wakeUps;
     this.everyLine = everyLine;
   }
 
@@ -64,6 +72,10 @@ final class PairFinder {
   private void offer(
       InOrderRuns.Run run, int first, int second, List<Trace> traces, boolean ofCorpus) {
     Supplier<CallPair> pair = () -> run.pair(first, second);
+    if (second == first + 1
+        && run.result().calls().get(first).status() == CallResult.Status.BLOCKED) {
+      wakeUps.offer(pair, traces.get(first), traces.get(second));
+    }
     if (ofCorpus) {
       pairs.reopen(traces.get(first), traces.get(second));
     }

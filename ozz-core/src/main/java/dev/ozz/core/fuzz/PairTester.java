@@ -5,6 +5,7 @@ import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.Hints;
 import dev.ozz.core.hint.Moves;
 import dev.ozz.core.hint.PairProfile;
+import dev.ozz.core.hint.ReorderKind;
 import dev.ozz.core.pair.CallPair;
 import dev.ozz.core.search.Focus;
 import dev.ozz.core.search.PairSearch;
@@ -27,6 +28,7 @@ final class PairTester {
   private final Focus focus;
   private final PairQueue pairs;
   private final AimedPairs aimed;
+  private final WakeUpPairs wakeUps;
   private final ExercisedReorderings exercised;
   private final CorpusAdmission admission;
   private final VisitCounts planVisits = new VisitCounts();
@@ -45,6 +47,7 @@ final class PairTester {
       Focus focus,
       PairQueue pairs,
       AimedPairs aimed,
+      WakeUpPairs wakeUps,
       ExercisedReorderings exercised,
       CorpusAdmission admission) {
     this.search = search;
@@ -52,6 +55,7 @@ final class PairTester {
     this.focus = focus;
     this.pairs = pairs;
     this.aimed = aimed;
+    this.wakeUps = wakeUps;
     this.exercised = exercised;
     this.admission = admission;
   }
@@ -99,6 +103,21 @@ final class PairTester {
                     .filter(hint -> !hint.doubtful() && focus.allows(hint))
                     .limit(MAX_REPEATED)
                     .toList()));
+    return next.isPresent();
+  }
+
+  /** A wake-up is lost when a load passes a store, on either side. */
+  boolean testWakeUp() {
+    Optional<CallPair> next = wakeUps.next();
+    next.ifPresent(
+        pair -> {
+          List<PairProfile> profiles = search.profile(pair, Job.Option.PAIR_ONLY);
+          testLeastTested(
+              pair,
+              usable(Hints.rank(profiles))
+                  .filter(hint -> hint.kind() == ReorderKind.STORE_LOAD && focus.allows(hint)),
+              profiles);
+        });
     return next.isPresent();
   }
 

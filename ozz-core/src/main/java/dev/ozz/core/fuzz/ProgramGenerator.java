@@ -56,6 +56,12 @@ final class ProgramGenerator {
     return Stream.generate(() -> next(way)).limit(count).toList();
   }
 
+  /** The program with one more call, in as many ways. */
+  List<Program> continuations(Program program, int count) {
+    Mutator mutator = new Mutator(even, settings.frozen());
+    return Stream.generate(() -> mutator.append(program, random)).limit(count).toList();
+  }
+
   private Program next(CoverageGains.Way way) {
     double unsteered = steeredBy > 0 ? UNSTEERED_WITH_FOCUS : UNSTEERED;
     Generator generator = random.nextDouble() < unsteered ? even : steered;

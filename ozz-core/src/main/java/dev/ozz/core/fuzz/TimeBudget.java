@@ -11,6 +11,8 @@ final class TimeBudget {
     TRIAGE(0.2),
     /** Pairs that pass a barrier which a patch has removed. */
     REORDER_AIMED(0.25),
+    /** Pairs of a call that sleeps and the call that wakes it. */
+    REORDER_WAKE_UPS(0.05),
     REORDER(0.25),
     SEARCH_SEEDS(0.3),
     SEED(1),
@@ -24,6 +26,8 @@ final class TimeBudget {
     RETEST(0.03),
     ADMIT(0.30),
     OPERANDS(0.03),
+    /** Making calls wait, and finding the calls that wake them. */
+    WAITS(0.04),
     PROFILE(0.08),
     EXPLORE(1);
 

@@ -9,6 +9,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The store test: delay the stores before a hypothetical barrier, and switch after it. */
 final class StoreHints {
+  /** Stores that are this close, in steps and in bytes, are taken to be of one structure. */
+  private static final int NEAR_STEPS = 8;
+
+  private static final int NEAR_BYTES = 16;
+
   private final int thread;
   private final List<Candidate> found = new ArrayList<>();
 
@@ -41,6 +46,13 @@ final class StoreHints {
         weight += seen ? 1 : 0;
         updates |= update;
         unlocks |= event.unlocks();
+      }
+    }
+
+    /** It adds no weight, since no profile shows that the other call reads it. */
+    void delayUnshared(Step step) {
+      if (mayDelay(step.event())) {
+        stores.add(step);
       }
     }
 
@@ -212,6 +224,8 @@ final class StoreHints {
         pastLine = false;
       } else if (Ordering.drawsLine(event)) {
         pastLine = group.weight > 0;
+      } else if (isBesideSharedStore(steps, step)) {
+        group.delayUnshared(step);
       } else if (event.writes()) {
         if (step.isShared()) {
           group.endRun();
@@ -222,6 +236,26 @@ final class StoreHints {
       }
     }
     slideOverLoads(group);
+  }
+
+  /**
+   * A call that misses one store may go on to check its neighbour, as {@code list_empty_careful()}
+   * does. It reads that one in no profile.
+   */
+  private static boolean isBesideSharedStore(List<Step> steps, Step step) {
+    Event store = step.event();
+    int at = step.position();
+    return store.kind() == Event.Kind.STORE
+        && !step.isShared()
+        && !Ordering.releases(store)
+        && steps
+            .subList(Math.max(0, at - NEAR_STEPS), Math.min(steps.size(), at + NEAR_STEPS))
+            .stream()
+            .anyMatch(
+                near ->
+                    near.isShared()
+                        && near.event().writes()
+                        && Math.abs(near.event().address() - store.address()) < NEAR_BYTES);
   }
 
   private void slideOverLoads(Group group) {

@@ -153,8 +153,8 @@ final class OutcomeComparison {
                 + (inContext ? " although " + String.join(" and ", context) : "");
         String inOrder =
             sameResult
-                ? "the values never come together"
-                : resultsOf(key, agreeing) + (inContext ? " then" : "");
+                ? "those values never come together"
+                : resultsOf(key, agreeing) + (inContext ? " in that case" : "");
         return anomaly(Symptom.WRONG_RESULT, key, what, inOrder, failuresAreUsual);
       }
       if (still.size() < agreeing.size()) {

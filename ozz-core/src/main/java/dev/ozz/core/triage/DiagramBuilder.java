@@ -180,8 +180,12 @@ final class DiagramBuilder {
   private void at(int thread, String what, long site) {
     Site.Frame place = SiteName.of(site, target.sites()).written();
     Optional<String> source = target.kernel().line(place.file(), place.line());
-    rows.add(
+    DiagramRow row =
         new DiagramRow(
-            thread, what, place, source.map(line -> line.strip().replace('\t', ' ')).orElse(null)));
+            thread, what, place, source.map(line -> line.strip().replace('\t', ' ')).orElse(null));
+    // A list operation makes several accesses on one line.
+    if (rows.isEmpty() || !rows.get(rows.size() - 1).equals(row)) {
+      rows.add(row);
+    }
   }
 }

@@ -6,7 +6,6 @@ import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Plan;
 import dev.ozz.core.pattern.Cycle;
 import dev.ozz.core.report.SiteName;
-import dev.ozz.core.site.Site;
 import dev.ozz.core.site.SiteTable;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +22,9 @@ record Gap(ReorderKind kind, int thread, Event earlier, Event later, List<Event>
    * barriers.
    */
   private static final Pattern HELPERS = Pattern.compile("(kernel/sched|lib)/.*");
+
+  /** The files whose locks {@code smp_mb__after_spinlock()} may follow. */
+  private static final String SPINLOCK = "qspinlock";
 
   /** The access that the other thread sees in its place, while the other one is out of order. */
   Event pivot() {
@@ -59,8 +61,14 @@ record Gap(ReorderKind kind, int thread, Event earlier, Event later, List<Event>
             && (isAtomic(earlier) || (inHelper(later, sites) && !inHelper(earlier, sites))));
   }
 
-  Site.Frame place(SiteTable sites) {
-    return SiteName.of((followsEarlier(sites) ? earlier : later).site(), sites).written();
+  boolean endsUnderSpinlock(SiteTable sites) {
+    return between.stream()
+        .filter(event -> event.locks() || event.unlocks())
+        .reduce((one, next) -> next)
+        .filter(Event::locks)
+        .flatMap(lock -> sites.find(lock.site()))
+        .filter(lock -> lock.frames().stream().anyMatch(frame -> frame.file().contains(SPINLOCK)))
+        .isPresent();
   }
 
   /** Whether {@code smp_mb__before_atomic()} and {@code smp_mb__after_atomic()} work on it. */

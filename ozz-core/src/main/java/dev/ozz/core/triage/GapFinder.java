@@ -83,6 +83,10 @@ final class GapFinder {
     if (last < 0 || end <= last) {
       return Optional.empty();
     }
+    Optional<Scenario> sooner = switchingAmongRequests(profile, last);
+    if (sooner.isPresent()) {
+      return Optional.of(new GapFinder(check, sooner.get()).locate(List.of(profile)));
+    }
     Event pending = pendingIn(profile).orElse(events.get(last));
     List<Event> pivots = shared(profile, events.subList(last + 1, end + 1));
     Function<Event, Scenario> moved = pivot -> switching(Plan.Point.after(thread, pivot));
@@ -95,6 +99,25 @@ final class GapFinder {
               Event later = alone ? pivot : publisher(closest, profile).orElse(pivot);
               return new Located(closest, List.of(gap(profile, pending, later)));
             });
+  }
+
+  /** The last requests may be needed only because the switch comes later than it has to. */
+  private Optional<Scenario> switchingAmongRequests(PairProfile profile, int last) {
+    List<Event> events = profile.of(thread).events();
+    int first = indexOf(events, requests.get(0));
+    if (first < 0 || first >= last) {
+      return Optional.empty();
+    }
+    Function<Event, Scenario> cut =
+        pivot -> {
+          int at = events.indexOf(pivot);
+          return switching(Plan.Point.after(thread, pivot))
+              .requesting(
+                  scenario.plan().requests().stream()
+                      .filter(one -> one.thread() != thread || indexOf(events, one) < at)
+                      .toList());
+        };
+    return check.first(shared(profile, events.subList(first + 1, last)), cut).map(cut);
   }
 
   /**

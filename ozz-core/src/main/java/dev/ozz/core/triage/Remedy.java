@@ -15,9 +15,6 @@ import org.jspecify.annotations.Nullable;
  * @param override what has its effect at run time
  */
 record Remedy(String name, Side side, BarrierOverride override) {
-  /** The files whose locks {@code smp_mb__after_spinlock()} may follow. */
-  private static final String SPINLOCK = "qspinlock";
-
   /**
    * The barriers that a maintainer would write, the weakest first. A release or an acquire goes
    * first if the other thread uses its counterpart.
@@ -80,20 +77,10 @@ record Remedy(String name, Side side, BarrierOverride override) {
     String name = "smp_mb()";
     if (Gap.isAtomic(gap.later())) {
       name = "smp_mb__before_atomic()";
-    } else if (endsUnderSpinlock(gap, sites)) {
+    } else if (gap.endsUnderSpinlock(sites)) {
       name = "smp_mb__after_spinlock()";
     }
     return before(gap.later(), name, Change.INSERT_MB);
-  }
-
-  private static boolean endsUnderSpinlock(Gap gap, SiteTable sites) {
-    return gap.between().stream()
-        .filter(event -> event.locks() || event.unlocks())
-        .reduce((one, next) -> next)
-        .filter(Event::locks)
-        .flatMap(lock -> sites.find(lock.site()))
-        .filter(lock -> lock.frames().stream().anyMatch(frame -> frame.file().contains(SPINLOCK)))
-        .isPresent();
   }
 
   private static Remedy before(Event access, String name, Change change) {

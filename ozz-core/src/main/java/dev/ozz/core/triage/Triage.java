@@ -96,7 +96,7 @@ public final class Triage {
   List<String> likelyCauses(Failure failure, Scenario test) {
     return new VerdictFinder(new FailureCheck(runner, failure, others), failure, runs)
         .likelyGaps(test).stream()
-            .map(gap -> MissingBarrier.cause(gap.kind(), gap.place(target.sites())))
+            .map(gap -> MissingBarrier.cause(gap.kind(), BarrierPlace.of(gap, target)))
             .toList();
   }
 
@@ -138,7 +138,7 @@ public final class Triage {
             : MissingBarrier.Side.BEFORE;
     return new MissingBarrier(
         fix.gap().kind(),
-        fix.gap().place(target.sites()),
+        BarrierPlace.of(fix.gap(), target),
         remedy == null ? usual : remedy.side(),
         remedy == null ? null : remedy.name(),
         partner == null ? null : missingBarrier(partner),

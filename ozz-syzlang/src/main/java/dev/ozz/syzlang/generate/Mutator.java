@@ -58,6 +58,13 @@ public final class Mutator {
     return current;
   }
 
+  /** Adds a call at the end, on a resource that the program already holds. */
+  public Program append(Program program, RandomGenerator random) {
+    ProgramBuilder builder = builderAt(program, program.size(), new RandomChoices(random));
+    builder.addRelatedCall();
+    return builder.build();
+  }
+
   private Program step(Program program, List<Program> corpus, RandomChoices choices) {
     int size = program.size();
     if (size > 1 && choices.percent(8 + 4 * Math.max(0, size - COMFORTABLE_CALLS))) {
