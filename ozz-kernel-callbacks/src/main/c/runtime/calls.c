@@ -12,7 +12,6 @@
 
 #include "calls.h"
 #include "channel.h"
-#include "hooks.h"
 #include "jobs.h"
 #include "migration.h"
 #include "outputs.h"
@@ -76,11 +75,24 @@ static void arm(struct ozz_thread *thread, const struct ozz_plan *plan)
 	ozz_start(thread, plan);
 }
 
+/* Lets the other tasks that can run do so, within bounds, until only @staying are left. */
+static void catch_up(unsigned int staying)
+{
+	int chances;
+
+	for (chances = CHANCES; chances && nr_running() > staying; chances--) {
+		yield();
+		cpu_relax();
+	}
+}
+
 static void begin_pair(struct ozz_thread *thread, unsigned int call)
 {
 	struct ozz_thread *partner = ozz_other(thread);
 	const struct ozz_plan *plan;
 
+	/* Otherwise it would be luck whether the pair finds the earlier calls' work done. */
+	catch_up(OZZ_THREADS);
 	if (!ozz_meet_at_gate(partner, await_started + OZZ_CALL_TIMEOUT))
 		return;
 	first_of_pair = call;
@@ -184,7 +196,7 @@ static void look_at_sleepers(struct timer_list *unused)
 	} else {
 		mod_timer(&next_look, jiffies + 1);
 		/* It is no wake-up itself. */
-		ozz_timer_removed((unsigned long)&next_look, 0, 0);
+		ozz_forget_timer((unsigned long)&next_look);
 	}
 }
 
@@ -226,24 +238,13 @@ bool ozz_end_calls(void)
 	return any;
 }
 
-/* Lets every other task that can run do so, within bounds. */
-static void catch_up(void)
-{
-	int chances;
-
-	for (chances = CHANCES; chances && nr_running() > 1; chances--) {
-		yield();
-		cpu_relax();
-	}
-}
-
 void ozz_end_script(void)
 {
 	int rounds;
 
 	/* The last call may have woken one that was blocked. */
 	for (rounds = CHANCES; left_blocked && rounds && !ozz_nothing_runs(); rounds--)
-		catch_up();
+		catch_up(1);
 	ozz_report_sleepers();
 	if (ozz_job->plan)
 		ozz_report_mappings();
@@ -268,7 +269,7 @@ static bool wait_for_block(bool (*wanted)(void))
 			continue;
 		}
 		__set_current_state(TASK_RUNNING);
-		catch_up();
+		catch_up(1);
 		if (all_asleep() && (!awaits_timers() || ozz_nothing_runs()) && all_asleep())
 			return wanted();
 	}

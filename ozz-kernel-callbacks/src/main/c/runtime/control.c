@@ -5,7 +5,7 @@
 
 #include "calls.h"
 #include "channel.h"
-#include "hooks.h"
+#include "hook_declarations.h"
 #include "jobs.h"
 #include "routines.h"
 #include "scheduler.h"

@@ -11,7 +11,7 @@
 #include "calls.h"
 #include "channel.h"
 #include "emulator.h"
-#include "hooks.h"
+#include "hook_declarations.h"
 #include "sleepers.h"
 #include "trace.h"
 #include "turns.h"

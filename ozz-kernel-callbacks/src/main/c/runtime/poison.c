@@ -8,7 +8,7 @@
 #include <linux/slab.h>
 
 #include "../../mm/slab.h"
-#include "hooks.h"
+#include "hook_declarations.h"
 #include "jobs.h"
 #include "poison.h"
 

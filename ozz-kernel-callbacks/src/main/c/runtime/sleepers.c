@@ -14,7 +14,7 @@
 #include <linux/smp.h>
 #include <linux/timer.h>
 
-#include "hooks.h"
+#include "hook_declarations.h"
 #include "jobs.h"
 #include "never_reordered.h"
 #include "sleepers.h"
@@ -193,17 +193,24 @@ void ozz_hrtimer_armed(unsigned long address, unsigned long clock, unsigned long
 	note_timer(address, left / (s64)TICK_NSEC + 1);
 }
 
-void ozz_timer_removed(unsigned long timer, unsigned long second, unsigned long third)
+void ozz_forget_timer(unsigned long timer)
 {
-	struct open_call *open = call_with_stack(timer);
 	int i;
 
-	if (open && open->timeout == timer && open->task == current && in_task())
-		open->timeout = 0;
 	for (i = 0; i < READ_ONCE(timers_used); i++) {
 		if (READ_ONCE(timers[i]) == timer)
 			WRITE_ONCE(timers[i], 0);
 	}
+}
+
+/* A timer that is about to fire is removed too, but not by the call that armed it. */
+void ozz_timer_removed(unsigned long timer, unsigned long second, unsigned long third)
+{
+	struct open_call *open = call_with_stack(timer);
+
+	if (open && open->timeout == timer && open->task == current && in_task())
+		open->timeout = 0;
+	ozz_forget_timer(timer);
 }
 
 void ozz_timer_fires(unsigned long timer, unsigned long second, unsigned long third)

@@ -15,6 +15,7 @@ void ozz_report_open_calls(void);
 void ozz_report_sleepers(void);
 void ozz_forget_sleepers(void);
 
+void ozz_forget_timer(unsigned long timer);
 void ozz_expect_callback(void);
 bool ozz_wake_up_is_due(void);
 bool ozz_nothing_runs(void);

@@ -4,7 +4,6 @@ import dev.ozz.core.report.Blame;
 import dev.ozz.core.report.Finding;
 import dev.ozz.core.report.KernelChange;
 import dev.ozz.core.report.MissingBarrier;
-import dev.ozz.core.report.SilentBug;
 import dev.ozz.core.report.TextReport;
 import dev.ozz.core.site.Site;
 import dev.ozz.core.workdir.FindingFolder;
@@ -51,14 +50,13 @@ public record FindingView(
     Finding finding = folder.readFinding();
     MissingBarrier missing = finding.reordering();
     MissingBarrier partner = missing == null ? null : missing.partner();
-    SilentBug silent = finding.silent();
     return new FindingView(
         finding.id(),
         folder.dir().toString(),
         finding.title(),
         finding.otherTitles(),
         finding.verdict().toString(),
-        silent == null ? "crash" : silent.symptom().toString(),
+        finding.symptom(),
         finding.testsToTrigger(),
         missing == null ? null : missing.kind().toString(),
         missing == null ? null : missing.barrier(),

@@ -57,7 +57,7 @@ final class JunitReport {
     MissingBarrier missing = finding.reordering();
     String outcome =
         switch (finding.verdict()) {
-          case REORDERING -> FAILURE;
+          case REORDERING -> finding.matters() ? FAILURE : SKIPPED;
           case RACE, SEQUENTIAL -> ERROR;
           case FLAKY -> SKIPPED;
         };

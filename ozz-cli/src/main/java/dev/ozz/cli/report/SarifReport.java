@@ -83,7 +83,8 @@ final class SarifReport {
   private static ObjectNode result(Findings.Entry entry) {
     Finding finding = entry.finding();
     SarifRule rule = SarifRule.of(finding.verdict());
-    ObjectNode result = object().put("ruleId", rule.id()).put("level", rule.level());
+    ObjectNode result =
+        object().put("ruleId", rule.id()).put("level", finding.matters() ? rule.level() : "note");
     result.set("message", message(summary(finding)));
     MissingBarrier missing = finding.reordering();
     result.putArray("locations").add(location(placeOf(entry)));
@@ -101,6 +102,7 @@ final class SarifReport {
     result.putObject("partialFingerprints").put("ozzFindingId/v1", Text.line(finding.id()));
     ObjectNode properties = result.putObject("properties");
     properties.put("verdict", finding.verdict().toString());
+    properties.put("symptom", finding.symptom());
     properties.put("replay", Text.line(TextReport.replayCommand(entry.folder().dir())));
     Optional.ofNullable(finding.blame())
         .ifPresent(blame -> properties.put("blame", blame.status().toString()));
@@ -131,6 +133,7 @@ final class SarifReport {
     return (missing == null ? "" : "Missing " + missing.describe() + ": ")
         + finding.title()
         + ". "
+        + finding.whatWentWrong().map(sentences -> sentences.replace('\n', ' ')).orElse("")
         + TextReport.explanation(finding).strip()
         + (changes.isEmpty() ? "" : " The kernel was changed by " + String.join(" ", changes) + ".")
         + Optional.ofNullable(finding.blame()).map(blame -> " " + blame.describe()).orElse("");

@@ -2,6 +2,7 @@ package dev.ozz.core.report;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -85,6 +86,16 @@ public record Finding(
   /** Whether it was checked, and needs something that was taken out of the kernel on purpose. */
   public boolean weakened() {
     return blame != null && blame.weakened();
+  }
+
+  /** A crash, or how a bug that does not crash shows. */
+  public String symptom() {
+    return silent == null ? "crash" : silent.symptom().toString();
+  }
+
+  /** What was lost or wrong, on lines of their own. Empty for a crash. */
+  public Optional<String> whatWentWrong() {
+    return Optional.ofNullable(silent).map(bug -> bug.describe(calls.get(bug.call())));
   }
 
   public Harm harm() {

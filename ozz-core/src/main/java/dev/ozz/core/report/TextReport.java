@@ -52,12 +52,9 @@ public final class TextReport {
   private static String heading(Finding finding) {
     StringBuilder out = new StringBuilder(finding.title()).append('\n');
     finding.otherTitles().forEach(title -> out.append(field("Also", title)));
-    SilentBug silent = finding.silent();
-    if (silent != null) {
-      String sentences = silent.describe(finding.calls().get(silent.call()));
-      out.append(
-          field("Symptom", sentences.strip().replace("\n", "\n" + " ".repeat(VALUE_COLUMN))));
-    }
+    finding
+        .whatWentWrong()
+        .ifPresent(lines -> out.append(field("Symptom", lines.indent(VALUE_COLUMN).strip())));
     MissingBarrier missing = finding.reordering();
     Finding.Replays replays = finding.replays();
     out.append(

@@ -1,5 +1,6 @@
 package dev.ozz.core.workdir;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
@@ -18,10 +19,12 @@ import dev.ozz.core.base.AtomicFiles;
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.Text;
 import dev.ozz.core.base.UserFiles;
+import dev.ozz.syzlang.exec.ExecutableCall;
 import dev.ozz.syzlang.exec.MemoryWrite;
 import dev.ozz.syzlang.exec.Operand;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the JSON files of a finding. */
@@ -41,6 +44,7 @@ final class JsonFiles {
           .annotationIntrospector(new NullsOnlyWhereDeclared())
           .addMixIn(MemoryWrite.class, MemoryWriteNames.class)
           .addMixIn(Operand.class, OperandNames.class)
+          .addMixIn(ExecutableCall.class, OptionalKeys.class)
           .build();
 
   @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
@@ -57,6 +61,12 @@ final class JsonFiles {
     @JsonSubTypes.Type(value = Operand.Result.class, name = "result")
   })
   private interface OperandNames {}
+
+  private interface OptionalKeys {
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    @SuppressWarnings("UnusedMethod") // Jackson reads its annotation.
+    List<ExecutableCall.Output> outputs();
+  }
 
   /** Refuses a null for any component of a record that is not {@link Nullable}. */
   private static final class NullsOnlyWhereDeclared extends JacksonAnnotationIntrospector {

@@ -13,7 +13,10 @@ import dev.ozz.core.hint.BarrierPosition;
 import dev.ozz.core.patch.ChangedLine;
 import dev.ozz.core.patch.PatchScope;
 import dev.ozz.core.patch.RemovedBarrier;
+import dev.ozz.core.report.Blame;
 import dev.ozz.core.report.Finding;
+import dev.ozz.core.report.SilentBug;
+import dev.ozz.core.testbed.SilentFindings;
 import dev.ozz.core.workdir.FindingFolder;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import java.io.IOException;
@@ -67,6 +70,32 @@ class GateTest {
 
   private static Requirements without(int effective) {
     return new Requirements(ran(effective), List.of(), Map.of());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "LOST_WAKE_UP, , false",
+    "WRONG_DATA, PRE_EXISTING, false",
+    "WRONG_RESULT, , true",
+    "WRONG_RESULT, PRE_EXISTING, true",
+    "WRONG_RESULT, UNKNOWN, false",
+    "WRONG_RESULT, INTRODUCED, false"
+  })
+  void onlyAnUnusualResultThatNoPatchBroughtPasses(
+      SilentBug.Symptom symptom, Blame.Status status, boolean passes) {
+    Finding finding =
+        SilentFindings.of(FINDING, symptom)
+            .withBlame(status == null ? null : new Blame(status, List.of(), 1, "x"));
+
+    Gate gate =
+        Gate.judge(
+            List.of(new Gate.Found(finding, Set.of(finding.id()))),
+            Baseline.EMPTY,
+            without(1),
+            List.of());
+
+    assertThat(gate.passed()).isEqualTo(passes);
+    assertThat(gate.unusual()).hasSize(passes ? 1 : 0);
   }
 
   private Gate judgeFinding(String baseline) throws IOException {

@@ -7,7 +7,9 @@ import dev.ozz.core.base.OzzException;
 import dev.ozz.core.report.Blame;
 import dev.ozz.core.report.FullFinding;
 import dev.ozz.core.report.KernelRecipe;
+import dev.ozz.core.report.SilentBug;
 import dev.ozz.core.report.TextReport;
+import dev.ozz.core.testbed.SilentFindings;
 import dev.ozz.syzlang.exec.Executable;
 import dev.ozz.syzlang.exec.ExecutableCall;
 import dev.ozz.syzlang.exec.MemoryWrite;
@@ -95,6 +97,25 @@ class FindingFolderTest {
     assertThat(workdir.findings()).containsExactly(folder);
     assertThat(folder.readFinding().otherTitles()).containsExactly("other");
     assertThat(folder.dir().resolve("report.txt")).content().contains("Also:     other");
+  }
+
+  @Test
+  void aWorseFailureTakesThePlaceOfAMilderOneAndNeverTheOtherWayRound() throws IOException {
+    FullFinding crash = sample();
+    FullFinding odd =
+        crash.with(SilentFindings.of(crash.finding(), SilentBug.Symptom.WRONG_RESULT));
+    Workdir workdir = Workdir.at(dir);
+    FindingFolder folder = workdir.save(odd);
+    Files.writeString(folder.dir().resolve("notes"), "mine");
+
+    workdir.save(crash);
+    workdir.save(odd);
+
+    assertThat(folder.readFinding().title()).isEqualTo(crash.finding().title());
+    assertThat(folder.readFinding().silent()).isNull();
+    assertThat(folder.readFinding().otherTitles()).containsExactly("wrong result");
+    assertThat(folder.dir().resolve("notes")).hasContent("mine");
+    assertThat(dir.resolve("findings").toFile().list()).hasSize(1);
   }
 
   @Test

@@ -34,9 +34,25 @@ class LoweringTest {
     assertThat(calls.get(0).writes()).isEmpty();
     assertThat(calls.get(0).reads())
         .containsExactly(new ExecutableCall.ResultRead(AREA + 0x104, 4, 0));
+    assertThat(calls.get(0).outputs()).containsExactly(new ExecutableCall.Output(AREA + 0x100, 8));
+    assertThat(calls.get(1).outputs()).isEmpty();
     assertThat(calls.get(1).arguments()).containsExactly(new Operand.Result(0, 2, 1, -1));
     assertThat(calls.get(1).async()).isTrue();
     assertThat(calls.get(1).reruns()).isEqualTo(3);
+  }
+
+  @Test
+  void outputsAreJoinedAcrossPaddingAndCutAtTheirLimit() {
+    OutputRanges ranges = new OutputRanges();
+    ranges.add(0, 4);
+    ranges.add(0, 2);
+    ranges.add(8, 8);
+    ranges.add(64, 1L << 40);
+    ranges.add(1L << 41, 8);
+
+    assertThat(ranges.take())
+        .containsExactly(new ExecutableCall.Output(0, 16), new ExecutableCall.Output(64, 4080));
+    assertThat(ranges.take()).isEmpty();
   }
 
   @Test

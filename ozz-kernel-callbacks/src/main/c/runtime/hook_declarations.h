@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Declares the functions that hooks.def names. */
-#ifndef OZZ_RUNTIME_HOOKS_H
-#define OZZ_RUNTIME_HOOKS_H
+#ifndef OZZ_RUNTIME_HOOK_DECLARATIONS_H
+#define OZZ_RUNTIME_HOOK_DECLARATIONS_H
 
 #include <linux/types.h>
 
