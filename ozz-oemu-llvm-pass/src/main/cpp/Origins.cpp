@@ -38,7 +38,7 @@ public:
 
   /// Says which slots hold all that the address of \p Load depends on.
   void assign(Operation &Load) {
-    Sources Always = trace(Load, nullptr);
+    Sources Always = fewEnough(trace(Load, nullptr), Load);
     uint64_t Slots = slotsOf(Always);
     Load.Origins |= Slots;
     // A loop may step by an amount that was loaded before it. The address does
@@ -46,7 +46,7 @@ public:
     const Loop *L = Loops.getLoopFor(Load.At->getParent());
     if (!L)
       return;
-    Sources First = trace(Load, L);
+    Sources First = fewEnough(trace(Load, L), Load);
     if (!First.Any && (Always.Any || any_of(Always.Loads, [&](Operation *Op) {
                          return !L->contains(Op->At) &&
                                 !First.Loads.contains(Op);
@@ -81,7 +81,27 @@ private:
         Found.Any = !isa<Constant, MetadataAsValue>(V);
       }
     }
-    Found.Any |= Found.Loads.size() + !!Found.Entry > OZZ_ORIGIN_SOURCES;
+    return Found;
+  }
+
+  /// Leaves out the sources that others pass on, if they would not all fit.
+  Sources fewEnough(Sources Found, const Operation &Load) const {
+    auto Fits = [&] {
+      return Found.Loads.size() + !!Found.Entry <= OZZ_ORIGIN_SOURCES;
+    };
+    if (Found.Any || Fits())
+      return Found;
+    for (Operation *Later :
+         SmallVector<Operation *>(Found.Loads.getArrayRef())) {
+      if (!Dominators.dominates(Later->At, Load.At))
+        continue;
+      Sources Passed = trace(*Later, Loops.getLoopFor(Later->At->getParent()));
+      Found.Loads.remove_if([&](Operation *Earlier) {
+        return Earlier != Later && Passed.Loads.contains(Earlier) &&
+               Dominators.dominates(Earlier->At, Later->At);
+      });
+    }
+    Found.Any = !Fits();
     return Found;
   }
 

@@ -43,7 +43,14 @@ class DriversTest {
   @Test
   void aCampaignFromAnEmptyCorpusFindsABugThatNeedsOneStoreOfSeveralDelayed() throws IOException {
     JsonNode result =
-        run("ring", "fuzz", "--time=10m", "--stop-on-finding", "--fail-on-finding").json(1);
+        run(
+                "ring",
+                "fuzz",
+                "--time=10m",
+                "--stop-on-finding",
+                "--fail-on-finding",
+                "--no-silent-bugs")
+            .json(1);
 
     assertThat(result.at("/gate/barriers/0").asText()).isEqualTo("rq.c:rq_setup");
   }

@@ -139,7 +139,8 @@ public final class Hints {
         boolean showsDependencies = paired && thread != profile.firstThread();
         List<Step> steps = own.against(other, ignored);
         List<Candidate> found = new ArrayList<>(StoreHints.of(thread, steps, other::mayMiss));
-        found.addAll(LoadHints.of(thread, steps, showsDependencies));
+        found.addAll(
+            LoadHints.of(thread, steps, showsDependencies, at -> own.outsideLocksOf(other, at)));
         found.addAll(LateHints.of(thread, steps));
         found.removeIf(filter.apply(own).negate());
         if (!found.isEmpty()) {

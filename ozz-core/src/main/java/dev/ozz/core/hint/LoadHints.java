@@ -5,6 +5,7 @@ import dev.ozz.core.model.Plan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntUnaryOperator;
 
 /** The load test: let the other call run, then read old values after a hypothetical barrier. */
 final class LoadHints {
@@ -23,8 +24,14 @@ final class LoadHints {
     this.firstRead = firstRead;
   }
 
-  /** {@code showsDependencies}: whether the loads that depend on the other call are flagged. */
-  static List<Candidate> of(int thread, List<Step> steps, boolean showsDependencies) {
+  /**
+   * The hints of one thread.
+   *
+   * @param showsDependencies whether the loads that depend on the other call are flagged
+   * @param outsideLocks from a position to the last one at which the other call can run
+   */
+  static List<Candidate> of(
+      int thread, List<Step> steps, boolean showsDependencies, IntUnaryOperator outsideLocks) {
     Optional<Step> first = steps.stream().filter(Step::isSharedRead).findFirst();
     if (first.isEmpty()) {
       return List.of();
@@ -34,7 +41,7 @@ final class LoadHints {
     if (showsDependencies) {
       hints.findPastHeads(steps);
     }
-    hints.findPastWrites(steps);
+    hints.findPastWrites(steps, outsideLocks);
     return hints.found;
   }
 
@@ -94,7 +101,8 @@ final class LoadHints {
         }
         pastHead |= Ordering.raises(step) || Ordering.isMarkedHead(step.event());
       }
-      addWithSingles(ReorderKind.LOAD_LOAD, Candidate.Shape.PAST_HEAD, pivot.event(), old);
+      addWithSingles(
+          ReorderKind.LOAD_LOAD, Candidate.Shape.PAST_HEAD, pivot.event(), pivot.event(), old);
     }
   }
 
@@ -102,7 +110,7 @@ final class LoadHints {
    * A write and a later load change places if the load is old, too. That serves where the write
    * cannot wait: the other call updates its word, or takes the lock that it was made under.
    */
-  private void findPastWrites(List<Step> steps) {
+  private void findPastWrites(List<Step> steps, IntUnaryOperator outsideLocks) {
     List<Step> window =
         steps.stream()
             .filter(step -> step.isShared() || step.fence() || step.event().unlocks())
@@ -127,7 +135,11 @@ final class LoadHints {
           old.add(step);
         }
       }
-      addWithSingles(ReorderKind.STORE_LOAD, Candidate.Shape.PAST_WRITE, write.event(), old);
+      if (!old.isEmpty()) {
+        Event start = steps.get(outsideLocks.applyAsInt(write.position())).event();
+        addWithSingles(
+            ReorderKind.STORE_LOAD, Candidate.Shape.PAST_WRITE, start, write.event(), old);
+      }
     }
   }
 
@@ -140,11 +152,13 @@ final class LoadHints {
   }
 
   private void addWithSingles(
-      ReorderKind kind, Candidate.Shape shape, Event pivot, List<Step> old) {
+      ReorderKind kind, Candidate.Shape shape, Event switchBefore, Event pivot, List<Step> old) {
     if (old.size() > 1) {
-      add(kind, shape, pivot, pivot, old);
+      add(kind, shape, switchBefore, pivot, old);
     }
-    old.stream().limit(MOST_SINGLES).forEach(one -> add(kind, shape, pivot, pivot, List.of(one)));
+    old.stream()
+        .limit(MOST_SINGLES)
+        .forEach(one -> add(kind, shape, switchBefore, pivot, List.of(one)));
   }
 
   private void add(Candidate.Shape shape, Event switchBefore, Event pivot, List<Step> old) {

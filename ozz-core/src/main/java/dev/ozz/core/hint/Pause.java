@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Plan;
-import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
-import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -35,8 +33,11 @@ public record Pause(Plan.Point point, boolean resumes) {
       List<Step> shared =
           own.against(other, site -> false).stream().filter(Step::isShared).toList();
       List<Step> skipped = skippedWhenSecond(shared, own, reversed.of(thread));
-      Stream.concat(
-              skipped.stream().limit(1), skipped.stream().skip(Math.max(1, skipped.size() - 1)))
+      Stream.of(
+              skipped.stream().limit(1),
+              skipped.stream().skip(Math.max(1, skipped.size() - 1)),
+              joiningWaiters(shared, skipped, reversed.of(thread)).stream())
+          .flatMap(steps -> steps)
           .flatMap(step -> outsideLocks(thread, own, step.position(), other).stream())
           .forEach(point -> pauses.add(new Pause(point, true)));
       undoing(shared, own)
@@ -76,6 +77,15 @@ public record Pause(Plan.Point point, boolean resumes) {
         .toList();
   }
 
+  /** A waiter stores where its waker looks, and then checks its condition once more. */
+  private static Optional<Step> joiningWaiters(List<Step> shared, List<Step> checks, Trace second) {
+    return shared.stream()
+        .filter(step -> step.event().writes() && requireNonNull(step.partner()).reads())
+        .filter(step -> second.positionOf(step.event()) < 0)
+        .findFirst()
+        .filter(step -> checks.stream().anyMatch(check -> check.position() > step.position()));
+  }
+
   /** The first store that overwrites an earlier one, where the other call loads. */
   private static Optional<Step> undoing(List<Step> shared, Trace own) {
     return shared.stream()
@@ -96,13 +106,7 @@ public record Pause(Plan.Point point, boolean resumes) {
    */
   private static Optional<Plan.Point> outsideLocks(
       int thread, Trace own, int position, Trace other) {
-    LongSet theirs =
-        LongOpenHashSet.toSet(
-            other.events().stream().filter(Event::locks).mapToLong(Event::address));
-    int at = position;
-    while (at > 0 && own.locksAt(at - 1).includeAnyOf(theirs)) {
-      at--;
-    }
+    int at = own.outsideLocksOf(other, position);
     return at == 0
         ? Optional.empty()
         : Optional.of(Plan.Point.before(thread, own.events().get(at)));

@@ -22,6 +22,7 @@ public final class Trace {
   private @Nullable List<HeldLocks> locks;
   private @Nullable Footprint footprint;
   private @Nullable Traffic traffic;
+  private @Nullable LongSet takenLocks;
   private @Nullable AccessPositions changes;
   private @Nullable AccessPositions accesses;
   private long stateKey;
@@ -177,6 +178,24 @@ public final class Trace {
           new Step(events.get(i), i, partnerOf(i, other.footprint(), ignored), fences.get(i)));
     }
     return steps;
+  }
+
+  /** The last position, up to this one, before which this call holds no lock of the other's. */
+  int outsideLocksOf(Trace other, int position) {
+    LongSet theirs = other.takenLocks();
+    int at = position;
+    while (at > 0 && locksAt(at - 1).includeAnyOf(theirs)) {
+      at--;
+    }
+    return at;
+  }
+
+  private LongSet takenLocks() {
+    if (takenLocks == null) {
+      takenLocks =
+          LongOpenHashSet.toSet(events.stream().filter(Event::locks).mapToLong(Event::address));
+    }
+    return takenLocks;
   }
 
   static long communication(long writingSite, long readingSite) {

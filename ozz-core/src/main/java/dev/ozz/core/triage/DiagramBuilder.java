@@ -170,7 +170,14 @@ final class DiagramBuilder {
   }
 
   private void say(int thread, String what) {
-    rows.add(new DiagramRow(thread, what, null, null));
+    add(new DiagramRow(thread, what, null, null));
+  }
+
+  /** A list operation makes several accesses on one line, which need only one row. */
+  private void add(DiagramRow row) {
+    if (rows.isEmpty() || !rows.get(rows.size() - 1).equals(row)) {
+      rows.add(row);
+    }
   }
 
   private void at(int thread, String what, Event event) {
@@ -180,12 +187,8 @@ final class DiagramBuilder {
   private void at(int thread, String what, long site) {
     Site.Frame place = SiteName.of(site, target.sites()).written();
     Optional<String> source = target.kernel().line(place.file(), place.line());
-    DiagramRow row =
+    add(
         new DiagramRow(
-            thread, what, place, source.map(line -> line.strip().replace('\t', ' ')).orElse(null));
-    // A list operation makes several accesses on one line.
-    if (rows.isEmpty() || !rows.get(rows.size() - 1).equals(row)) {
-      rows.add(row);
-    }
+            thread, what, place, source.map(line -> line.strip().replace('\t', ' ')).orElse(null)));
   }
 }
