@@ -234,6 +234,23 @@ ACTION(fetch_time)
 	return answer(reply, behind ? rdtsc() : 0, get_random_u32());
 }
 
+/* Both stamps are of one tick, which a snapshot makes the same in run after run. */
+ACTION(stamp)
+{
+	u32 now = ktime_get_real_seconds();
+
+	WRITE_ONCE(s->record.first, now);
+	WRITE_ONCE(s->record.second, now);
+	return 0;
+}
+
+ACTION(read_stamps)
+{
+	u32 second = READ_ONCE(s->record.second);
+
+	return answer(reply, READ_ONCE(s->record.first), second);
+}
+
 static __always_inline long claim(struct state *s, bool fixed, int own)
 {
 	WRITE_ONCE(s->flags[own], 1);
@@ -284,6 +301,8 @@ static const struct action *actions(void)
 		ENTRY(read_counts),
 		ENTRY(read_average),
 		ENTRY(fetch_time),
+		ENTRY(stamp),
+		ENTRY(read_stamps),
 		ENTRY(claim_first),
 		ENTRY(claim_second),
 		{},

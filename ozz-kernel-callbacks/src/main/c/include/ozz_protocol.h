@@ -68,6 +68,8 @@ enum ozz_job_flag {
 	OZZ_JOB_OWN_STACK = 0x80,
 	/* No sleeper counts as blocked while a timer or an RCU callback is on its way. */
 	OZZ_JOB_AWAIT_TIMERS = 0x100,
+	/* Starts a tick later, and on another day, so that every time that it sees is new. */
+	OZZ_JOB_LATER = 0x200,
 };
 
 struct ozz_job {

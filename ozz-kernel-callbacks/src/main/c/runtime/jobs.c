@@ -2,6 +2,7 @@
 #include <linux/delay.h>
 #include <linux/export.h>
 #include <linux/jiffies.h>
+#include <linux/timekeeping.h>
 #include <linux/uaccess.h>
 
 #include "channel.h"
@@ -12,6 +13,7 @@
 
 #define JOB_TIMEOUT (10 * HZ)
 #define EXIT_TIMEOUT HZ
+#define SECONDS_MOVED 100000
 
 enum level {
 	BOOTED,
@@ -80,6 +82,16 @@ static void rewind(enum level level)
 	ozz_hypercall(OZZ_HC_REWIND, level, 0, 0);
 }
 
+static void move_clocks(void)
+{
+	struct timespec64 now;
+
+	ktime_get_real_ts64(&now);
+	now.tv_sec += SECONDS_MOVED;
+	do_settimeofday64(&now);
+	schedule_timeout_idle(1);
+}
+
 /* Waits for a job, copies out its script, and returns its flags. */
 long ozz_next_job(void __user *script)
 {
@@ -94,6 +106,8 @@ long ozz_next_job(void __user *script)
 		if (ozz_scheduler->snapshots)
 			rewind(BOOTED);
 	}
+	if (upcoming()->flags & OZZ_JOB_LATER)
+		move_clocks();
 	take(upcoming());
 	if (copy_to_user(script, ozz_channel_at(ozz_job->script), ozz_job->script_bytes))
 		ozz_fail("the script cannot be copied to the executor");

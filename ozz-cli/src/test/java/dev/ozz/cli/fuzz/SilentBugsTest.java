@@ -62,6 +62,7 @@ class SilentBugsTest {
         "count read_counts",
         "count read_average",
         "post fetch_time",
+        "stamp read_stamps",
         "await announce_and_remind"
       })
   void countersTimesAndAWakeUpThatIsOnlyLateAreNoFindings(String actions) throws IOException {
@@ -125,6 +126,20 @@ class SilentBugsTest {
 
     assertThat(finding.get("symptom").asText()).isEqualTo("lost-wake-up");
     assertThat(finding.at("/barrier/function").asText()).isEqualTo("rq_read");
+  }
+
+  /** herd7 agrees that Linux's model allows this: a lock keeps no earlier store before a load. */
+  @Test
+  void anEventThatEpollNeverDeliversIsALostWakeUp() {
+    Path program = Ozz.RESOURCES.resolve("programs/epoll-rearm.syz");
+
+    JsonNode finding =
+        Ozz.run("reproduce", program, "--json", "--workdir", dir).json(0).at("/findings/0");
+
+    assertThat(
+            Stream.of("/title", "/barrier/function", "/fix").map(key -> finding.at(key).asText()))
+        .containsExactly(
+            "lost wake-up in epoll_wait", "ep_poll_callback", "smp_mb__after_spinlock()");
   }
 
   @Test

@@ -67,7 +67,11 @@ public final class InOrderOutcomes {
       run(List.of(Plan.inTurn(0), Plan.inTurn(1)));
     }
     if (compare(result).isPresent()) {
-      runTwice(plan.inOrder());
+      Plan twin = plan.inOrder();
+      JobResult first = runOne(twin, pair.job(twin));
+      if (compare(result).isPresent()) {
+        learn(first, runOne(twin, pair.job(twin, Job.Option.LATER)));
+      }
     }
     if (compare(result).isPresent()) {
       repeat(test, result);
@@ -80,17 +84,15 @@ public final class InOrderOutcomes {
     return compare(result);
   }
 
-  /** The second run makes the earlier calls anew, since what they return may be random too. */
-  private void runTwice(Plan plan) {
-    List<JobResult> both =
-        runner.runAll(List.of(pair.job(plan), pair.job(plan, Job.Option.OWN_SET_UP)));
-    both.forEach(result -> take(plan, result));
-    learn(both.get(0), both.get(1));
+  private JobResult runOne(Plan plan, Job job) {
+    JobResult result = runner.run(job);
+    take(plan, result);
+    return result;
   }
 
   /** Only the reordering may lead to the code that gives out a time. */
   private void repeat(Job test, JobResult first) {
-    JobResult second = runner.run(test);
+    JobResult second = runner.run(test.with(Job.Option.LATER));
     if (!first.test().disturbed()
         && !second.test().disturbed()
         && sitesOf(first.test()).equals(sitesOf(second.test()))) {

@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the C litmus test of a missing barrier. Its outcome is the one that crashed. */
+/** Writes the C litmus test of a missing barrier. Its outcome is the one that failed. */
 public final class PatternWriter {
   private static final String FLAG = "flag";
   private static final Location ELSEWHERE = Location.integer("elsewhere");
@@ -95,7 +95,7 @@ public final class PatternWriter {
         (*
          * The accesses of one finding, each with the ordering that it has in the
          * kernel. P0 and P1 are the report's CPU 0 and CPU 1, and the outcome is
-         * the one that crashed.%s
+         * the one that failed.%s
          *)
 
         %s

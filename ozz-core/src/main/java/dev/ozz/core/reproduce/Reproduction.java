@@ -8,8 +8,8 @@ import java.util.Locale;
  * The answer of {@code ozz reproduce}.
  *
  * @param tests reorder tests run, leaving out those of triage
- * @param testsInPair those of them that ran the two calls that crashed
- * @param hintRank the place of the hint that crashed among its pair's, from 1; 0 if none did
+ * @param testsInPair those of them that ran the two calls that failed
+ * @param hintRank the place of the hint that failed among its pair's, from 1; 0 if none did
  * @param findings the one that the other figures are about comes first
  * @param otherCrashes the titles of crashes that are not those of the finding that was replayed
  */

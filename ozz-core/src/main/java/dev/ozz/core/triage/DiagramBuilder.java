@@ -1,5 +1,6 @@
 package dev.ozz.core.triage;
 
+import dev.ozz.core.hint.ReorderKind;
 import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Plan;
 import dev.ozz.core.pair.CallPair;
@@ -61,10 +62,18 @@ final class DiagramBuilder {
             + (ofPair ? "" : " in " + pair.program().callNames().get(silent.call())));
   }
 
-  /** The other thread's access to the word that the barrier's thread reaches in its place. */
-  private void link(int thread, @Nullable Cycle cycle, String asRead) {
-    if (cycle != null) {
-      at(thread, cycle.link().writes() ? "stores" : asRead, cycle.link());
+  /** The other thread's access to the word that the barrier's thread does not read late or old. */
+  private void counterpart(Gap gap, @Nullable Cycle cycle, boolean readsOld) {
+    if (cycle == null) {
+      return;
+    }
+    Event access =
+        readsOld && gap.kind() == ReorderKind.STORE_LOAD
+            ? cycle.crossings().get(0).partner()
+            : cycle.link();
+    if (access != null) {
+      String asRead = readsOld ? "loads the old value" : "loads the new value";
+      at(1 - gap.thread(), access.writes() ? "stores" : asRead, access);
     }
   }
 
@@ -92,7 +101,7 @@ final class DiagramBuilder {
         observed.stream().filter(one -> one.thread() == thread).limit(MAX_ACCESSES).toList();
     if (plan.requestsOf(thread).get(0).action() == Plan.Action.READ_OLD_VALUE) {
       shown.forEach(one -> at(1 - thread, "stores " + hex(one.missed()), one.otherSite()));
-      link(1 - thread, cycle, "loads the old value");
+      counterpart(gap, cycle, true);
       pause.filter(point -> !otherStarts).ifPresent(this::stops);
       at(
           thread,
@@ -107,7 +116,7 @@ final class DiagramBuilder {
           thread,
           gap.kind().laterStores() ? "stores, and is seen first" : "loads early",
           gap.later());
-      link(1 - thread, cycle, "loads the new value");
+      counterpart(gap, cycle, false);
       shown.forEach(this::overtaken);
       if (shown.isEmpty()) {
         say(1 - thread, "frees it, or gets there unseen");

@@ -157,6 +157,7 @@ final class Batch {
             case PAIR_ONLY -> Protocol.JOB_PAIR_ONLY;
             case OWN_STACK -> Protocol.JOB_OWN_STACK;
             case AWAIT_TIMERS -> Protocol.JOB_AWAIT_TIMERS;
+            case LATER -> Protocol.JOB_LATER;
             case OWN_SET_UP, ONLY_OWN_OVERRIDES -> 0;
           };
     }

@@ -47,6 +47,8 @@ public record Job(
     OWN_STACK,
     /** No sleeper counts as blocked while a timer or an RCU callback is on its way. */
     AWAIT_TIMERS,
+    /** Start a tick later, and on another day, so that every time that the job sees is new. */
+    LATER,
     /** Apply only the job's own overrides, and not those that the guest was started with. */
     ONLY_OWN_OVERRIDES
   }

@@ -42,6 +42,7 @@ final class Protocol {
   static final int JOB_PAIR_ONLY = 0x40;
   static final int JOB_OWN_STACK = 0x80;
   static final int JOB_AWAIT_TIMERS = 0x100;
+  static final int JOB_LATER = 0x200;
 
   static final int JOB_FLAGS = 0;
   static final int JOB_SCRIPT = 8;
