@@ -5,7 +5,9 @@
  * address. A value from anywhere else carries the time of the newest head.
  */
 #include "dependencies.h"
+#include "history.h"
 #include "sabotage.h"
+#include "store_buffer.h"
 
 #define SLOTS (1 << OZZ_ORIGIN_SLOT_BITS)
 
@@ -40,16 +42,22 @@ u32 ozz_address_time(const struct ozz_thread *thread, const struct ozz_access *a
 	return time;
 }
 
-/* What the thread has stored itself may have been computed from any head before. */
+/* What the thread has stored itself may have been computed from any head before that store. */
 static u32 stored_time(const struct ozz_thread *thread, const struct ozz_access *access)
 {
+	unsigned long granule = round_down(access->address, OZZ_GRANULE);
+
 	if (ozz_sabotaged(OZZ_IGNORE_STORED_DEPENDENCY))
 		return 0;
 	if (ozz_on_stack(thread, access->address) ||
-	    ozz_may_have_written(thread, access->address) ||
 	    !ozz_within_granule(access->address, access->size))
 		return thread->heads;
-	return thread->unseen_heads;
+	if (!ozz_may_have_written(thread, granule))
+		return thread->unseen_heads;
+	if (ozz_buffer_bytes(thread, granule))
+		return thread->heads;
+	return max(thread->unseen_heads,
+		   min(thread->heads, ozz_history_last_store(thread, granule)));
 }
 
 /* Accounts for a read whose value the other thread committed at @time, if at all. */

@@ -132,6 +132,22 @@ bool ozz_history_is_foreign(const struct ozz_thread *reader, unsigned long granu
 	return false;
 }
 
+/* No earlier than @writer's last commit to @granule, unless that is below its floor. */
+u32 ozz_history_last_store(const struct ozz_thread *writer, unsigned long granule)
+{
+	struct ozz_entry *entries = ozz_history.entries;
+	struct ozz_entry *entry = &entries[*ozz_history_bucket(granule)];
+	unsigned int walked;
+
+	for (walked = 0; entry->time > writer->floor; walked++) {
+		if (walked == LONGEST_WALK ||
+		    (entry->granule == granule && entry->writer == writer->index))
+			return entry->time;
+		entry = &entries[entry->older];
+	}
+	return 0;
+}
+
 /* The entries keep their times, for whoever reads the memory after all. */
 static void purge_granule(unsigned long granule)
 {

@@ -45,6 +45,7 @@ void ozz_history_record(struct ozz_thread *writer, const struct ozz_store *store
 struct ozz_version ozz_history_read(struct ozz_thread *reader, unsigned long granule, u64 mask,
 				    unsigned int steps, u32 oldest);
 bool ozz_history_is_foreign(const struct ozz_thread *reader, unsigned long granule, u64 mask);
+u32 ozz_history_last_store(const struct ozz_thread *writer, unsigned long granule);
 void ozz_history_purge(unsigned long address, unsigned long size);
 
 static inline u16 *ozz_history_bucket(unsigned long granule)

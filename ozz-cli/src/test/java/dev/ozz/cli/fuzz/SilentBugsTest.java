@@ -130,8 +130,8 @@ class SilentBugsTest {
 
   /** herd7 agrees that Linux's model allows this: a lock keeps no earlier store before a load. */
   @Test
-  void anEventThatEpollNeverDeliversIsALostWakeUp() {
-    Path program = Ozz.RESOURCES.resolve("programs/epoll-rearm.syz");
+  void anEventThatEpollNeverDeliversIsALostWakeUp() throws IOException {
+    Path program = Ozz.RESOURCES.resolve("epoll-rearm.syz");
 
     JsonNode finding =
         Ozz.run("reproduce", program, "--json", "--workdir", dir).json(0).at("/findings/0");
