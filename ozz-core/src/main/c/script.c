@@ -19,8 +19,10 @@
 
 #define MOST_THREADS 32
 #define STACK_BYTES (64 << 10)
+/* Started before the snapshot, since starting one takes as long as several whole jobs. */
+#define SPARE_THREADS 6
 /* What most jobs stay within. */
-#define HOT_THREADS 3
+#define HOT_THREADS (SPARE_THREADS + 3)
 #define HOT_SCRIPT_BYTES (64 << 10)
 
 static _Alignas(4096) union {
@@ -37,7 +39,8 @@ static ozz_word position;
 /* Whether some thread is still in a call that the script has left behind. */
 static bool stragglers;
 
-static sem_t partner_turn;
+static sem_t partner_turn, spare_turn;
+static int spares;
 
 /* Static stacks save each thread a mapping. */
 static _Alignas(4096) char stacks[MOST_THREADS][STACK_BYTES];
@@ -171,9 +174,18 @@ static void *stand_by(void *unused)
 	if (control(OZZ_CONTROL_STAND_BY, 0, 0, 0))
 		rest();
 	stragglers = true;
-	if (position < job.script.calls)
+	if (position < job.script.calls && spares-- > 0)
+		sem_post(&spare_turn);
+	else if (position < job.script.calls)
 		start_thread(stand_by, 0, 0);
 	lead();
+}
+
+static void *be_spare(void *unused)
+{
+	while (sem_wait(&spare_turn))
+		;
+	return stand_by(unused);
 }
 
 /* The sandbox has faulted every page in, and each would slow a program's fork or exit. */
@@ -189,7 +201,10 @@ void run_jobs(bool snapshots)
 	if (snapshots)
 		release_cold_pages();
 	sem_init(&partner_turn, 0, 0);
+	sem_init(&spare_turn, 0, 0);
 	start_thread(stand_by, 0, 0);
+	for (; snapshots && spares < SPARE_THREADS; spares++)
+		start_thread(be_spare, 0, 0);
 	begin_job();
 	lead();
 }

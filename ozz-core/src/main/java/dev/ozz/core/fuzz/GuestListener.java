@@ -87,6 +87,11 @@ final class GuestListener implements PairSearch.Listener {
   }
 
   @Override
+  public boolean knows(Failure suspected) {
+    return triage.isCovered(suspected);
+  }
+
+  @Override
   public void failed(Failure failure) {
     triage.add(failure, runner, history);
     if (failure.silent() == null) {

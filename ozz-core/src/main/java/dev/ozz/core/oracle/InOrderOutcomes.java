@@ -4,12 +4,14 @@ import dev.ozz.core.crash.Crash;
 import dev.ozz.core.hint.Schedules;
 import dev.ozz.core.model.Plan;
 import dev.ozz.core.pair.CallPair;
+import dev.ozz.core.report.SilentBug.Symptom;
 import dev.ozz.core.runner.JobRunner;
 import dev.ozz.core.vm.Job;
 import dev.ozz.core.vm.JobResult;
 import dev.ozz.core.vm.TestReport;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -29,6 +31,7 @@ public final class InOrderOutcomes {
   private final BiConsumer<Plan, Crash> onCrash;
   private final UnstableValues unstable = new UnstableValues();
   private final Set<Outcome> usual = new LinkedHashSet<>();
+  private final Set<Outcome> repeated = new HashSet<>();
   private boolean ranInTurn;
   private @Nullable Deque<Plan> untried;
 
@@ -56,9 +59,9 @@ public final class InOrderOutcomes {
 
   /**
    * What is wrong with the result of {@code test}, which ran under {@code plan}. It is empty if the
-   * test's own interleaving, or any with one switch, gives the same. The guest must be free.
+   * test's own interleaving gives the same. The guest must be free.
    */
-  public Optional<Anomaly> judge(Plan plan, Job test, JobResult result) {
+  public Optional<Anomaly> suspect(Plan plan, Job test, JobResult result) {
     if (!result.survived() || !result.test().effective()) {
       return Optional.empty();
     }
@@ -66,22 +69,40 @@ public final class InOrderOutcomes {
       ranInTurn = true;
       run(List.of(Plan.inTurn(0), Plan.inTurn(1)));
     }
-    if (compare(result).isPresent()) {
-      Plan twin = plan.inOrder();
-      JobResult first = runOne(twin, pair.job(twin));
-      if (compare(result).isPresent()) {
-        learn(first, runOne(twin, pair.job(twin, Job.Option.LATER)));
-      }
+    if (compare(result).isEmpty()) {
+      return Optional.empty();
     }
-    if (compare(result).isPresent()) {
+    Plan twin = plan.inOrder();
+    JobResult inOrder = runOne(twin, pair.job(twin));
+    if (mayBeUnstable(result)) {
+      learn(inOrder, runOne(twin, pair.job(twin, Job.Option.LATER)));
+    }
+    if (mayBeUnstable(result)) {
       repeat(test, result);
+      repeated.add(unstable.leaveOut(Outcome.of(result)));
     }
-    while (compare(result).isPresent() && !untried().isEmpty()) {
+    return compare(result);
+  }
+
+  /** The same for a suspect, but empty if any interleaving with one switch gives it. */
+  public Optional<Anomaly> confirm(JobResult suspect) {
+    while (compare(suspect).isPresent() && !untried().isEmpty()) {
       List<Plan> some = untried().stream().limit(JobRunner.BATCH).toList();
       some.forEach(one -> untried().remove());
       run(some);
     }
-    return compare(result);
+    return compare(suspect);
+  }
+
+  /** Both steps. */
+  public Optional<Anomaly> judge(Plan plan, Job test, JobResult result) {
+    return suspect(plan, test, result).flatMap(unused -> confirm(result));
+  }
+
+  /** No time or random value explains a lost wake-up. */
+  private boolean mayBeUnstable(JobResult result) {
+    return compare(result).filter(one -> one.bug().symptom() != Symptom.LOST_WAKE_UP).isPresent()
+        && !repeated.contains(unstable.leaveOut(Outcome.of(result)));
   }
 
   private JobResult runOne(Plan plan, Job job) {

@@ -4,6 +4,7 @@ import dev.ozz.core.crash.Crash;
 import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.PairProfile;
 import dev.ozz.core.model.Plan;
+import dev.ozz.core.oracle.Anomaly;
 import dev.ozz.core.oracle.Failure;
 import dev.ozz.core.oracle.InOrderOutcomes;
 import dev.ozz.core.pair.CallPair;
@@ -17,6 +18,7 @@ import dev.ozz.core.vm.TestReport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +41,11 @@ public final class PairSearch {
 
     /** The guest is clean, and free for triage. */
     void failed(Failure failure);
+
+    /** Whether it has no use for a failure like this, which then need not be confirmed. */
+    default boolean knows(Failure suspected) {
+      return false;
+    }
 
     default void profiled(CallPair pair, PairProfile profile) {}
 
@@ -137,9 +144,14 @@ public final class PairSearch {
     if (!result.survived()) {
       crashed(scenario, runner.crashOf(result));
     } else if (silentBugs) {
-      inOrderOutcomesOf(scenario.pair())
-          .judge(scenario.plan(), job, result)
-          .ifPresent(anomaly -> listener.failed(Failure.of(anomaly, scenario, listener.tests())));
+      InOrderOutcomes outcomes = inOrderOutcomesOf(scenario.pair());
+      Function<Anomaly, Failure> failure = one -> Failure.of(one, scenario, listener.tests());
+      outcomes
+          .suspect(scenario.plan(), job, result)
+          .filter(suspect -> !listener.knows(failure.apply(suspect)))
+          .flatMap(suspect -> outcomes.confirm(result))
+          .map(failure)
+          .ifPresent(listener::failed);
     }
   }
 

@@ -37,6 +37,7 @@ final class FailureCheck {
   private final List<BarrierOverride> inserted;
   private final Set<String> titles;
   private final Map<CallPair, InOrderOutcomes> inOrder;
+  private final boolean thorough;
 
   FailureCheck(JobRunner runner, Failure failure, Consumer<Failure> others) {
     this(
@@ -45,7 +46,8 @@ final class FailureCheck {
         others,
         List.of(),
         new LinkedHashSet<>(List.of(failure.crash().title())),
-        new HashMap<>());
+        new HashMap<>(),
+        true);
   }
 
   private FailureCheck(
@@ -54,19 +56,26 @@ final class FailureCheck {
       Consumer<Failure> others,
       List<BarrierOverride> inserted,
       Set<String> titles,
-      Map<CallPair, InOrderOutcomes> inOrder) {
+      Map<CallPair, InOrderOutcomes> inOrder,
+      boolean thorough) {
     this.runner = runner;
     this.failure = failure;
     this.others = others;
     this.inserted = inserted;
     this.titles = titles;
     this.inOrder = inOrder;
+    this.thorough = thorough;
   }
 
   /** Asks the same of a kernel with one more barrier. */
   FailureCheck inserting(BarrierOverride barrier) {
     List<BarrierOverride> all = Stream.concat(inserted.stream(), Stream.of(barrier)).toList();
-    return new FailureCheck(runner, failure, others, all, titles, inOrder);
+    return new FailureCheck(runner, failure, others, all, titles, inOrder, thorough);
+  }
+
+  /** Asks the same, but compares a silent failure only with its test's own interleaving. */
+  FailureCheck quick() {
+    return new FailureCheck(runner, failure, others, inserted, titles, inOrder, false);
   }
 
   JobRunner runner() {
@@ -158,7 +167,9 @@ final class FailureCheck {
       return Optional.empty();
     }
     return outcomes
-        .judge(scenario.plan(), scenario.job().overriding(inserted), result)
+        .suspect(scenario.plan(), scenario.job().overriding(inserted), result)
+        .filter(this::isSame)
+        .flatMap(suspect -> thorough ? outcomes.confirm(result) : Optional.of(suspect))
         .filter(this::isSame)
         .map(Anomaly::asReport);
   }

@@ -94,7 +94,7 @@ public final class Triage {
 
   /** The causes that a finding would be likely to name, if the failure needs its reordering. */
   List<String> likelyCauses(Failure failure, Scenario test) {
-    return new VerdictFinder(new FailureCheck(runner, failure, others), failure, runs)
+    return new VerdictFinder(new FailureCheck(runner, failure, others).quick(), failure, runs)
         .likelyGaps(test).stream()
             .map(gap -> MissingBarrier.cause(gap.kind(), BarrierPlace.of(gap, target)))
             .toList();

@@ -188,7 +188,8 @@ public final class TriageQueue {
     return waiting.size() > MANY_WAITING;
   }
 
-  private synchronized boolean isCovered(Failure failure) {
+  /** Whether a failure with this cause has its verdict, or waits for one. */
+  public synchronized boolean isCovered(Failure failure) {
     firstSeenAt.putIfAbsent(failure.crash().signature(), failure.tests());
     return settled.contains(failure.cause()) || open.containsKey(failure.cause());
   }
