@@ -106,7 +106,7 @@ final class FixFinder {
       Event later = linkFirst ? partner : cycle.link();
       ReorderKind kind = ReorderKind.of(!earlier.returnsValue() || !linkFirst, later.writes());
       if (!ProgramOrder.holds(events, earlier, later, kind)) {
-        Gap gap = new Gap(kind, thread, earlier, later, List.of());
+        Gap gap = new Gap(kind, thread, earlier, later, List.of(), List.of());
         return Optional.of(
             new Fix(gap, Remedy.of(gap, cycle.pivot(), sites).get(0), null, true, true));
       }

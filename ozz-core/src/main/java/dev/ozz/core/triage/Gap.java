@@ -15,8 +15,15 @@ import java.util.regex.Pattern;
  * Two accesses of one thread between which a barrier may be missing, in program order.
  *
  * @param between what the thread did between the two, as far as that is known
+ * @param after what it did after the later one, likewise
  */
-record Gap(ReorderKind kind, int thread, Event earlier, Event later, List<Event> between) {
+record Gap(
+    ReorderKind kind,
+    int thread,
+    Event earlier,
+    Event later,
+    List<Event> between,
+    List<Event> after) {
   /**
    * The folders of the kernel's helpers, such as {@code wake_up_bit()}. Their callers need the
    * barriers.
@@ -58,7 +65,30 @@ record Gap(ReorderKind kind, int thread, Event earlier, Event later, List<Event>
   boolean followsEarlier(SiteTable sites) {
     return kind == ReorderKind.LOAD_LOAD
         || (kind == ReorderKind.STORE_LOAD
-            && (isAtomic(earlier) || (inHelper(later, sites) && !inHelper(earlier, sites))));
+            && (isAtomic(earlier)
+                || (!inHelper(earlier, sites)
+                    && (inHelper(later, sites) || loadsInCallee(sites)))));
+  }
+
+  /**
+   * Whether the storing function is still running at the load, in some function that it has called.
+   * That one has other callers, which need no barrier. One that costs x86 nothing is still better.
+   */
+  private boolean loadsInCallee(SiteTable sites) {
+    String caller = compiledIn(earlier, sites);
+    return !caller.isEmpty()
+        && !caller.equals(compiledIn(later, sites))
+        && !isAtomic(later)
+        && !endsUnderSpinlock(sites)
+        && after.stream().anyMatch(event -> caller.equals(compiledIn(event, sites)))
+        && after.stream().noneMatch(event -> event.site() == earlier.site());
+  }
+
+  private static String compiledIn(Event event, SiteTable sites) {
+    return sites
+        .find(event.site())
+        .map(site -> site.frames().get(site.frames().size() - 1).function())
+        .orElse("");
   }
 
   boolean endsUnderSpinlock(SiteTable sites) {

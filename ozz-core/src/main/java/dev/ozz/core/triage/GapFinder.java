@@ -219,7 +219,10 @@ final class GapFinder {
     int from = own.indexOf(earlier);
     List<Event> between =
         from < 0 ? List.of() : own.subList(from + 1, Math.max(from + 1, own.indexOf(later)));
-    return new Gap(ReorderKind.of(!earlierLoads, !laterLoads), thread, earlier, later, between);
+    List<Event> after =
+        own.contains(later) ? own.subList(own.indexOf(later) + 1, own.size()) : List.of();
+    return new Gap(
+        ReorderKind.of(!earlierLoads, !laterLoads), thread, earlier, later, between, after);
   }
 
   private static boolean meets(List<Event> other, Event access, Predicate<Event> how) {
