@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Compares some words of user memory with all that in-order schedules have left there. */
 final class DataComparison {
@@ -33,76 +34,73 @@ final class DataComparison {
     this.usual = usual;
   }
 
-  /** Empty also for a new mixture of words that can change one by one in order, too. */
+  /** Empty also for a new mixture of bytes that can change one by one in order, too. */
   Optional<Difference> difference() {
-    int[] novel = IntStream.range(0, words.size()).filter(i -> sourceOf(i) < 0).toArray();
+    int[] novel =
+        IntStream.range(0, words.size() * Integer.BYTES).filter(at -> sourceOf(at) < 0).toArray();
     return IntStream.of(novel)
-        .filter(this::isPoison)
-        .mapToObj(i -> novel(Kind.UNWRITTEN, i, ", which nothing has written yet"))
+        .filter(at -> byteOf(words, at) == (byte) UserMemory.POISON)
+        .mapToObj(at -> novel(Kind.UNWRITTEN, at, ", which nothing has written yet"))
         .findFirst()
-        .or(() -> IntStream.of(novel).mapToObj(i -> novel(Kind.STALE, i, "")).findFirst())
+        .or(() -> IntStream.of(novel).mapToObj(at -> novel(Kind.STALE, at, "")).findFirst())
         .or(this::torn);
   }
 
-  /** A narrow field shows as a few bytes of the poison. */
-  private boolean isPoison(int index) {
-    return IntStream.range(0, Integer.BYTES)
-        .map(position -> 0xff << (position * Byte.SIZE))
-        .anyMatch(
-            mask ->
-                (words.getInt(index) & mask) == (UserMemory.POISON & mask)
-                    && usual.stream()
-                        .noneMatch(one -> ((one.getInt(index) ^ words.getInt(index)) & mask) == 0));
-  }
-
-  private Difference novel(Kind kind, int index, String remark) {
+  private Difference novel(Kind kind, int at, String remark) {
     String values =
         usual.stream()
-            .map(one -> hex(one.getInt(index)))
+            .map(one -> wordAround(one, at))
             .distinct()
             .limit(MAX_SHOWN)
             .collect(Collectors.joining(" or "));
-    return new Difference(kind, at(index) + remark, "that word is " + values);
+    return new Difference(kind, describe(at) + remark, "that word is " + values);
   }
 
-  /** Two words that always change together in order, and here come from different moments. */
+  /** Two bytes that always change together in order, and here come from different moments. */
   private Optional<Difference> torn() {
     Map<IntList, Integer> firstByPattern = new HashMap<>();
-    for (int index = 0; index < words.size(); index++) {
-      Integer first = firstByPattern.putIfAbsent(patternOf(index), index);
-      if (first != null && sourceOf(first) != sourceOf(index)) {
+    for (int at = 0; at < words.size() * Integer.BYTES; at++) {
+      Integer first = firstByPattern.putIfAbsent(patternOf(at), at);
+      if (first != null && sourceOf(first) != sourceOf(at)) {
+        String found =
+            Stream.of(describe(first), describe(at))
+                .distinct()
+                .collect(Collectors.joining(" and "));
         return Optional.of(
-            new Difference(
-                Kind.TORN,
-                at(first) + " and " + at(index),
-                "those two words only ever change together"));
+            new Difference(Kind.TORN, found, "those bytes only ever change together"));
       }
     }
     return Optional.empty();
   }
 
-  /** Which of the usual outputs agree at this word. */
-  private IntList patternOf(int index) {
-    Map<Integer, Integer> groups = new HashMap<>();
+  /** Which of the usual outputs agree at this byte. */
+  private IntList patternOf(int at) {
+    Map<Byte, Integer> groups = new HashMap<>();
     IntList pattern = new IntArrayList(usual.size());
-    usual.forEach(
-        one -> pattern.add((int) groups.merge(one.getInt(index), groups.size(), (a, b) -> a)));
+    for (IntList one : usual) {
+      int group = groups.merge(byteOf(one, at), groups.size(), (known, fresh) -> known);
+      pattern.add(group);
+    }
     return pattern;
   }
 
-  /** The first usual output that has this word too, or -1. */
-  private int sourceOf(int index) {
+  /** The first usual output that has this byte too, or -1. */
+  private int sourceOf(int at) {
     return IntStream.range(0, usual.size())
-        .filter(i -> usual.get(i).getInt(index) == words.getInt(index))
+        .filter(i -> byteOf(usual.get(i), at) == byteOf(words, at))
         .findFirst()
         .orElse(-1);
   }
 
-  private String at(int index) {
-    return "%s at byte %d".formatted(hex(words.getInt(index)), index * Integer.BYTES);
+  private String describe(int at) {
+    return "%s at byte %d".formatted(wordAround(words, at), at - at % Integer.BYTES);
   }
 
-  private static String hex(int word) {
-    return "0x" + Integer.toHexString(word);
+  private static byte byteOf(IntList words, int at) {
+    return (byte) (words.getInt(at / Integer.BYTES) >>> (at % Integer.BYTES * Byte.SIZE));
+  }
+
+  private static String wordAround(IntList words, int at) {
+    return "0x" + Integer.toHexString(words.getInt(at / Integer.BYTES));
   }
 }

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  * Two accesses of one thread between which a barrier may be missing, in program order.
  *
  * @param between what the thread did between the two, as far as that is known
- * @param after what it did after the later one, likewise
+ * @param after what it did after the later one, in any run
  */
 record Gap(
     ReorderKind kind,

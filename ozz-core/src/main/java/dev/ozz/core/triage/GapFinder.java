@@ -29,6 +29,7 @@ final class GapFinder {
   private final Plan.Point point;
   private final List<Plan.Request> requests;
   private final boolean readsOld;
+  private final List<PairProfile> runs = new ArrayList<>();
 
   /** The scenario with its switch moved, and the places for the barrier, likeliest first. */
   record Located(Scenario scenario, List<Gap> gaps) {}
@@ -45,7 +46,9 @@ final class GapFinder {
   Located locate(List<PairProfile> inTurn) {
     // The test may take a path that neither call takes when they run in turn.
     PairProfile failing = scenario.pair().profileOf(scenario.plan(), check.runner());
-    for (PairProfile profile : Stream.concat(inTurn.stream(), Stream.of(failing)).toList()) {
+    runs.addAll(inTurn);
+    runs.add(failing);
+    for (PairProfile profile : runs) {
       Optional<Located> located =
           readsOld ? beforeOldLoads(profile) : afterPendingAccesses(profile);
       if (located.isPresent()) {
@@ -85,7 +88,7 @@ final class GapFinder {
     }
     Optional<Scenario> sooner = switchingAmongRequests(profile, last);
     if (sooner.isPresent()) {
-      return Optional.of(new GapFinder(check, sooner.get()).locate(List.of(profile)));
+      return Optional.of(new GapFinder(check, sooner.get()).locate(runs));
     }
     Event pending = pendingIn(profile).orElse(events.get(last));
     List<Event> pivots = shared(profile, events.subList(last + 1, end + 1));
@@ -219,8 +222,12 @@ final class GapFinder {
     int from = own.indexOf(earlier);
     List<Event> between =
         from < 0 ? List.of() : own.subList(from + 1, Math.max(from + 1, own.indexOf(later)));
-    List<Event> after =
-        own.contains(later) ? own.subList(own.indexOf(later) + 1, own.size()) : List.of();
+    List<Event> after = new ArrayList<>();
+    for (PairProfile run : runs) {
+      List<Event> events = run.of(thread).events();
+      int at = indexOf(events, later.site(), later.occurrence());
+      after.addAll(at < 0 ? List.of() : events.subList(at + 1, events.size()));
+    }
     return new Gap(
         ReorderKind.of(!earlierLoads, !laterLoads), thread, earlier, later, between, after);
   }

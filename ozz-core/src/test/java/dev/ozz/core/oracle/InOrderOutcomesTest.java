@@ -93,6 +93,8 @@ class InOrderOutcomesTest {
           0:0 0 0, 1:7 0 0              | 1:0 0 0          | WRONG_DATA   | 0
           0:1:1 0 0, 0:2:2 0 0          | 0:2:1 0 0        | WRONG_DATA   | 0
           0:1:1 0 0, 0:2:2 0 0, 0:1:2 0 0 | 0:2:1 0 0      | WRONG_RESULT | 0
+          0:0x101 0 0, 0:0x202 0 0      | 0:0x201 0 0      | WRONG_DATA   | 0
+          0:0x101 0 0, 0:0x202 0 0, 0:0x102 0 0 | 0:0x201 0 0 | WRONG_RESULT | 0
           0 0 0                         | 0x5a5a5a5a 0 0   | WRONG_DATA   | 0
           0 E11 0:0, 0 0 0:7            | 0 0 0:0          | WRONG_DATA   | 2
           0 E11 0, E11 0 0              | 0 0 0            | WRONG_RESULT | 1
