@@ -7,6 +7,7 @@ import dev.ozz.core.report.DiagramRow;
 import dev.ozz.core.report.Finding;
 import dev.ozz.core.report.FullFinding;
 import dev.ozz.core.report.SavedTest;
+import dev.ozz.core.report.SiteName;
 import dev.ozz.core.runner.JobRunner;
 import dev.ozz.core.search.Focus;
 import dev.ozz.core.search.PairSearch;
@@ -125,9 +126,13 @@ public final class Replay {
   private boolean reached(SavedTest test, List<PairProfile> profiles, Focus focus) {
     Set<String> running = new HashSet<>();
     Set<String> sharing = new HashSet<>();
+    Set<String> locking = new HashSet<>();
     for (PairProfile profile : profiles) {
       for (int thread = 0; thread < 2; thread++) {
         running.addAll(functions(profile.of(thread).events()));
+        profile.of(thread).events().stream()
+            .filter(Event::locks)
+            .forEach(lock -> locking.add(SiteName.of(lock.site(), sites).written().function()));
         sharing.addAll(
             functions(
                 profile.conflicts(thread).stream()
@@ -135,9 +140,18 @@ public final class Replay {
                     .toList()));
       }
     }
+    // A switch may stand before a lock, which is no shared data. Then what it reorders must be.
+    List<String> switching =
+        test.points().stream()
+            .map(point -> point.site().written().function())
+            .filter(function -> !locking.contains(function))
+            .toList();
     return !sharing.isEmpty()
-        && test.points().stream()
-            .allMatch(point -> sharing.contains(point.site().written().function()))
+        && sharing.containsAll(switching)
+        && (!switching.isEmpty()
+            || test.requests().isEmpty()
+            || test.requests().stream()
+                .anyMatch(request -> sharing.contains(request.site().written().function())))
         && finding.diagram().stream()
             .map(DiagramRow::place)
             .allMatch(place -> place == null || running.contains(place.function()));
