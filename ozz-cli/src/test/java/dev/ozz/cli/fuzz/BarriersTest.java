@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,6 +30,31 @@ class BarriersTest {
     return in(function, result).stream().map(barrier -> barrier.get("status").asText()).toList();
   }
 
+  private JsonNode barriers(Path seeds, Object... more) throws IOException {
+    Stream<Object> words =
+        Stream.of(
+            "barriers",
+            "--json",
+            "--workdir",
+            dir,
+            "--seeds",
+            seeds,
+            "--vms",
+            1,
+            "--module",
+            Planted.MODULE,
+            "--descriptions",
+            Planted.DESCRIPTIONS);
+    return Ozz.run(Stream.concat(words, Stream.of(more)).toArray()).json(0);
+  }
+
+  @Test
+  void aBarrierThatPreventsNoCrashIsNeededToo() throws IOException {
+    Path seed = Planted.VERDICTS.program(dir.resolve("seed.syz"), "set_value+ get_value+");
+
+    assertThat(statuses("set_value", barriers(seed))).containsExactly("needed");
+  }
+
   @Test
   void aBarrierIsNeededOnlyIfItsAbsenceIsToBlame() throws IOException {
     Path seeds = Files.createDirectory(dir.resolve("seeds"));
@@ -37,21 +63,7 @@ class BarriersTest {
     // This crashes with or without the smp_wmb() of enter_first().
     Planted.VERDICTS.program(seeds.resolve("broken"), "enter_first enter_second check_exclusion");
 
-    JsonNode result =
-        Ozz.run(
-                "barriers",
-                "--json",
-                "--workdir",
-                dir,
-                "--seeds",
-                seeds,
-                "--vms",
-                1,
-                "--module",
-                Planted.MODULE,
-                "--descriptions",
-                Planted.DESCRIPTIONS)
-            .json(0);
+    JsonNode result = barriers(seeds, "--no-silent-bugs");
 
     assertThat(statuses("publish", result)).containsExactly("needed");
     assertThat(statuses("consume", result)).containsExactly("needed");
@@ -61,7 +73,7 @@ class BarriersTest {
     assertThat(statuses("enter_second", result)).containsExactly("needed");
     assertThat(statuses("fill", result)).containsOnly("unreached");
     assertThat(result.get("barriers").findValuesAsText("file"))
-        .containsOnly("planted.c", "idioms.c");
+        .containsOnly("planted.c", "idioms.c", "silent.c");
 
     String finding = in("publish", result).get(0).get("finding").asText();
     JsonNode replayed = Ozz.run("reproduce", finding, "--json").json(0);
