@@ -183,7 +183,7 @@ public final class FuzzCommand extends OzzCommand {
             CampaignSettings.Flag.GUIDED,
             !unguided,
             CampaignSettings.Flag.SILENT_BUGS,
-            silentBugs.wanted(),
+            silentBugs.wanted() && !demo,
             CampaignSettings.Flag.STOP_ON_FINDING,
             stopOnFinding || demo);
     return given.entrySet().stream()
@@ -204,7 +204,9 @@ public final class FuzzCommand extends OzzCommand {
   }
 
   private static String longForm() {
-    return "--preset smoke --drop-barrier " + DEMO_BARRIER + " --fresh --stop-on-finding";
+    return "--preset smoke --drop-barrier "
+        + DEMO_BARRIER
+        + " --fresh --stop-on-finding --no-silent-bugs";
   }
 
   /** Sums up after Ctrl-C or a fault too, since what was found by then still counts. */

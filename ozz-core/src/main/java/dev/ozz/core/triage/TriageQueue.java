@@ -17,6 +17,7 @@ import dev.ozz.syzlang.type.Descriptions;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -180,8 +181,13 @@ public final class TriageQueue {
     return List.copyOf(results);
   }
 
+  /** In the same order, but results that are only unusual come last. */
   public List<FindingFolder> findings() {
-    return results().stream().map(Result::folder).distinct().toList();
+    return results().stream()
+        .sorted(Comparator.comparing(one -> one.finding().harm() == Harm.DOUBTFUL))
+        .map(Result::folder)
+        .distinct()
+        .toList();
   }
 
   private synchronized boolean isBehind() {
