@@ -19,15 +19,14 @@ final class BarrierPlace {
     if (follows
         || frames.isEmpty()
         || gap.kind() != ReorderKind.STORE_LOAD
-        || Gap.isAtomic(gap.later())
-        || gap.endsUnderSpinlock(target.sites())) {
+        || gap.hasFreeBarrierAtEnd(target.sites())) {
       return site.written();
     }
     // A helper that only returns what it loads has other callers, which need no barrier.
     int depth = frames.indexOf(site.written());
     while (depth + 1 < frames.size()
         && isReturn(frames.get(depth), target)
-        && ranElsewhere(frames.subList(depth + 1, frames.size()), gap, target)) {
+        && ranBeforeCall(frames.subList(depth + 1, frames.size()), gap, target)) {
       depth++;
     }
     return frames.get(depth);
@@ -42,9 +41,9 @@ final class BarrierPlace {
   }
 
   /**
-   * Whether the caller was at another line within the gap, so that its call lies in the gap too.
+   * Whether the caller was at an earlier line within the gap, so that its call lies in the gap too.
    */
-  private static boolean ranElsewhere(List<Site.Frame> callers, Gap gap, Target target) {
+  private static boolean ranBeforeCall(List<Site.Frame> callers, Gap gap, Target target) {
     Site.Frame caller = callers.get(0);
     return Stream.concat(Stream.of(gap.earlier()), gap.between().stream())
         .mapToLong(Event::site)

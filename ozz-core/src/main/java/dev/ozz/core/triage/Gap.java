@@ -72,14 +72,13 @@ record Gap(
 
   /**
    * Whether the storing function is still running at the load, in some function that it has called.
-   * That one has other callers, which need no barrier. One that costs x86 nothing is still better.
+   * That one has other callers, which need no barrier.
    */
   private boolean loadsInCallee(SiteTable sites) {
     String caller = compiledIn(earlier, sites);
     return !caller.isEmpty()
         && !caller.equals(compiledIn(later, sites))
-        && !isAtomic(later)
-        && !endsUnderSpinlock(sites)
+        && !hasFreeBarrierAtEnd(sites)
         && after.stream().anyMatch(event -> caller.equals(compiledIn(event, sites)))
         && after.stream().noneMatch(event -> event.site() == earlier.site());
   }
@@ -89,6 +88,11 @@ record Gap(
         .find(event.site())
         .map(site -> site.frames().get(site.frames().size() - 1).function())
         .orElse("");
+  }
+
+  /** Whether a full barrier just before the later access costs x86 nothing, and so stays there. */
+  boolean hasFreeBarrierAtEnd(SiteTable sites) {
+    return isAtomic(later) || endsUnderSpinlock(sites);
   }
 
   boolean endsUnderSpinlock(SiteTable sites) {
