@@ -14,7 +14,6 @@
 
 #include "call.h"
 #include "control.h"
-#include "descriptors.h"
 #include "script.h"
 
 #define MOST_THREADS 32
@@ -32,12 +31,12 @@ static _Alignas(4096) union {
 static const ozz_word *order;
 static const struct ozz_program *program;
 static long job_flags;
-static bool rewinds;
 
 /* The place in the order of the next call to start. */
 static ozz_word position;
 /* Whether some thread is still in a call that the script has left behind. */
 static bool stragglers;
+static bool reported;
 
 static sem_t partner_turn, spare_turn;
 static int spares;
@@ -118,11 +117,12 @@ static bool step(void)
 	ozz_word place = position++;
 
 	write_arguments(call_at(place));
-	if (place == job.script.pair) {
+	if (place == job.script.pair && job.script.pair_calls == OZZ_THREADS) {
 		write_arguments(call_at(position++));
 		start_partner();
-		return make_call_at(place, OZZ_ROLE_THREAD_0);
 	}
+	if (place == job.script.pair)
+		return make_call_at(place, OZZ_ROLE_THREAD_0);
 	if (!call_at(place)->async)
 		return make_call_at(place, OZZ_ROLE_ALONE);
 	stragglers = true;
@@ -140,17 +140,22 @@ static void begin_job(void)
 	assumed = order + job.script.calls;
 	program = (const void *)(assumed + 2 * job.script.assumed);
 	position = 0;
+	reported = false;
 	memset(slots, 0, program->slots * sizeof(*slots));
 	for (ozz_word i = 0; i < job.script.assumed; i++)
 		slots[assumed[2 * i]] = (struct ozz_slot){ true, assumed[2 * i + 1] };
 }
 
+static void report_if_due(void)
+{
+	if (reported || position < job.script.reported)
+		return;
+	reported = true;
+	control(OZZ_CONTROL_END_SCRIPT, (ozz_word)slots, program->calls, program->slots);
+}
+
 static void end_job(void)
 {
-	control(OZZ_CONTROL_END_SCRIPT, (ozz_word)slots, program->calls, program->slots);
-	/* Damage often shows only when files are released, which a rewind skips. */
-	if (rewinds)
-		close_range(3, FIRST_OWN_DESCRIPTOR - 1, 0);
 	if (control(OZZ_CONTROL_END_JOB, 0, 0, 0) || stragglers ||
 	    !(job_flags & OZZ_JOB_KEEP_PROCESS))
 		_exit(0);
@@ -159,7 +164,7 @@ static void end_job(void)
 static _Noreturn void lead(void)
 {
 	for (;;) {
-		while (position < job.script.calls) {
+		for (report_if_due(); position < job.script.calls; report_if_due()) {
 			if (!step())
 				rest();
 		}
@@ -197,7 +202,6 @@ static void release_cold_pages(void)
 
 void run_jobs(bool snapshots)
 {
-	rewinds = snapshots;
 	if (snapshots)
 		release_cold_pages();
 	sem_init(&partner_turn, 0, 0);

@@ -16,12 +16,18 @@ Function *definitionOf(Module &M, StringRef Name) {
   return F && !F->isDeclaration() ? F : nullptr;
 }
 
-Value *argumentAsWord(Function &F, unsigned Index, IRBuilder<> &B) {
-  if (Index >= F.arg_size())
-    return B.getInt64(0);
-  Value *V = F.getArg(Index);
+Value *asWord(Value *V, IRBuilder<> &B) {
   return V->getType()->isPointerTy() ? B.CreatePtrToInt(V, B.getInt64Ty())
                                      : B.CreateZExt(V, B.getInt64Ty());
+}
+
+Value *argumentAsWord(Function &F, unsigned Index, IRBuilder<> &B) {
+  return Index < F.arg_size() ? asWord(F.getArg(Index), B) : B.getInt64(0);
+}
+
+FunctionCallee hookOnTwoWords(Module &M, StringRef Hook) {
+  Type *Word = Type::getInt64Ty(M.getContext());
+  return M.getOrInsertFunction(Hook, Word, Word, Word);
 }
 
 void hookEntry(Module &M, StringRef Name, StringRef Hook) {
@@ -40,6 +46,40 @@ void hookReturns(Module &M, StringRef Name, StringRef Hook) {
       if (auto *Return = dyn_cast<ReturnInst>(Block.getTerminator())) {
         IRBuilder<> B(Return);
         B.CreateCall(M.getOrInsertFunction(Hook, B.getVoidTy()));
+      }
+}
+
+void hookIndirectCalls(Module &M, StringRef Name, StringRef Before,
+                       StringRef After) {
+  Function *F = definitionOf(M, Name);
+  if (!F)
+    return;
+  for (Instruction &I : instructions(*F)) {
+    auto *Call = dyn_cast<CallInst>(&I);
+    if (!Call || !Call->isIndirectCall())
+      continue;
+    IRBuilder<> B(Call);
+    Value *Token =
+        B.CreateCall(hookOnTwoWords(M, Before),
+                     {asWord(Call->getCalledOperand(), B),
+                      Call->arg_empty() ? B.getInt64(0)
+                                        : asWord(Call->getArgOperand(0), B)});
+    B.SetInsertPoint(Call->getNextNode());
+    B.SetCurrentDebugLocation(Call->getDebugLoc());
+    B.CreateCall(M.getOrInsertFunction(After, B.getVoidTy(), B.getInt64Ty()),
+                 {Token});
+  }
+}
+
+void hookResult(Module &M, StringRef Name, StringRef Hook) {
+  if (Function *F = definitionOf(M, Name))
+    for (BasicBlock &Block : *F)
+      if (auto *Return = dyn_cast<ReturnInst>(Block.getTerminator())) {
+        IRBuilder<> B(Return);
+        Value *Result = B.CreateCall(
+            hookOnTwoWords(M, Hook),
+            {argumentAsWord(*F, 0, B), asWord(Return->getReturnValue(), B)});
+        Return->setOperand(0, B.CreateTrunc(Result, F->getReturnType()));
       }
 }
 
@@ -73,6 +113,9 @@ void prepare(Module &M) {
     return;
 #define OZZ_ENTER(Name, Hook) hookEntry(M, Name, #Hook);
 #define OZZ_LEAVE(Name, Hook) hookReturns(M, Name, #Hook);
+#define OZZ_AROUND(Name, Before, After)                                        \
+  hookIndirectCalls(M, Name, #Before, #After);
+#define OZZ_RESULT(Name, Hook) hookResult(M, Name, #Hook);
 #define OZZ_SKIP(Name, Flag) skipWhile(M, Name, #Flag);
 #include "hooks.def"
 }

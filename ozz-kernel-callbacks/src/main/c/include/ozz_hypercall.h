@@ -12,8 +12,11 @@
 enum ozz_hypercall_constant {
 	OZZ_HYPERCALL_PORT = 0x5a0,
 	OZZ_HYPERCALL_MAGIC = 0x6f7a7a68,
-	OZZ_HYPERCALL_VERSION = 1,
+	OZZ_HYPERCALL_VERSION = 2,
 	OZZ_SNAPSHOT_LEVELS = 2,
+	OZZ_LONGEST_SKIP_MS = 4000,
+	/* No TSC is faster. */
+	OZZ_MOST_CYCLES_PER_MS = 100000000,
 	/* The result of a malformed hypercall, which changes nothing. */
 	OZZ_HYPERCALL_REFUSED = -1,
 };
@@ -33,6 +36,8 @@ enum ozz_hypercall_op {
 	OZZ_HC_CHECKPOINT,
 	/* (level) -> returns only when refused */
 	OZZ_HC_REWIND,
+	/* (milliseconds, the TSC's cycles in one) -> 0, once that time has passed */
+	OZZ_HC_SKIP_TIME,
 };
 
 struct ozz_hypercall {

@@ -27,7 +27,11 @@ enum ozz_protocol_constant {
 	/* One byte on the serial port, in either direction. */
 	OZZ_DOORBELL = 0x06,
 	OZZ_NONE = -1,
-	OZZ_MAX_CALLS = 256,
+	/* A program's own, and the one that closes its files. */
+	OZZ_MAX_CALLS = 257,
+	OZZ_PROGRAM_DESCRIPTORS = 200,
+	OZZ_MAX_PIECES = 64,
+	OZZ_NAME_BYTES = 64,
 	OZZ_MAX_SLOTS = 1024,
 	OZZ_MAX_ARGUMENTS = 9,
 	OZZ_MAX_OVERRIDES = 2048,
@@ -70,6 +74,8 @@ enum ozz_job_flag {
 	OZZ_JOB_AWAIT_TIMERS = 0x100,
 	/* Starts a tick later, and on another day, so that every time that it sees is new. */
 	OZZ_JOB_LATER = 0x200,
+	/* The timers that a call has armed fire before the next call can cancel them. */
+	OZZ_JOB_PROMPT_TIMERS = 0x400,
 };
 
 struct ozz_job {
@@ -85,6 +91,30 @@ struct ozz_job {
 	ozz_word patience_ms;
 	ozz_word outputs;
 	ozz_word output_count;
+	/* With a plan: a struct ozz_piece for each thread, whose kind may say that it is a call. */
+	ozz_word pieces;
+};
+
+enum ozz_thread_kind {
+	OZZ_THREAD_CALL,
+	OZZ_THREAD_WORK,
+	OZZ_THREAD_TIMER,
+	OZZ_THREAD_RCU,
+	OZZ_THREAD_SOFTIRQ,
+	OZZ_THREAD_TASK_WORK,
+	OZZ_THREAD_KTHREAD,
+	OZZ_THREAD_IRQ,
+};
+
+/* One piece of the deferred work that a call causes. */
+struct ozz_piece {
+	ozz_word kind;
+	/* Among the call's pieces with this function, from 1. */
+	ozz_word occurrence;
+	/* Whether it runs on another CPU than the call. */
+	ozz_word elsewhere;
+	/* Of its function, padded with zeros. */
+	char name[OZZ_NAME_BYTES];
 };
 
 /* User memory that the host wants to see once a call has returned. */
@@ -114,6 +144,10 @@ struct ozz_script {
 	ozz_word calls;
 	/* Where thread 0 of the pair stands among the calls, or OZZ_NONE. */
 	ozz_word pair;
+	/* 1 if one call causes both threads, else 2. */
+	ozz_word pair_calls;
+	/* After how many calls the results are final. */
+	ozz_word reported;
 	ozz_word assumed;
 };
 
@@ -255,6 +289,29 @@ struct ozz_call_result {
 	ozz_word sleep;
 };
 
+enum ozz_placement {
+	OZZ_PLACED_APART,
+	/* In the middle of a thread, whose profile has its events. */
+	OZZ_PLACED_INSIDE,
+	OZZ_PLACED_AS_THREAD,
+};
+
+struct ozz_piece_result {
+	/* Only a job with profiles gives the name. */
+	struct ozz_piece piece;
+	ozz_word call;
+	ozz_word placement;
+	ozz_word thread;
+	/*
+	 * Its part of the thread's profile. If it ran apart, the first is where the
+	 * call's profile stood when the call queued it, or OZZ_NONE if another piece did.
+	 */
+	ozz_word first_event;
+	ozz_word end_event;
+	struct ozz_extent coverage;
+	struct ozz_extent profile;
+};
+
 /* What a profile adds to the flags of a site word. */
 enum ozz_event_flag {
 	/* The write left its bytes as they were, so nobody can miss it. */
@@ -282,7 +339,7 @@ struct ozz_slot {
 };
 
 /*
- * The host zeroes it. It is followed by a struct ozz_call_result for each call
+ * The host zeroes it, up to the arrays. It is followed by a struct ozz_call_result for each call
  * of the program, then a struct ozz_slot for each slot.
  */
 struct ozz_result {
@@ -295,7 +352,11 @@ struct ozz_result {
 	ozz_word observed;
 	/* The shared mappings when the script of a pair ended, in the form of outputs. */
 	struct ozz_extent mappings;
+	ozz_word piece_count;
+	/* Whether a timer that would have fired soon was cancelled. */
+	ozz_word cancelled;
 	struct ozz_reordering reorderings[OZZ_MAX_OBSERVED];
+	struct ozz_piece_result pieces[OZZ_MAX_PIECES];
 };
 
 #endif

@@ -4,7 +4,8 @@
  * emulator account for it, logs it, and takes the point after it.
  *
  * Callbacks run in any context, take no lock and leave interrupts on. That is
- * safe because only the running thread's own code gets past ozz_enter().
+ * safe because only the running thread's own code gets past ozz_enter(), or,
+ * while there is no pair, a piece of deferred work with a thread to itself.
  */
 #include <linux/export.h>
 
@@ -13,9 +14,10 @@
 #include "emulator.h"
 #include "jobs.h"
 #include "late.h"
+#include "meeting.h"
 #include "migration.h"
 #include "never_reordered.h"
-#include "outsiders.h"
+#include "pieces.h"
 #include "store_buffer.h"
 #include "trace.h"
 #include "turns.h"
@@ -37,7 +39,18 @@ static __always_inline void settle(struct ozz_thread *thread)
 	}
 }
 
-static __always_inline struct ozz_thread *enter(u64 word)
+/* Deferred work is profiled beside the lone calls, each piece as a thread of its own. */
+static noinline struct ozz_thread *enter_piece(void)
+{
+	struct ozz_thread *thread = ozz_profiled_piece();
+
+	if (!ozz_is_caller(thread) || thread->inside)
+		return NULL;
+	ozz_go_inside(thread);
+	return thread;
+}
+
+static __always_inline struct ozz_thread *enter(void)
 {
 	struct ozz_thread *thread = READ_ONCE(ozz_test.running);
 	bool own = ozz_is_caller(thread);
@@ -50,9 +63,7 @@ static __always_inline struct ozz_thread *enter(u64 word)
 	}
 	if (!own) {
 		WRITE_ONCE(ozz_test.intruded, true);
-		if (unlikely(ozz_watches_outsiders) && word)
-			ozz_note_outsider(word);
-		return NULL;
+		return unlikely(ozz_test.outside_interest) ? enter_piece() : NULL;
 	}
 	ozz_go_inside(thread);
 	settle(thread);
@@ -61,7 +72,7 @@ static __always_inline struct ozz_thread *enter(u64 word)
 
 struct ozz_thread *ozz_enter(void)
 {
-	return READ_ONCE(ozz_armed) ? enter(0) : NULL;
+	return READ_ONCE(ozz_armed) ? enter() : NULL;
 }
 
 static void insert_barriers(struct ozz_thread *thread, u8 changes)
@@ -256,8 +267,9 @@ u64 ozz_load_in_full(unsigned long address, unsigned long size, u64 word, u64 or
 	struct ozz_thread *thread;
 	u64 value;
 
+	ozz_hold_cause_if_due(&access);
 	check(&access);
-	thread = enter(word);
+	thread = enter();
 	if (!thread)
 		return ozz_load(address, size);
 	if (begin(thread, &access)) {
@@ -276,8 +288,9 @@ void ozz_store_in_full(unsigned long address, unsigned long size, u64 word, u64 
 	struct ozz_access access = { address, size, word, .origins = OZZ_ANY_ORIGIN };
 	struct ozz_thread *thread;
 
+	ozz_hold_cause_if_due(&access);
 	check(&access);
-	thread = enter(word);
+	thread = enter();
 	if (!thread) {
 		ozz_store(address, size, value);
 		return;
@@ -314,7 +327,7 @@ static void meet_as_outsider(struct ozz_access *access)
 /* Returns where a load must read in place of its address, or NULL. */
 static __always_inline const void *open_access(struct ozz_access *access)
 {
-	struct ozz_thread *thread = enter(access->word);
+	struct ozz_thread *thread = enter();
 	enum ozz_kind kind = ozz_kind_of(access->word);
 	const void *old_bytes = NULL;
 
@@ -363,7 +376,7 @@ EXPORT_SYMBOL(ozz_copy_begin);
 
 void ozz_access_end(u64 word, u64 succeeded)
 {
-	struct ozz_thread *thread = enter(word);
+	struct ozz_thread *thread = enter();
 	struct ozz_access access;
 
 	if (!thread)
@@ -388,7 +401,7 @@ void ozz_event(u64 word)
 {
 	struct ozz_access access = { .word = word };
 	enum ozz_kind kind = ozz_kind_of(word);
-	struct ozz_thread *thread = enter(word);
+	struct ozz_thread *thread = enter();
 
 	if (!thread) {
 		if (kind == OZZ_KIND_SPIN)

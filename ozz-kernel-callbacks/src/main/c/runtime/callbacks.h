@@ -27,12 +27,14 @@ void ozz_offer_reads(u64 first, u64 second, u64 third, u64 fourth);
 u64 ozz_load_in_full(unsigned long address, unsigned long size, u64 word, u64 origins);
 void ozz_store_in_full(unsigned long address, unsigned long size, u64 word, u64 value);
 
-/* For hooks: the running thread if that is the caller, else NULL. */
+/* For hooks: the caller's thread if that is being traced just now, else NULL. */
 struct ozz_thread *ozz_enter(void);
 
+/* A softirq that the thread itself lets in is part of it. One after an interrupt finds it paused. */
 static __always_inline bool ozz_is_caller(const struct ozz_thread *thread)
 {
-	return thread && !((thread->task != current) | thread->paused | !in_task());
+	return thread && !((thread->task != current) | thread->paused |
+			   (ozz_interrupt_depth() != thread->interrupt_depth));
 }
 
 /* Whether KASAN's shadow shows at a glance that a scalar may be accessed. */

@@ -11,26 +11,23 @@
 #include <linux/sched/stat.h>
 
 #include "calls.h"
-#include "channel.h"
+#include "clock.h"
+#include "deferral.h"
 #include "jobs.h"
+#include "meeting.h"
 #include "migration.h"
 #include "outputs.h"
-#include "outsiders.h"
 #include "scheduler.h"
 #include "sleepers.h"
 #include "trace.h"
 #include "turns.h"
-#include "watch.h"
 
-/* How often other tasks get the CPU before a sleeper is given up. */
-#define CHANCES 16
 #define BRIEF_SPIN 1000
 
 /* The calls that the script is waiting for: the leader's, and thread 1's. */
 static struct task_struct *awaited[OZZ_THREADS];
 static unsigned long await_started;
 static unsigned int awaited_call[OZZ_THREADS];
-static unsigned int first_of_pair = OZZ_MAX_CALLS;
 static bool leader_died, left_blocked;
 /* Whom to wake when an awaited call sleeps or ends. */
 static struct task_struct *stand_in, *waiting_leader;
@@ -48,69 +45,10 @@ static bool is_awaited(void)
 	return READ_ONCE(awaited[0]) == current || READ_ONCE(awaited[1]) == current;
 }
 
-static void collect(struct ozz_thread *thread, struct task_struct *task, unsigned int call)
-{
-	struct ozz_call_result *result = ozz_call_result(call);
-
-	result->status = OZZ_CALL_UNFINISHED;
-	if (ozz_job->flags & OZZ_JOB_PROFILE)
-		ozz_trace_profile(thread, &result->profile);
-	if (ozz_job->flags & (OZZ_JOB_COVERAGE | OZZ_JOB_COMPARISONS))
-		ozz_trace_cover(task, &result->coverage, thread->index,
-				ozz_job->flags & OZZ_JOB_COMPARISONS);
-}
-
-static void arm(struct ozz_thread *thread, const struct ozz_plan *plan)
-{
-	int i;
-
-	ozz_watch_reset(plan, ozz_channel_at(ozz_job->overrides), ozz_job->override_count);
-	ozz_follows_values = plan && thread->profile;
-	for (i = 0; i < OZZ_THREADS; i++) {
-		ozz_test.threads[i].reads_old = ozz_watch_requests(i, OZZ_ACTION_READ_OLD_VALUE);
-		ozz_follows_values |= ozz_test.threads[i].reads_old ||
-				      ozz_watch_requests(i, OZZ_ACTION_READ_LATE);
-	}
-	ozz_test.result = ozz_job_result();
-	ozz_start(thread, plan);
-}
-
-/* Lets the other tasks that can run do so, within bounds, until only @staying are left. */
-static void catch_up(unsigned int staying)
-{
-	int chances;
-
-	for (chances = CHANCES; chances && nr_running() > staying; chances--) {
-		yield();
-		cpu_relax();
-	}
-}
-
-static void begin_pair(struct ozz_thread *thread, unsigned int call)
-{
-	struct ozz_thread *partner = ozz_other(thread);
-	const struct ozz_plan *plan;
-
-	/* Otherwise it would be luck whether the pair finds the earlier calls' work done. */
-	catch_up(OZZ_THREADS);
-	if (!ozz_meet_at_gate(partner, await_started + OZZ_CALL_TIMEOUT))
-		return;
-	first_of_pair = call;
-	ozz_share_set_up();
-	ozz_report_open_calls();
-	plan = ozz_scheduler->load(ozz_job->plan);
-	if (!plan)
-		ozz_fail("QEMU refused the plan");
-	ozz_plan_move(ozz_channel_at(ozz_job->plan));
-	collect(partner, partner->task, awaited_call[1]);
-	collect(thread, current, call);
-	arm(thread, plan);
-}
-
 /* A thread of the pair returns from here when it is its turn. */
 void ozz_begin_call(unsigned int call, enum ozz_role role)
 {
-	struct ozz_thread *thread = &ozz_test.threads[role == OZZ_ROLE_THREAD_1];
+	int index = role == OZZ_ROLE_THREAD_1;
 
 	ozz_call_result(call)->status = OZZ_CALL_UNFINISHED;
 	ozz_open_call(call);
@@ -118,20 +56,14 @@ void ozz_begin_call(unsigned int call, enum ozz_role role)
 		left_blocked = true;
 		return;
 	}
-	ozz_join(thread);
-	awaited_call[thread->index] = call;
-	WRITE_ONCE(await_started, jiffies);
-	WRITE_ONCE(awaited[thread->index], current);
-
-	if (role == OZZ_ROLE_THREAD_1) {
-		ozz_wait_at_gate(thread);
-	} else if (role == OZZ_ROLE_THREAD_0) {
-		begin_pair(thread, call);
-	} else if (!ozz_job->plan) {
-		collect(thread, current, call);
-		if (thread->profile)
-			arm(thread, NULL);
-	}
+	awaited_call[index] = call;
+	WRITE_ONCE(await_started, ozz_ticks());
+	WRITE_ONCE(awaited[index], current);
+	if (role == OZZ_ROLE_ALONE)
+		ozz_begin_lone_call(call);
+	else
+		ozz_begin_call_of_pair(call, index);
+	ozz_note_latest_call(call);
 }
 
 void ozz_stop_tracing(void)
@@ -216,6 +148,7 @@ static void forget_calls(void)
 {
 	int i;
 
+	ozz_cancel_meeting();
 	ozz_abandon();
 	for (i = 0; i < OZZ_THREADS; i++) {
 		WRITE_ONCE(ozz_test.threads[i].task, NULL);
@@ -230,8 +163,11 @@ bool ozz_end_calls(void)
 {
 	bool any = left_blocked;
 
-	ozz_watches_outsiders = false;
+	ozz_await_work_of_job();
 	forget_calls();
+	ozz_forget_meeting();
+	ozz_forget_moves();
+	ozz_forget_deferred();
 	ozz_forget_sleepers();
 	ozz_follows_values = false;
 	left_blocked = false;
@@ -243,11 +179,12 @@ void ozz_end_script(void)
 	int rounds;
 
 	/* The last call may have woken one that was blocked. */
-	for (rounds = CHANCES; left_blocked && rounds && !ozz_nothing_runs(); rounds--)
-		catch_up(1);
+	for (rounds = OZZ_CHANCES; left_blocked && rounds && !ozz_nothing_runs(); rounds--)
+		ozz_catch_up(1);
 	ozz_report_sleepers();
 	if (ozz_job->plan)
 		ozz_report_mappings();
+	ozz_await_work_of_script();
 }
 
 /*
@@ -257,7 +194,7 @@ void ozz_end_script(void)
 static bool wait_for_block(bool (*wanted)(void))
 {
 	while (wanted() && !fatal_signal_pending(current)) {
-		unsigned long waited = jiffies - READ_ONCE(await_started);
+		unsigned long waited = max((long)(ozz_ticks() - READ_ONCE(await_started)), 0L);
 		bool asleep;
 
 		if (waited > OZZ_CALL_TIMEOUT)
@@ -269,7 +206,7 @@ static bool wait_for_block(bool (*wanted)(void))
 			continue;
 		}
 		__set_current_state(TASK_RUNNING);
-		catch_up(1);
+		ozz_catch_up(1);
 		if (all_asleep() && (!awaits_timers() || ozz_nothing_runs()) && all_asleep())
 			return wanted();
 	}
@@ -294,18 +231,19 @@ static void wait_for_partner(void)
 /* Only a rewind can cut a job short. */
 static bool ends_job(unsigned int call)
 {
-	return call == first_of_pair && (ozz_job->flags & OZZ_JOB_PAIR_ONLY) &&
+	return ozz_pair_has_started(call) && (ozz_job->flags & OZZ_JOB_PAIR_ONLY) &&
 	       ozz_scheduler->snapshots;
 }
 
-/* Returns whether the caller still leads. */
-bool ozz_end_call(unsigned int call, u64 value, u64 error)
+/* A piece that took the snapshot halfway through this would leave it writing to the old job. */
+static void report(unsigned int call, u64 value, u64 error, bool in_time)
 {
-	struct ozz_call_result *result = ozz_call_result(call);
-	bool leads = cmpxchg(&awaited[0], current, NULL) == current;
-	bool in_time = leads || READ_ONCE(awaited[1]) == current;
 	bool timed_out = ozz_has_timed_out();
+	struct ozz_call_result *result;
+	unsigned long flags;
 
+	local_irq_save(flags);
+	result = ozz_call_result(call);
 	if (in_time)
 		ozz_trace_trim(result, ozz_job->flags & OZZ_JOB_COMPARISONS, NULL);
 	if (ozz_close_call() || in_time) {
@@ -315,12 +253,23 @@ bool ozz_end_call(unsigned int call, u64 value, u64 error)
 		result->sleep = timed_out ? OZZ_SLEEP_UNTIL_TIMEOUT : OZZ_SLEEP_NONE;
 		ozz_report_outputs(call);
 	}
+	local_irq_restore(flags);
+}
 
+/* Returns whether the caller still leads. */
+bool ozz_end_call(unsigned int call, u64 value, u64 error)
+{
+	bool leads = cmpxchg(&awaited[0], current, NULL) == current;
+
+	report(call, value, error, leads || READ_ONCE(awaited[1]) == current);
+	ozz_end_call_of_pair();
 	ozz_go_home();
 	if (leads) {
 		wait_for_partner();
+		ozz_end_pair();
 		if (ends_job(call))
 			ozz_end_job(false);
+		ozz_await_work_of_call();
 	} else if (cmpxchg(&awaited[1], current, NULL) == current) {
 		if (READ_ONCE(waiting_leader))
 			wake_watcher();
@@ -362,6 +311,7 @@ void ozz_call_sleeps(void)
 
 void ozz_call_exits(void)
 {
+	ozz_call_of_pair_exits();
 	if (!is_awaited())
 		return;
 	if (READ_ONCE(awaited[0]) == current)

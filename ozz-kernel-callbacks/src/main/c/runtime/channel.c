@@ -16,7 +16,6 @@
 #include "scheduler.h"
 
 #define SERIAL_PORT 0x3f8
-#define SERIAL_IRQ 4
 
 struct ozz_channel *ozz_channel;
 const struct ozz_scheduler *ozz_scheduler = &ozz_guest_scheduler;
@@ -69,7 +68,7 @@ static int __init open_channel(void)
 		ozz_fail("the channel cannot be mapped");
 	if (num_online_cpus() != OZZ_THREADS)
 		ozz_fail("the kernel did not bring up exactly two CPUs");
-	if (request_irq(SERIAL_IRQ, on_doorbell, 0, "ozz", NULL))
+	if (request_irq(OZZ_SERIAL_IRQ, on_doorbell, 0, "ozz", NULL))
 		ozz_fail("the serial port's interrupt is taken");
 	outb(UART_MCR_DTR | UART_MCR_RTS | UART_MCR_OUT2, SERIAL_PORT + UART_MCR);
 	outb(UART_IER_RDI, SERIAL_PORT + UART_IER);

@@ -6,6 +6,8 @@
 #include "ozz_protocol.h"
 #include <linux/types.h>
 
+#define OZZ_SERIAL_IRQ 4
+
 extern struct ozz_channel *ozz_channel;
 
 static inline void *ozz_channel_at(u64 offset)

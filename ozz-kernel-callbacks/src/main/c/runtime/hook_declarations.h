@@ -8,9 +8,15 @@
 #define OZZ_ENTER(function, hook) \
 	void hook(unsigned long first, unsigned long second, unsigned long third);
 #define OZZ_LEAVE(function, hook) void hook(void);
-#define OZZ_SKIP(function, flag)
+#define OZZ_AROUND(function, before, after)                                 \
+	unsigned long before(unsigned long callee, unsigned long argument); \
+	void after(unsigned long token);
+#define OZZ_RESULT(function, hook) unsigned long hook(unsigned long first, unsigned long result);
+#define OZZ_SKIP(function, flag) extern bool flag;
 #include "hooks.def"
 #undef OZZ_SKIP
+#undef OZZ_RESULT
+#undef OZZ_AROUND
 #undef OZZ_ENTER
 #undef OZZ_LEAVE
 

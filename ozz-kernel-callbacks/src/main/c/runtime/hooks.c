@@ -10,8 +10,11 @@
 #include "callbacks.h"
 #include "calls.h"
 #include "channel.h"
+#include "deferral.h"
 #include "emulator.h"
 #include "hook_declarations.h"
+#include "migration.h"
+#include "pieces.h"
 #include "sleepers.h"
 #include "trace.h"
 #include "turns.h"
@@ -22,8 +25,11 @@ static struct task_struct *lock_reporter;
 /* The caller's thread, whether or not it is its turn. */
 static struct ozz_thread *own_thread(void)
 {
+	struct ozz_thread *piece = ozz_test.outside_interest ? ozz_profiled_piece() : NULL;
 	int i;
 
+	if (piece)
+		return piece;
 	for (i = 0; i < OZZ_THREADS && !ozz_test.crashed; i++) {
 		if (READ_ONCE(ozz_test.threads[i].task) == current)
 			return &ozz_test.threads[i];
@@ -44,6 +50,7 @@ static void fence_caller(void)
 
 void ozz_task_exit(unsigned long code, unsigned long second, unsigned long third)
 {
+	ozz_kernel_thread_stops();
 	ozz_stop_tracing();
 	ozz_close_call();
 	ozz_call_exits();
@@ -51,10 +58,13 @@ void ozz_task_exit(unsigned long code, unsigned long second, unsigned long third
 
 void ozz_schedule_enter(unsigned long preempted, unsigned long second, unsigned long third)
 {
-	struct ozz_thread *thread = own_thread();
 	bool sleeps = !preempted && !task_is_running(current) &&
 		      !signal_pending_state(READ_ONCE(current->__state), current);
+	struct ozz_thread *thread;
 
+	if (sleeps)
+		ozz_kernel_thread_stops();
+	thread = own_thread();
 	if (thread) {
 		fence_caller();
 		if (!thread->paused++ && sleeps)
@@ -65,12 +75,8 @@ void ozz_schedule_enter(unsigned long preempted, unsigned long second, unsigned 
 		ozz_call_sleeps();
 }
 
-void ozz_schedule_leave(void)
+static void resume_thread(struct ozz_thread *thread)
 {
-	struct ozz_thread *thread = own_thread();
-
-	if (!thread || !thread->paused)
-		return;
 	/* A call can change its own affinity. */
 	if (ozz_test.paired && !thread->moving && thread->cpu != raw_smp_processor_id())
 		ozz_abandon();
@@ -79,10 +85,20 @@ void ozz_schedule_leave(void)
 	thread->paused--;
 }
 
+void ozz_schedule_leave(void)
+{
+	struct ozz_thread *thread = own_thread();
+
+	if (thread && thread->paused)
+		resume_thread(thread);
+	ozz_kernel_thread_runs();
+}
+
 void ozz_interrupt_enter(unsigned long first, unsigned long second, unsigned long third)
 {
 	struct ozz_thread *thread = own_thread();
 
+	ozz_find_irq_stack();
 	WRITE_ONCE(ozz_test.intruded, true);
 	if (thread)
 		thread->paused++;

@@ -6,6 +6,7 @@
 #include <linux/uaccess.h>
 
 #include "channel.h"
+#include "clock.h"
 #include "hypercall.h"
 #include "jobs.h"
 #include "scheduler.h"
@@ -66,7 +67,7 @@ static void take(const struct ozz_job *job)
 	ozz_skip_stacks = !(job->flags & OZZ_JOB_STACKS);
 	ozz_comparing = job->flags & OZZ_JOB_COMPARISONS;
 	ozz_logs_own_stack = job->flags & OZZ_JOB_OWN_STACK;
-	job_started = jiffies;
+	job_started = ozz_ticks();
 	WRITE_ONCE(ozz_channel->state, OZZ_STATE_BUSY);
 	smp_store_release(&ozz_channel->started, ozz_channel->started + 1);
 }
@@ -146,5 +147,5 @@ bool ozz_job_overdue(void)
 {
 	if (dying && time_after(jiffies, job_ended + EXIT_TIMEOUT))
 		ozz_channel_announce(OZZ_STATE_UNUSABLE);
-	return ozz_job && time_after(jiffies, job_started + JOB_TIMEOUT);
+	return ozz_job && time_after(ozz_ticks(), job_started + JOB_TIMEOUT);
 }

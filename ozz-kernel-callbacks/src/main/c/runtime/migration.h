@@ -31,7 +31,11 @@ static inline bool ozz_may_move(const struct ozz_thread *thread, const struct oz
 void ozz_plan_move(const struct ozz_plan *plan);
 bool ozz_move_is_due(const struct ozz_thread *thread, const struct ozz_access *access,
 		     enum ozz_when when);
+void ozz_leave_home(int index, int cpu);
 void ozz_change_cpu(struct ozz_thread *thread);
+void ozz_note_cpu(struct ozz_thread *thread);
+void ozz_find_irq_stack(void);
+void ozz_forget_moves(void);
 void ozz_go_home(void);
 
 #endif

@@ -14,6 +14,8 @@ struct ozz_scheduler {
 	/* Lets the other CPU run. May return early. Interrupts are off. */
 	void (*suspend)(void);
 	void (*resume)(int cpu);
+	/* Lets guest time pass at once, and returns whether it could. */
+	bool (*skip)(unsigned int milliseconds);
 	/* Whether jobs start from a snapshot, through hypercall.h. */
 	bool snapshots;
 };

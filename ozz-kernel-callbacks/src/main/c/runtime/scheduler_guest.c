@@ -36,9 +36,15 @@ static void resume(int cpu)
 {
 }
 
+static bool skip(unsigned int milliseconds)
+{
+	return false;
+}
+
 const struct ozz_scheduler ozz_guest_scheduler = {
 	.load = load,
 	.due = due,
 	.suspend = suspend,
 	.resume = resume,
+	.skip = skip,
 };

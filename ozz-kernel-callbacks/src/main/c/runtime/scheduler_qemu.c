@@ -2,6 +2,7 @@
 /* The scheduler in the patched QEMU, which holds the points and stops vCPUs. */
 #include <asm/page.h>
 #include <asm/processor.h>
+#include <asm/tsc.h>
 
 #include "hypercall.h"
 #include "scheduler.h"
@@ -37,10 +38,16 @@ static void resume(int cpu)
 	ozz_hypercall(OZZ_HC_RESUME, cpu, 0, 0);
 }
 
+static bool skip(unsigned int milliseconds)
+{
+	return !ozz_hypercall(OZZ_HC_SKIP_TIME, milliseconds, tsc_khz, 0);
+}
+
 const struct ozz_scheduler ozz_qemu_scheduler = {
 	.load = load,
 	.due = due,
 	.suspend = suspend,
 	.resume = resume,
+	.skip = skip,
 	.snapshots = true,
 };

@@ -14,7 +14,6 @@
 #include "history.h"
 #include "jobs.h"
 #include "never_reordered.h"
-#include "outsiders.h"
 #include "trace.h"
 #include "watch.h"
 
@@ -29,7 +28,7 @@ static __always_inline bool is_simple(unsigned long address, unsigned long size,
 
 static __always_inline bool admit_outsider(void)
 {
-	if (unlikely(ozz_watches_outsiders))
+	if (unlikely(ozz_test.outside_interest))
 		return false;
 	ozz_test.budget--;
 	WRITE_ONCE(ozz_test.intruded, true);

@@ -14,6 +14,7 @@
 #include <linux/smp.h>
 #include <linux/timer.h>
 
+#include "clock.h"
 #include "hook_declarations.h"
 #include "jobs.h"
 #include "never_reordered.h"
@@ -21,8 +22,6 @@
 
 #define MOST_OPEN_CALLS 32
 #define MOST_TIMERS 32
-/* A grace period takes a few ticks. */
-#define CALLBACK_TIME (HZ / 4)
 /* An uninterruptible sleep that is this short is a turn of a polling loop. */
 #define BRIEF_TIMEOUT 2
 
@@ -102,6 +101,19 @@ bool ozz_close_call(void)
 	return open && arch_xchg(&open->task, NULL);
 }
 
+/* The call that the current task is in, or OZZ_NONE. */
+int ozz_own_call(void)
+{
+	const struct open_call *open = own_call();
+
+	return open ? open->call : OZZ_NONE;
+}
+
+bool ozz_is_on_stack_of_call(unsigned long address)
+{
+	return call_with_stack(address);
+}
+
 /* Whether a timeout has ended a sleep of the caller's call. */
 bool ozz_has_timed_out(void)
 {
@@ -179,18 +191,19 @@ void ozz_timer_armed(unsigned long base, unsigned long address, unsigned long th
 		note_timer(address, timer->expires - jiffies);
 }
 
+/* The caller holds the timer's lock, and this clock takes none. */
+long ozz_ticks_left(const struct hrtimer *timer, const struct hrtimer_clock_base *base)
+{
+	s64 left = hrtimer_get_expires(timer) - base->offset - (s64)ktime_get_mono_fast_ns();
+
+	return left / (s64)TICK_NSEC + 1;
+}
+
 void ozz_hrtimer_armed(unsigned long address, unsigned long clock, unsigned long third)
 {
-	const struct hrtimer_clock_base *base = (struct hrtimer_clock_base *)clock;
-	ktime_t expires = hrtimer_get_expires((struct hrtimer *)address);
-	s64 left;
-
 	/* The tick's own timer is a per-CPU variable. */
-	if (!works_for_job() || ozz_is_per_cpu(address))
-		return;
-	/* The caller holds the timer's lock, and this clock takes none. */
-	left = expires - base->offset - (s64)ktime_get_mono_fast_ns();
-	note_timer(address, left / (s64)TICK_NSEC + 1);
+	if (works_for_job() && !ozz_is_per_cpu(address))
+		note_timer(address, ozz_ticks_left((void *)address, (void *)clock));
 }
 
 void ozz_forget_timer(unsigned long timer)
@@ -248,7 +261,7 @@ void ozz_expect_callback(void)
 {
 	if (!works_for_job())
 		return;
-	WRITE_ONCE(callbacks_due, jiffies + CALLBACK_TIME);
+	WRITE_ONCE(callbacks_due, jiffies + OZZ_CALLBACK_TIME);
 	WRITE_ONCE(expects_callback, true);
 }
 

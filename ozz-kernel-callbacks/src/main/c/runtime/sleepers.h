@@ -5,16 +5,19 @@
 
 #include <linux/types.h>
 
-/* How far ahead a timer counts, and how long a call may run. */
-#define OZZ_CALL_TIMEOUT (2 * HZ)
+struct hrtimer;
+struct hrtimer_clock_base;
 
 void ozz_open_call(unsigned int call);
 bool ozz_close_call(void);
+int ozz_own_call(void);
+bool ozz_is_on_stack_of_call(unsigned long address);
 bool ozz_has_timed_out(void);
 void ozz_report_open_calls(void);
 void ozz_report_sleepers(void);
 void ozz_forget_sleepers(void);
 
+long ozz_ticks_left(const struct hrtimer *timer, const struct hrtimer_clock_base *base);
 void ozz_forget_timer(unsigned long timer);
 void ozz_expect_callback(void);
 bool ozz_wake_up_is_due(void);

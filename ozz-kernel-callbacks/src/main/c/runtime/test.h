@@ -4,6 +4,7 @@
 #define OZZ_RUNTIME_TEST_H
 
 #include <linux/hash.h>
+#include <linux/preempt.h>
 #include <linux/sched.h>
 #include <linux/types.h>
 
@@ -103,6 +104,10 @@ struct ozz_thread {
 	bool moving;
 	struct task_struct *task;
 	unsigned long stack;
+	/* Where its CPU runs softirqs and interrupts. */
+	unsigned long irq_stack;
+	/* ozz_interrupt_depth() in its own code. */
+	int interrupt_depth;
 	enum ozz_thread_state state;
 	/* In the scheduler, an interrupt or a grace period: not its own code. */
 	int paused;
@@ -161,6 +166,9 @@ struct ozz_thread {
 struct ozz_test {
 	/* The one thread that may run, if any. */
 	struct ozz_thread *running;
+	bool in_progress;
+	/* While this is not 0, the callbacks are armed for code outside the test too. */
+	int outside_interest;
 	/* False while a lone call is only profiled. */
 	bool paired;
 	/* Code that is no part of the test has run; see ozz_settle(). */
@@ -191,7 +199,13 @@ static inline struct ozz_thread *ozz_other(const struct ozz_thread *thread)
 
 static inline bool ozz_on_stack(const struct ozz_thread *thread, unsigned long address)
 {
-	return address - thread->stack < THREAD_SIZE;
+	return (address - thread->stack < THREAD_SIZE) |
+	       (address - thread->irq_stack < IRQ_STACK_SIZE);
+}
+
+static inline int ozz_interrupt_depth(void)
+{
+	return preempt_count() & (NMI_MASK | HARDIRQ_MASK);
 }
 
 static inline u32 ozz_stretch_of(unsigned long address)

@@ -121,6 +121,12 @@ void ozz_trace_trim(struct ozz_call_result *call, bool comparisons, struct task_
 		sleeper->kcov_size = call->coverage.words;
 }
 
+void ozz_trace_trim_piece(struct ozz_piece_result *piece)
+{
+	trim(&piece->coverage, 1, 0);
+	trim(&piece->profile, 2, 0);
+}
+
 /* Keeps the first sight of each reordered access. */
 void ozz_trace_reordering(const struct ozz_reordering *reordering)
 {

@@ -8,6 +8,7 @@
 void ozz_trace_cover(struct task_struct *task, struct ozz_extent *extent, int cpu,
 		     bool comparisons);
 void ozz_trace_profile(struct ozz_thread *thread, struct ozz_extent *extent);
+void ozz_trace_trim_piece(struct ozz_piece_result *piece);
 u64 *ozz_trace_words(struct ozz_extent *extent, u64 words);
 void ozz_trace_trim(struct ozz_call_result *call, bool comparisons, struct task_struct *sleeper);
 bool ozz_trace_has_room(void);
@@ -23,7 +24,7 @@ static inline void ozz_trace_event(struct ozz_thread *thread, u64 word, unsigned
 		return;
 	if (unlikely(log[0] == thread->profile_capacity)) {
 		/* A lone call is armed only for its log, so the rest of it can run at full speed. */
-		if (!ozz_test.paired)
+		if (!ozz_test.paired && thread == ozz_test.running)
 			ozz_test.budget = min(ozz_test.budget, 2L);
 		return;
 	}

@@ -3,21 +3,20 @@
  * The turn passes at a point, and whenever its holder could not go on: when it
  * spins, sleeps or ends. Nothing here waits on a clock.
  *
- * Thread n starts on CPU n. A thread that gives up its turn hides its pending
+ * Each thread has a CPU to itself. One that gives up its turn hides its pending
  * stores and then holds its CPU still, with interrupts off, so that nobody
  * else runs while the other thread's pending stores lie in memory. States
  * change under the lock, and only the thread whose turn it is, or takes a
  * free one, changes the other's.
  */
-#include <linux/sched/signal.h>
 #include <linux/sched/task_stack.h>
 #include <asm/irq_vectors.h>
 
 #include "emulator.h"
 #include "history.h"
 #include "late.h"
+#include "lock.h"
 #include "migration.h"
-#include "outsiders.h"
 #include "scheduler.h"
 #include "store_buffer.h"
 #include "turns.h"
@@ -33,21 +32,14 @@ struct ozz_test ozz_test;
 static bool locked;
 static bool holds_ticks[OZZ_THREADS];
 
-/* The kernel's own locks are instrumented, and a parked thread may hold them. */
 static unsigned long lock(void)
 {
-	unsigned long flags;
-
-	raw_local_irq_save(flags);
-	while (arch_xchg(&locked, true))
-		cpu_relax();
-	return flags;
+	return ozz_lock(&locked);
 }
 
 static void unlock(unsigned long flags)
 {
-	smp_store_release(&locked, false);
-	raw_local_irq_restore(flags);
+	ozz_unlock(&locked, flags);
 }
 
 /*
@@ -142,7 +134,8 @@ static void abandon(void)
 {
 	int i;
 
-	WRITE_ONCE(ozz_armed, ozz_watches_outsiders);
+	ozz_test.in_progress = false;
+	WRITE_ONCE(ozz_armed, ozz_test.outside_interest > 0);
 	WRITE_ONCE(ozz_test.running, NULL);
 	for (i = 0; i < OZZ_THREADS; i++) {
 		ozz_buffer_reveal(&ozz_test.threads[i]);
@@ -173,7 +166,7 @@ void ozz_abandon(void)
 {
 	unsigned long flags = lock();
 
-	if (ozz_armed && ozz_test.budget <= 0)
+	if (ozz_test.in_progress && ozz_test.budget <= 0)
 		ozz_test.result->disturbed = true;
 	abandon();
 	unlock(flags);
@@ -190,27 +183,45 @@ static void yield_turn(struct ozz_thread *thread, enum ozz_thread_state state, u
 	abandon();
 }
 
-/* Makes the calling task this thread of the next test. */
-void ozz_join(struct ozz_thread *thread)
+/* Adds to the reasons for which the callbacks must look at code outside the test. */
+void ozz_add_outside_interest(int change)
+{
+	unsigned long flags = lock();
+
+	ozz_test.outside_interest += change;
+	if (!ozz_test.in_progress)
+		ozz_test.budget = CALLBACK_BUDGET;
+	WRITE_ONCE(ozz_armed, ozz_test.in_progress || ozz_test.outside_interest > 0);
+	unlock(flags);
+}
+
+/* Makes the code that is running now a thread with this @index. */
+void ozz_join(struct ozz_thread *thread, int index)
 {
 	memset(thread, 0, offsetof(struct ozz_thread, pending));
-	thread->index = thread->cpu = thread - ozz_test.threads;
+	thread->index = index;
+	ozz_note_cpu(thread);
 	thread->stack = (unsigned long)task_stack_page(current);
+	thread->interrupt_depth = ozz_interrupt_depth();
 	thread->task = current;
 }
 
-/* Thread 1 waits here for thread 0 to call ozz_start(). */
-void ozz_wait_at_gate(struct ozz_thread *thread)
+/* One thread waits here, for as long as @goes_on says, until the other calls ozz_start(). */
+void ozz_wait_at_gate(struct ozz_thread *thread, bool (*goes_on)(void))
 {
 	unsigned long flags;
 
-	/* Thread 0 may still need this CPU, for a TLB flush. */
+	/* The other may still need this CPU, for a TLB flush. */
 	smp_store_release(&thread->state, OZZ_LENT);
-	while (READ_ONCE(thread->state) == OZZ_LENT && !fatal_signal_pending(current)) {
-		_cond_resched();
+	for (;;) {
+		bool waits = goes_on();
+
+		flags = lock();
+		if (thread->state != OZZ_LENT || !waits)
+			break;
+		unlock(flags);
 		cpu_relax();
 	}
-	flags = lock();
 	if (thread->state == OZZ_RECALLED)
 		stay(thread, OZZ_PARKED, flags);
 	else
@@ -218,32 +229,32 @@ void ozz_wait_at_gate(struct ozz_thread *thread)
 	unlock(flags);
 }
 
-/* Context: Locked, and again on return. */
-static void recall(struct ozz_thread *thread)
+/* Context: Locked, and again on return. @flags are those from before lock(). */
+static void recall(struct ozz_thread *thread, bool (*goes_on)(void), unsigned long flags)
 {
 	if (thread->state != OZZ_LENT)
 		return;
 	thread->state = OZZ_RECALLED;
-	smp_store_release(&locked, false);
 	/* Its CPU may need an answer from this one before it can come back. */
-	raw_local_irq_enable();
-	while (READ_ONCE(thread->state) == OZZ_RECALLED)
+	unlock(flags);
+	while (READ_ONCE(thread->state) == OZZ_RECALLED && (!goes_on || goes_on()))
 		cpu_relax();
 	lock();
+	if (thread->state == OZZ_RECALLED)
+		thread->state = OZZ_LENT;
 }
 
-/* For thread 0: returns whether thread 1 came before @deadline, and is parked. */
-bool ozz_meet_at_gate(struct ozz_thread *partner, unsigned long deadline)
+/* Returns whether @partner came to the gate while @goes_on held, and is parked. */
+bool ozz_meet_at_gate(struct ozz_thread *partner, bool (*goes_on)(void))
 {
 	unsigned long flags;
 	bool parked;
 
-	while (smp_load_acquire(&partner->state) != OZZ_LENT && time_before(jiffies, deadline)) {
-		_cond_resched();
+	while (smp_load_acquire(&partner->state) != OZZ_LENT && goes_on())
 		cpu_relax();
-	}
 	flags = lock();
-	recall(partner);
+	if (partner->cpu != raw_smp_processor_id())
+		recall(partner, goes_on, flags);
 	parked = partner->state == OZZ_PARKED;
 	/* From here on no tick may spin on something that the parked CPU owes. */
 	ozz_hold_ticks(parked);
@@ -252,8 +263,8 @@ bool ozz_meet_at_gate(struct ozz_thread *partner, unsigned long deadline)
 }
 
 /**
- * ozz_start() - Arm the callbacks, and return when it is thread 0's turn.
- * @thread: Thread 0, which the caller has joined.
+ * ozz_start() - Arm the callbacks, and return when it is @thread's turn.
+ * @thread: The one that the caller has joined.
  * @plan: The test, or NULL to profile the caller alone.
  */
 void ozz_start(struct ozz_thread *thread, const struct ozz_plan *plan)
@@ -261,6 +272,7 @@ void ozz_start(struct ozz_thread *thread, const struct ozz_plan *plan)
 	struct ozz_thread *other = ozz_other(thread);
 	unsigned long flags = lock();
 
+	ozz_test.in_progress = true;
 	ozz_test.paired = plan;
 	ozz_test.first_thread = plan ? plan->first_thread : 0;
 	ozz_test.intruded = false;
@@ -270,7 +282,8 @@ void ozz_start(struct ozz_thread *thread, const struct ozz_plan *plan)
 	move(thread, OZZ_RUNNING);
 	WRITE_ONCE(ozz_armed, true);
 	ozz_hold_ticks(true);
-	if (plan && (ozz_test.move ? ozz_test.move->thread : plan->first_thread) && can_run(other))
+	if (plan && can_run(other) &&
+	    (ozz_test.move ? ozz_test.move->thread : plan->first_thread) == other->index)
 		hand_over(thread, OZZ_PARKED, flags);
 	unlock(flags);
 }
@@ -377,7 +390,7 @@ void ozz_outsider_waits(void)
 	unsigned long flags = lock();
 	int elsewhere = ozz_test.threads[0].cpu == raw_smp_processor_id();
 
-	if (ozz_armed && holds_cpu(ozz_test.threads[elsewhere].state)) {
+	if (ozz_test.in_progress && holds_cpu(ozz_test.threads[elsewhere].state)) {
 		ozz_test.result->disturbed = true;
 		abandon();
 	}
@@ -431,13 +444,13 @@ void ozz_wake(struct ozz_thread *thread)
 		stay(thread, OZZ_PARKED, flags);
 	} else if (thread->state == OZZ_ASLEEP) {
 		move(thread, OZZ_RUNNING);
-		recall(ozz_other(thread));
+		recall(ozz_other(thread), NULL, flags);
 	}
 	ozz_hold_ticks(thread->state == OZZ_RUNNING);
 	unlock(flags);
 }
 
-/* The thread's call has returned. It holds its CPU until the other's has too. */
+/* The thread's call or piece has returned. It holds its CPU until the other's has too. */
 void ozz_finish(struct ozz_thread *thread)
 {
 	struct ozz_thread *other = ozz_other(thread);

@@ -5,9 +5,10 @@
 
 #include "test.h"
 
-void ozz_join(struct ozz_thread *thread);
-void ozz_wait_at_gate(struct ozz_thread *thread);
-bool ozz_meet_at_gate(struct ozz_thread *partner, unsigned long deadline);
+void ozz_add_outside_interest(int change);
+void ozz_join(struct ozz_thread *thread, int index);
+void ozz_wait_at_gate(struct ozz_thread *thread, bool (*goes_on)(void));
+bool ozz_meet_at_gate(struct ozz_thread *partner, bool (*goes_on)(void));
 void ozz_start(struct ozz_thread *thread, const struct ozz_plan *plan);
 bool ozz_reach(struct ozz_thread *thread, const struct ozz_access *access, enum ozz_when when);
 void ozz_spin(struct ozz_thread *thread);

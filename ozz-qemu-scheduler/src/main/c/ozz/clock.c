@@ -3,6 +3,7 @@
 #include "qemu/seqlock.h"
 #include "qemu/timer.h"
 #include "sysemu/cpu-timers.h"
+#include "sysemu/tcg.h"
 #include "softmmu/timers-state.h"
 #include "clock.h"
 
@@ -42,6 +43,27 @@ void ozz_clock_restore(const OzzClock *saved)
     qatomic_set_i64(&time->qemu_icount, saved->instructions);
     qatomic_set_i64(&time->qemu_icount_bias, saved->instruction_bias);
     unlock_time();
+}
+
+bool ozz_clock_skip(int64_t nanoseconds, int64_t ticks)
+{
+    TimersState *time;
+
+    if (!tcg_enabled()) {
+        return false;
+    }
+    time = lock_time();
+    if (icount_enabled()) {
+        qatomic_set_i64(&time->qemu_icount_bias,
+                        time->qemu_icount_bias + nanoseconds);
+    } else {
+        time->cpu_clock_offset += nanoseconds;
+        time->cpu_ticks_offset += ticks;
+    }
+    unlock_time();
+    qemu_clock_run_timers(QEMU_CLOCK_VIRTUAL);
+    qemu_clock_notify(QEMU_CLOCK_VIRTUAL);
+    return true;
 }
 
 bool ozz_clock_skip_to_next_timer(void)

@@ -14,6 +14,9 @@ typedef struct OzzClock {
 void ozz_clock_save(OzzClock *saved);
 void ozz_clock_restore(const OzzClock *saved);
 
+/* Lets time pass at once, and fires what falls due. KVM's TSC cannot. */
+bool ozz_clock_skip(int64_t nanoseconds, int64_t ticks);
+
 /* Under -icount, lets idle time pass at once. False if no timer is pending. */
 bool ozz_clock_skip_to_next_timer(void);
 

@@ -2,6 +2,8 @@
 #include "qemu/osdep.h"
 #include "cpu.h"
 #include "sysemu/hw_accel.h"
+#include "qemu/timer.h"
+#include "clock.h"
 #include "hypercall.h"
 #include "ozz_hypercall.h"
 #include "points.h"
@@ -25,6 +27,14 @@ static bool load_test(const OzzChannel *channel, const ozz_word *arg)
     return true;
 }
 
+static bool skip_time(ozz_word milliseconds, ozz_word cycles_per_ms)
+{
+    return milliseconds <= OZZ_LONGEST_SKIP_MS &&
+           cycles_per_ms <= OZZ_MOST_CYCLES_PER_MS &&
+           ozz_clock_skip(milliseconds * SCALE_MS,
+                          milliseconds * cycles_per_ms);
+}
+
 static int64_t dispatch(const OzzChannel *channel,
                         const struct ozz_hypercall *call, uint64_t address)
 {
@@ -46,6 +56,8 @@ static int64_t dispatch(const OzzChannel *channel,
                               DEFERRED);
     case OZZ_HC_REWIND:
         return unless_refused(ozz_snapshot_request_rewind(arg[0]), DEFERRED);
+    case OZZ_HC_SKIP_TIME:
+        return unless_refused(skip_time(arg[0], arg[1]), 0);
     default:
         return OZZ_HYPERCALL_REFUSED;
     }

@@ -152,6 +152,15 @@ CHECK(schedule_timeout, "...", passed = times_out(false))
 CHECK(schedule_hrtimeout, "...", passed = times_out(true))
 CHECK(msleep, "...", msleep(1); usleep_range(1, 2); passed = !ozz_has_timed_out())
 CHECK(call_rcu, "...", passed = follows_callback())
+CHECK(process_one_work, "...", FOLLOWS(OZZ_THREAD_WORK, schedule_work(&deferred_work)))
+CHECK(call_timer_fn, "...", FOLLOWS(OZZ_THREAD_TIMER, mod_timer(&deferred_timer, jiffies)))
+CHECK(rcu_do_batch, "...", FOLLOWS(OZZ_THREAD_RCU, call_rcu(&deferred_head, in_callback)))
+CHECK(tasklet_action_common, "...", FOLLOWS(OZZ_THREAD_SOFTIRQ, tasklet_schedule(&deferred_tasklet)))
+CHECK(task_work_run, "...",
+      FOLLOWS(OZZ_THREAD_TASK_WORK, init_task_work(&deferred_head, in_callback);
+	      (void)task_work_add(current, &deferred_head, TWA_NONE); task_work_run()))
+CHECK(irq_work_single, "...", FOLLOWS(OZZ_THREAD_IRQ, irq_work_queue(&deferred_irq_work)))
+CHECK(kthread, "...", FOLLOWS(OZZ_THREAD_KTHREAD, kthread_run(in_kthread, NULL, "ozz-check")))
 CHECK(__kasan_slab_alloc, "...", passed = is_poisoned(kmalloc(OBJECT_BYTES, GFP_KERNEL)))
 CHECK(__kasan_unpoison_pages, "...",
       passed = !ozz_poisons_pages() || is_poisoned((void *)__get_free_page(GFP_KERNEL)))

@@ -6,18 +6,22 @@
  */
 #include <linux/delay.h>
 #include <linux/hrtimer.h>
+#include <linux/interrupt.h>
 #include <linux/irq_work.h>
+#include <linux/kthread.h>
 #include <linux/mutex.h>
 #include <linux/refcount.h>
 #include <linux/rwsem.h>
 #include <linux/seqlock.h>
 #include <linux/slab.h>
 #include <linux/srcu.h>
+#include <linux/task_work.h>
 #include <linux/vmalloc.h>
 #include <ozz/module.h>
 
 #include "../history.h"
 #include "../never_reordered.h"
+#include "../pieces.h"
 #include "../poison.h"
 #include "../sleepers.h"
 
@@ -139,6 +143,48 @@ static bool follows_callback(void)
 	call_rcu(object, do_nothing);
 	return ozz_wake_up_is_due();
 }
+
+static volatile int kind_run;
+
+static void note_kind(void)
+{
+	const struct ozz_open_piece *piece = ozz_innermost_piece();
+
+	kind_run = piece ? piece->work.kind : OZZ_THREAD_CALL;
+}
+
+#define NOTES_KIND(name, type)         \
+	static void name(type *unused) \
+	{                              \
+		note_kind();           \
+	}
+NOTES_KIND(in_work, struct work_struct)
+NOTES_KIND(in_timer, struct timer_list)
+NOTES_KIND(in_tasklet, struct tasklet_struct)
+NOTES_KIND(in_callback, struct callback_head)
+NOTES_KIND(in_irq_work, struct irq_work)
+
+static int in_kthread(void *unused)
+{
+	note_kind();
+	return 0;
+}
+
+static DECLARE_WORK(deferred_work, in_work);
+static DEFINE_TIMER(deferred_timer, in_timer);
+static DECLARE_TASKLET(deferred_tasklet, in_tasklet);
+static DEFINE_IRQ_WORK(deferred_irq_work, in_irq_work);
+static struct callback_head deferred_head;
+
+#define FOLLOWS(kind, ...)                                   \
+	do {                                                 \
+		int ticks = HZ;                              \
+		kind_run = OZZ_NONE;                         \
+		__VA_ARGS__;                                 \
+		while (kind_run == OZZ_NONE && ticks--)      \
+			schedule_timeout_uninterruptible(1); \
+		passed = kind_run == kind;                   \
+	} while (0)
 
 static bool is_poisoned(void *memory)
 {

@@ -1,10 +1,12 @@
 package dev.ozz.cli.common;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.ozz.core.report.Blame;
 import dev.ozz.core.report.Finding;
 import dev.ozz.core.report.KernelChange;
 import dev.ozz.core.report.MissingBarrier;
 import dev.ozz.core.report.TextReport;
+import dev.ozz.core.report.ThreadName;
 import dev.ozz.core.site.Site;
 import dev.ozz.core.workdir.FindingFolder;
 import java.io.PrintWriter;
@@ -20,6 +22,7 @@ public record FindingView(
     List<String> otherTitles,
     String verdict,
     String symptom,
+    List<ThreadView> threads,
     long testsToTrigger,
     @Nullable String kind,
     Site.@Nullable Frame barrier,
@@ -29,6 +32,16 @@ public record FindingView(
     List<String> kernelChanges,
     boolean weakened,
     @Nullable BlameView blame) {
+
+  /** See {@link ThreadName}. */
+  public record ThreadView(
+      String kind,
+      String name,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String causedBy) {
+    public static ThreadView of(ThreadName thread) {
+      return new ThreadView(thread.kind().toString(), thread.name(), thread.causedBy());
+    }
+  }
 
   /** {@code changes} are the flags that are to blame; if none is, those that were taken out. */
   public record BlameView(
@@ -57,6 +70,7 @@ public record FindingView(
         finding.otherTitles(),
         finding.verdict().toString(),
         finding.symptom(),
+        finding.threads().stream().map(ThreadView::of).toList(),
         finding.testsToTrigger(),
         missing == null ? null : missing.kind().toString(),
         missing == null ? null : missing.barrier(),

@@ -1,17 +1,24 @@
 package dev.ozz.cli.fuzz;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.ozz.cli.common.ExitCode;
+import dev.ozz.cli.common.FindingView;
 import dev.ozz.cli.common.KernelOptions;
 import dev.ozz.cli.common.OzzCommand;
+import dev.ozz.core.base.Text;
 import dev.ozz.core.crash.Crash;
 import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.Hints;
-import dev.ozz.core.model.Plan;
+import dev.ozz.core.model.Piece;
+import dev.ozz.core.oracle.Failure;
 import dev.ozz.core.pair.CallPair;
+import dev.ozz.core.pair.Scenario;
 import dev.ozz.core.pair.TestProgram;
 import dev.ozz.core.report.SiteName;
+import dev.ozz.core.report.ThreadName;
 import dev.ozz.core.runner.JobRunner;
 import dev.ozz.core.search.PairHints;
+import dev.ozz.core.search.PairSearch;
 import dev.ozz.core.site.Site;
 import dev.ozz.core.site.SiteTable;
 import dev.ozz.core.testbed.Target;
@@ -42,7 +49,9 @@ public final class RunCommand extends OzzCommand {
   @Parameters(paramLabel = "PROGRAM", description = "A program in syzkaller's text format.")
   private Path file = Path.of("");
 
-  @Option(names = "--hints", description = "Also list the hints of each pair of calls, best first.")
+  @Option(
+      names = "--hints",
+      description = "Also list the hints of each pair of threads, best first.")
   private boolean listHints;
 
   private record CallView(int index, String call, String status, long value, int errno, int edges) {
@@ -59,16 +68,20 @@ public final class RunCommand extends OzzCommand {
 
   private record HintView(
       List<Integer> calls,
+      List<FindingView.ThreadView> threads,
       int rank,
       int call,
+      @JsonIgnore String who,
+      @JsonIgnore String against,
       String kind,
       int reordered,
       Site.Frame barrier,
       String outlook,
       boolean cyclic) {
     String line() {
-      return "calls %d,%d  #%-3d %-11s call %d reorders %d across %s (%s)"
-          .formatted(calls.get(0), calls.get(1), rank, kind, call, reordered, barrier, outlook);
+      return "calls %d,%d  #%-3d %-11s %s reorders %d across %s%s (%s)"
+          .formatted(
+              calls.get(0), calls.get(1), rank, kind, who, reordered, barrier, against, outlook);
     }
   }
 
@@ -86,14 +99,9 @@ public final class RunCommand extends OzzCommand {
                   .waiting(PATIENCE));
       List<HintView> hints = new ArrayList<>();
       if (listHints && result.survived()) {
-        CallPair.all(compiled, result.slots()).stream()
-            .flatMap(
-                pair ->
-                    PairHints.of(
-                        pair,
-                        Hints.rank(
-                            pair.profile(runner, (plan, crash) -> noteCrash(pair, plan, crash))))
-                        .stream())
+        PairSearch search = new PairSearch(runner, false, new CrashNotes());
+        search.pairsOf(compiled, search.runInOrder(compiled, Job.Option.PROFILE)).stream()
+            .flatMap(pair -> PairHints.of(pair, Hints.rank(search.profile(pair))).stream())
             .sorted(PairHints.RANK)
             .forEach(pair -> hints.addAll(views(pair, target.sites())));
       }
@@ -102,14 +110,30 @@ public final class RunCommand extends OzzCommand {
     return ExitCode.OK;
   }
 
-  private void noteCrash(CallPair pair, Plan plan, Crash crash) {
-    progress()
-        .note(
-            "With call %d just before call %d, the kernel crashed: %s"
-                .formatted(
-                    pair.call(plan.firstThread()),
-                    pair.call(1 - plan.firstThread()),
-                    crash.title()));
+  private final class CrashNotes implements PairSearch.Listener {
+    @Override
+    public long tests() {
+      return 0;
+    }
+
+    @Override
+    public void failed(Failure failure) {
+      Scenario scenario = failure.scenario();
+      String when = "With its timers fired at once";
+      if (scenario != null) {
+        int first = scenario.plan().firstThread();
+        when =
+            "With %s just before %s"
+                .formatted(nameOf(scenario.pair(), first), nameOf(scenario.pair(), 1 - first));
+      }
+      progress().note("%s, the kernel crashed: %s".formatted(when, failure.crash().title()));
+    }
+  }
+
+  private static String nameOf(CallPair pair, int thread) {
+    Piece piece = pair.threads().get(thread).piece();
+    String call = "call " + pair.call(thread);
+    return piece == null ? call : "%s %s of %s".formatted(piece.kind().noun(), piece.name(), call);
   }
 
   private void print(List<CallView> calls, @Nullable Crash crash, List<HintView> hints) {
@@ -122,7 +146,7 @@ public final class RunCommand extends OzzCommand {
       out().printf("%nThe kernel crashed: %s%n%n%s", crash.title(), crash.report());
     } else if (listHints) {
       out().printf("%n%d hints%n", hints.size());
-      hints.forEach(hint -> out().println(hint.line()));
+      hints.forEach(hint -> out().println(Text.clean(hint.line())));
     }
   }
 
@@ -136,7 +160,7 @@ public final class RunCommand extends OzzCommand {
               call.status().name().toLowerCase(Locale.ROOT).replace('_', '-'),
               call.value(),
               call.errno(),
-              call.edges().size()));
+              result.edgesCausedBy(views.size()).intStream().distinct().toArray().length));
     }
     return views;
   }
@@ -148,8 +172,16 @@ public final class RunCommand extends OzzCommand {
       views.add(
           new HintView(
               List.of(pair.first(), pair.second()),
+              pair.threads().stream()
+                  .map(one -> ThreadName.of(pair.program().nameOf(one.call()), one.piece()))
+                  .map(FindingView.ThreadView::of)
+                  .toList(),
               views.size() + 1,
               pair.call(hint.thread()),
+              nameOf(pair, hint.thread()),
+              pair.threads().get(1 - hint.thread()).isDeferred()
+                  ? ", against " + nameOf(pair, 1 - hint.thread())
+                  : "",
               hint.kind().toString(),
               hint.reordered().size(),
               SiteName.of(hint.pivot().site(), sites).written(),

@@ -8,7 +8,6 @@ import dev.ozz.core.report.DiagramRow;
 import dev.ozz.core.report.Finding;
 import dev.ozz.core.report.FullFinding;
 import dev.ozz.core.report.MissingBarrier;
-import dev.ozz.core.report.SavedTest;
 import dev.ozz.core.report.TextReport;
 import dev.ozz.core.site.Site;
 import java.util.List;
@@ -72,11 +71,13 @@ public final class FindingCard {
   }
 
   public @Nullable Diagram diagram() {
-    SavedTest test = finding().test();
-    if (test == null) {
+    List<String> calls =
+        finding().threads().stream()
+            .map(one -> one.deferred() ? one.describe().replace("`", "") : one.name())
+            .toList();
+    if (calls.size() != 2) {
       return null;
     }
-    List<String> calls = test.calls().stream().map(finding().calls()::get).toList();
     return new Diagram(
         calls.get(0), calls.get(1), finding().diagram().stream().map(this::row).toList());
   }

@@ -15,6 +15,7 @@ final class Planted {
   static final Planted VERDICTS = new Planted("planted");
   static final Planted IDIOMS = new Planted("idioms");
   static final Planted SILENT = new Planted("silent");
+  static final Planted DEFERRED = new Planted("deferred");
 
   private static final int NAME_BYTES = 32;
 

@@ -65,7 +65,14 @@ class SmokeJobTest {
   @Test
   void aPatchWhoseLineNeverRunsFailsAlthoughItsFunctionDoes() throws IOException {
     JsonNode gate =
-        smokeJob("weaken-cold", "--time=10s", "--seeds", Ozz.RESOURCES.resolve("programs"))
+        // The line runs while the table of descriptors grows, which needs a new, small table.
+        smokeJob(
+                "weaken-cold",
+                "--time=10s",
+                "--disable=close_range",
+                "--disable=unshare",
+                "--seeds",
+                Ozz.RESOURCES.resolve("programs"))
             .json(1)
             .get("gate");
 

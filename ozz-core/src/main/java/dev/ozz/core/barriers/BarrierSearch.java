@@ -11,6 +11,7 @@ import dev.ozz.core.hint.PairProfile;
 import dev.ozz.core.hint.Trace;
 import dev.ozz.core.oracle.Failure;
 import dev.ozz.core.pair.CallPair;
+import dev.ozz.core.pair.ProfiledRun;
 import dev.ozz.core.pair.TestProgram;
 import dev.ozz.core.report.Verdict;
 import dev.ozz.core.runner.GuestThreads;
@@ -153,8 +154,13 @@ public final class BarrierSearch {
     }
     JobResult result = search.runInOrder(compiled, Job.Option.PROFILE);
     programs.incrementAndGet();
+    List<ProfiledRun> runs =
+        Stream.concat(
+                Stream.of(new ProfiledRun(compiled, result)),
+                search.withTimersFired(compiled, result).stream())
+            .toList();
     Set<Barrier> reached = new HashSet<>();
-    result.calls().forEach(call -> reached.addAll(table.in(call.events())));
+    runs.forEach(run -> run.result().profiles().map(table::in).forEach(reached::addAll));
     reached.forEach(Barrier::noteProgram);
     if (reached.isEmpty() || !result.survived()) {
       return;
@@ -162,19 +168,20 @@ public final class BarrierSearch {
     if (ofCorpus) {
       parents.add(program);
     }
-    List<Trace> traces = result.calls().stream().map(call -> new Trace(call.events())).toList();
-    for (int second = 1; second < traces.size(); second++) {
-      for (int first = 0; first < second; first++) {
-        Trace one = traces.get(first);
-        Trace other = traces.get(second);
-        LongSet communication =
-            PairFilter.isLong(one, other) ? LongSet.of() : one.communicationWith(other);
-        if (!communication.isEmpty()) {
-          CallPair pair = CallPair.of(compiled, first, second, result.slots());
-          int events = one.events().size() + other.events().size();
-          waiting.offer(new BarrierPairs.Entry(pair, events), between(one, other), communication);
-        }
-      }
+    runs.forEach(run -> run.candidates().forEach(candidate -> offer(run, candidate)));
+  }
+
+  private void offer(ProfiledRun run, ProfiledRun.Candidate candidate) {
+    Trace one = candidate.trace0();
+    Trace other = candidate.trace1();
+    LongSet communication =
+        PairFilter.isLong(one, other) ? LongSet.of() : one.communicationWith(other);
+    if (!communication.isEmpty()) {
+      int events = one.events().size() + other.events().size();
+      waiting.offer(
+          new BarrierPairs.Entry(run.pairOf(candidate), events),
+          between(one, other),
+          communication);
     }
   }
 

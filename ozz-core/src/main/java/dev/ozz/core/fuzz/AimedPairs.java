@@ -3,6 +3,7 @@ package dev.ozz.core.fuzz;
 import dev.ozz.core.hint.Trace;
 import dev.ozz.core.model.Event;
 import dev.ozz.core.pair.CallPair;
+import dev.ozz.core.pair.ProfiledRun;
 import dev.ozz.core.patch.PatchScope;
 import dev.ozz.core.patch.RemovedBarrier;
 import it.unimi.dsi.fastutil.HashCommon;
@@ -14,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The pairs of calls of which one passes a place where a patch has removed a barrier. */
+/** The pairs of threads of which one passes a place where a patch has removed a barrier. */
 final class AimedPairs {
   /** Pairs that share nothing in the barrier's own function wait for those that do. */
   private static final int COST_OF_DISTANCE = 1000;
@@ -31,11 +32,15 @@ final class AimedPairs {
   }
 
   /** Looks through a profiled run. */
-  void offer(InOrderRuns.Run run, List<Trace> traces) {
+  void offer(InOrderRuns.Run run, ProfiledRun profiled, List<ProfiledRun.Candidate> candidates) {
     for (int number = 0; number < barriers.size(); number++) {
-      for (int own = 0; own < traces.size(); own++) {
-        if (barriers.get(number).position().isPassedBy(traces.get(own))) {
-          offer(number, run, traces, own);
+      IdentityHashMap<Trace, Boolean> passes = new IdentityHashMap<>();
+      for (ProfiledRun.Candidate candidate : candidates) {
+        for (int own = 0; own < 2; own++) {
+          if (passes.computeIfAbsent(
+              candidate.trace(own), barriers.get(number).position()::isPassedBy)) {
+            offer(number, run, profiled, candidate, own);
+          }
         }
       }
     }
@@ -58,32 +63,32 @@ final class AimedPairs {
     return crossings.getOrDefault(barrier, Crossings.NONE);
   }
 
-  private void offer(int number, InOrderRuns.Run run, List<Trace> traces, int own) {
+  private void offer(
+      int number,
+      InOrderRuns.Run run,
+      ProfiledRun profiled,
+      ProfiledRun.Candidate candidate,
+      int own) {
     RemovedBarrier barrier = barriers.get(number);
-    for (int other = 0; other < traces.size(); other++) {
-      if (other == own) {
-        continue;
-      }
-      LongSet shared =
-          LongOpenHashSet.toSet(
-              traces.get(own).conflictsWith(traces.get(other)).stream()
-                  .mapToLong(Event::site)
-                  .filter(barrier.where().functionSites()::contains));
-      int cost = traces.size();
-      if (shared.isEmpty()) {
-        shared = traces.get(own).communicationWith(traces.get(other));
-        cost += COST_OF_DISTANCE;
-      }
-      if (!shared.isEmpty()) {
-        int first = Math.min(own, other);
-        int second = Math.max(own, other);
-        waiting.offer(
-            LeastTested.groupOf(shared)
-                + HashCommon.mix(number * 31L + run.syscall(other).name().hashCode()),
-            HashCommon.mix(traces.get(first).stateKey()) + traces.get(second).stateKey(),
-            cost,
-            () -> new Entry(barrier, run.pair(first, second)));
-      }
+    Trace other = candidate.trace(1 - own);
+    LongSet shared =
+        LongOpenHashSet.toSet(
+            candidate.trace(own).conflictsWith(other).stream()
+                .mapToLong(Event::site)
+                .filter(barrier.where().functionSites()::contains));
+    int cost = run.program().size();
+    if (shared.isEmpty()) {
+      shared = candidate.trace(own).communicationWith(other);
+      cost += COST_OF_DISTANCE;
+    }
+    if (!shared.isEmpty()) {
+      int otherCall = (own == 0 ? candidate.second() : candidate.first()).call();
+      waiting.offer(
+          LeastTested.groupOf(shared)
+              + HashCommon.mix(number * 31L + run.syscall(otherCall).name().hashCode()),
+          HashCommon.mix(candidate.trace0().stateKey()) + candidate.trace1().stateKey(),
+          cost,
+          () -> new Entry(barrier, profiled.pairOf(candidate)));
     }
   }
 }

@@ -10,14 +10,9 @@ import dev.ozz.core.search.PairSearch;
 import dev.ozz.core.testbed.Target;
 import dev.ozz.core.triage.ProgramHistory;
 import dev.ozz.core.triage.TriageQueue;
-import dev.ozz.core.vm.JobResult;
-import dev.ozz.core.vm.NonCallSites;
 import dev.ozz.core.workdir.Workdir;
-import dev.ozz.syzlang.program.Lowering;
-import dev.ozz.syzlang.program.Program;
 import java.time.Duration;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -30,9 +25,6 @@ import org.slf4j.LoggerFactory;
 /** Fuzzes one kernel on all its guests, with a thread for each. */
 public final class Campaign {
   private static final Logger LOG = LoggerFactory.getLogger(Campaign.class);
-
-  /** How many of the newest programs are watched for what they set off outside their calls. */
-  private static final int WATCHED_PROGRAMS = 50;
 
   private final Target target;
   private final CampaignSettings settings;
@@ -148,7 +140,6 @@ public final class Campaign {
       while (!isOver()) {
         worker.step();
       }
-      watchOutsideCalls(runner, listener);
       triage.judgeAll(runner);
     } catch (Cancelled e) {
       LOG.debug("a worker was stopped in the middle of its work", e);
@@ -161,7 +152,7 @@ public final class Campaign {
     PairSearch search =
         new PairSearch(runner, settings.has(CampaignSettings.Flag.SILENT_BUGS), listener);
     PairFinder finder =
-        new PairFinder(focusMap, pairs, aimed, wakeUps, !settings.patches().isEmpty());
+        new PairFinder(runs, focusMap, pairs, aimed, wakeUps, !settings.patches().isEmpty());
     EdgeConfirmer confirmer = new EdgeConfirmer(runs, coverage, gains, focusMap);
     CorpusAdmission admission = new CorpusAdmission(runs, corpus, finder, confirmer);
     ProgramGenerator generator = new ProgramGenerator(settings, corpus, gains, focusMap, random);
@@ -174,23 +165,6 @@ public final class Campaign {
         new SeedRunner(seeds, searches, admission, search),
         counters,
         settings.has(CampaignSettings.Flag.GUIDED));
-  }
-
-  /** Tells the code that no call reached from that which only interrupts and kernel threads run. */
-  private void watchOutsideCalls(JobRunner runner, GuestListener listener) {
-    if (hasStopped()
-        || focusMap.functions().stream().noneMatch(one -> one.reach() == Reach.UNREACHED)) {
-      return;
-    }
-    List<Program> programs = corpus.programs();
-    int size = programs.size();
-    for (int i = Math.max(0, size - WATCHED_PROGRAMS); i < size; i++) {
-      JobResult result = runner.run(NonCallSites.watching(Lowering.lower(programs.get(i))));
-      focusMap.ranOutsideCalls(NonCallSites.in(result));
-      if (!result.survived()) {
-        listener.ranInOrder(programs.get(i), result);
-      }
-    }
   }
 
   private boolean watch(Consumer<CampaignStats> watcher) {

@@ -1,6 +1,9 @@
 package dev.ozz.core.fuzz;
 
+import dev.ozz.core.model.TestThread;
+import dev.ozz.core.pair.CallPair;
 import dev.ozz.core.pair.Resources;
+import dev.ozz.core.pair.TestProgram;
 import dev.ozz.core.vm.Job;
 import dev.ozz.syzlang.generate.Minimizer;
 import dev.ozz.syzlang.program.Lowering;
@@ -9,6 +12,7 @@ import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 
@@ -55,9 +59,9 @@ final class CorpusAdmission {
     }
     keep(
         minimize(
-            entry.program().prefix(entry.pair().second() + 1),
-            List.of(entry.pair().first(), entry.pair().second()),
-            smaller -> communication(smaller).containsAll(entry.news())),
+            upToPair(entry),
+            entry.pair().ownCalls(),
+            smaller -> communication(entry.pair(), smaller).containsAll(entry.news())),
         EDGES_OF_A_REORDERING);
   }
 
@@ -66,7 +70,7 @@ final class CorpusAdmission {
    * it, and may have left another state than the one that showed the hint.
    */
   void offerWithoutCallsBetween(PairQueue.Entry entry) {
-    Program program = entry.program().prefix(entry.pair().second() + 1);
+    Program program = upToPair(entry);
     Program sliced = slice(program, entry.pair().first() + 1);
     if (sliced.size() < program.size()) {
       runs.run(sliced, finder.options()).ifPresent(finder::offerPairsOfCorpus);
@@ -123,10 +127,18 @@ final class CorpusAdmission {
         .isPresent();
   }
 
-  private LongSet communication(Minimizer.Candidate candidate) {
-    List<Integer> pair = candidate.kept();
-    return runs.run(candidate.program(), Job.Option.PROFILE)
-        .map(run -> run.trace(pair.get(0)).communicationWith(run.trace(pair.get(1))))
+  private static Program upToPair(PairQueue.Entry entry) {
+    return entry.program().prefix(Math.min(entry.pair().second() + 1, entry.program().size()));
+  }
+
+  private LongSet communication(CallPair pair, Minimizer.Candidate smaller) {
+    List<TestThread> threads =
+        pair.in(TestProgram.of(smaller.program()), smaller.kept(), Map.of()).threads();
+    return runs.run(smaller.program(), Job.Option.PROFILE).stream()
+        .flatMap(run -> run.profiled().candidates().stream())
+        .filter(one -> List.of(one.first(), one.second()).equals(threads))
+        .findFirst()
+        .map(one -> one.trace0().communicationWith(one.trace1()))
         .orElse(LongSet.of());
   }
 }

@@ -45,11 +45,6 @@ final class FocusMap {
     return reached;
   }
 
-  /** Takes note of what interrupts and kernel threads have run. */
-  void ranOutsideCalls(List<Event> events) {
-    raise(events, Reach.UNTESTED);
-  }
-
   synchronized void tested(Hint hint, TestReport report) {
     marks.add(report);
     raise(hint.pivot().site(), report.observed().isEmpty() ? Reach.TRIED : Reach.REORDERED);

@@ -70,7 +70,8 @@ final class GuestListener implements PairSearch.Listener {
   public void profiled(CallPair pair, PairProfile profile) {
     Program program = pair.program().parsed().orElseThrow();
     for (int thread = 0; thread < 2; thread++) {
-      focusMap.profiled(program.calls().get(pair.call(thread)).syscall(), profile.of(thread));
+      int call = Math.min(pair.call(thread), program.size() - 1);
+      focusMap.profiled(program.calls().get(call).syscall(), profile.of(thread));
     }
   }
 

@@ -2,8 +2,7 @@ package dev.ozz.core.fuzz;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.ozz.core.hint.Trace;
-import dev.ozz.core.pair.CallPair;
+import dev.ozz.core.pair.ProfiledRun;
 import dev.ozz.core.pair.TestProgram;
 import dev.ozz.core.runner.JobRunner;
 import dev.ozz.core.vm.Job;
@@ -39,20 +38,16 @@ final class InOrderRuns {
    */
   record Run(Program program, Executable executable, JobResult result, boolean slow) {
     IntList edges(int call) {
-      return result.calls().get(call).edges();
+      return result.edgesCausedBy(call);
     }
 
+    /** The teardown counts as part of the last call. */
     Syscall syscall(int call) {
-      return program.calls().get(call).syscall();
+      return program.calls().get(Math.min(call, program.size() - 1)).syscall();
     }
 
-    CallPair pair(int first, int second) {
-      return CallPair.of(
-          new TestProgram.Parsed(program, executable), first, second, result.slots());
-    }
-
-    Trace trace(int call) {
-      return new Trace(result.calls().get(call).events());
+    ProfiledRun profiled() {
+      return new ProfiledRun(new TestProgram.Parsed(program, executable), result);
     }
   }
 

@@ -1,17 +1,21 @@
 package dev.ozz.core.fuzz;
 
 import dev.ozz.core.hint.Trace;
+import dev.ozz.core.model.TestThread;
 import dev.ozz.core.pair.CallPair;
+import dev.ozz.core.pair.ProfiledRun;
 import dev.ozz.core.vm.CallResult;
 import dev.ozz.core.vm.Job;
-import java.util.ArrayList;
-import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Looks through profiled runs for calls that talk to each other. */
+/** Looks through profiled runs for threads that talk to each other. */
 final class PairFinder {
+  private final InOrderRuns runs;
   private final FocusMap focusMap;
   private final PairQueue pairs;
   private final AimedPairs aimed;
@@ -20,11 +24,13 @@ final class PairFinder {
 
   /** {@code everyLine} says that a line must be seen to run even if it only touches the stack. */
   PairFinder(
+      InOrderRuns runs,
       FocusMap focusMap,
       PairQueue pairs,
       AimedPairs aimed,
       WakeUpPairs wakeUps,
       boolean everyLine) {
+    this.runs = runs;
     this.focusMap = focusMap;
     this.pairs = pairs;
     this.aimed = aimed;
@@ -52,36 +58,50 @@ final class PairFinder {
   }
 
   private boolean offerPairs(InOrderRuns.Run run, boolean ofCorpus) {
-    boolean everywhere = !focusMap.focus().isNarrow();
-    List<Trace> traces = new ArrayList<>();
-    BitSet inFocus = new BitSet();
-    for (int second = 0; second < run.program().size(); second++) {
-      Trace trace = run.trace(second);
-      traces.add(trace);
-      inFocus.set(second, focusMap.profiled(run.syscall(second), trace));
-      for (int first = 0; first < second; first++) {
-        if (everywhere || inFocus.get(first) || inFocus.get(second)) {
-          offer(run, first, second, traces, ofCorpus);
-        }
+    boolean inFocus = offerPairs(run, ofCorpus, candidate -> true);
+    if (run.result().deferred().timerCancelled()) {
+      inFocus |=
+          runs.run(run.program(), options(Job.Option.PROMPT_TIMERS))
+              .map(again -> offerPairs(again, ofCorpus, ProfiledRun.Candidate::isDeferred))
+              .orElse(false);
+    }
+    return inFocus;
+  }
+
+  private boolean offerPairs(
+      InOrderRuns.Run run, boolean ofCorpus, Predicate<ProfiledRun.Candidate> wanted) {
+    ProfiledRun profiled = run.profiled();
+    Set<TestThread> inFocus = new HashSet<>();
+    for (ProfiledRun.Seen seen : profiled.threads()) {
+      if (focusMap.profiled(run.syscall(seen.thread().call()), seen.trace())) {
+        inFocus.add(seen.thread());
       }
     }
-    aimed.offer(run, traces);
+    List<ProfiledRun.Candidate> candidates = profiled.candidates().stream().filter(wanted).toList();
+    for (ProfiledRun.Candidate candidate : candidates) {
+      if (!focusMap.focus().isNarrow()
+          || inFocus.contains(candidate.first())
+          || inFocus.contains(candidate.second())) {
+        offer(run, candidate, () -> profiled.pairOf(candidate), ofCorpus);
+      }
+    }
+    aimed.offer(run, profiled, candidates);
     return !inFocus.isEmpty();
   }
 
   private void offer(
-      InOrderRuns.Run run, int first, int second, List<Trace> traces, boolean ofCorpus) {
-    Supplier<CallPair> pair = () -> run.pair(first, second);
-    if (second == first + 1
-        && run.result().calls().get(first).status() == CallResult.Status.BLOCKED) {
-      wakeUps.offer(pair, traces.get(first), traces.get(second));
+      InOrderRuns.Run run,
+      ProfiledRun.Candidate candidate,
+      Supplier<CallPair> pair,
+      boolean ofCorpus) {
+    Trace first = candidate.trace0();
+    Trace second = candidate.trace1();
+    int call = candidate.first().call();
+    if (candidate.second().call() == call + 1
+        && !candidate.first().isDeferred()
+        && run.result().call(call).status() == CallResult.Status.BLOCKED) {
+      wakeUps.offer(pair, first, second);
     }
-    if (ofCorpus) {
-      pairs.reopen(traces.get(first), traces.get(second));
-    }
-    pairs.offer(run.program(), pair, traces.get(first), traces.get(second));
-    if (ofCorpus) {
-      pairs.offerAgain(run.program(), pair, traces.get(first), traces.get(second));
-    }
+    pairs.offer(run.program(), pair, first, second, ofCorpus);
   }
 }

@@ -52,9 +52,21 @@ final class PairQueue {
     }
   }
 
-  /** The traces are those of the pair's calls in a sequential run. */
-  void offer(Program program, Supplier<CallPair> pair, Trace first, Trace second) {
+  /**
+   * The traces are those of the pair's threads in a sequential run.
+   *
+   * @param joinsCorpus whether the program does, and so stands for a new state
+   */
+  void offer(
+      Program program, Supplier<CallPair> pair, Trace first, Trace second, boolean joinsCorpus) {
     LongSet communication = filter.communication(first, second);
+    if (communication.isEmpty()) {
+      return;
+    }
+    if (joinsCorpus) {
+      reopen(first, second, communication);
+      offerAgain(program, pair, first, second, communication);
+    }
     LongSet news = communications.open(communication);
     if (news.isEmpty()) {
       if (!PairFilter.isLong(first, second) && filter.mayGiveHints(communication)) {
@@ -74,23 +86,18 @@ final class PairQueue {
     }
   }
 
-  /**
-   * For a program that joins the corpus, before it is offered. Sites that gave no likely hint in
-   * one state may give one in another, so those that promise one here count as new again.
-   */
-  void reopen(Trace first, Trace second) {
-    LongSet promised = reopened.open(filter.promisedDespiteProfiles(first, second));
+  /** Sites that gave no likely hint in one state count as new again if they promise one here. */
+  private void reopen(Trace first, Trace second, LongSet communication) {
+    LongSet promised = reopened.open(filter.promisedDespiteProfiles(first, second, communication));
     reopened.attempt(promised);
     filter.forget(promised);
     communications.reopen(promised);
   }
 
-  /**
-   * For a program that joins the corpus. It stands for a new state, in which a reordering that was
-   * harmless before may do harm.
-   */
-  void offerAgain(Program program, Supplier<CallPair> pair, Trace first, Trace second) {
-    LongSet withHints = filter.withHints(filter.communication(first, second));
+  /** In a new state, a reordering that was harmless before may do harm. */
+  private void offerAgain(
+      Program program, Supplier<CallPair> pair, Trace first, Trace second, LongSet communication) {
+    LongSet withHints = filter.withHints(communication);
     if (!withHints.isEmpty() && filter.arePromising(first, second, withHints)) {
       ofCorpus.offer(LeastTested.groupOf(withHints), stateOf(first, second), program.size(), pair);
     }

@@ -197,7 +197,7 @@ final class PairTester {
     if (!shortlist.ranOut()) {
       pairs.tested(profiles);
     }
-    if (!pair.passesResources()) {
+    if (pair.mayMove()) {
       Moves.of(profiles, entry.sharedOnOneCpu()).stream()
           .filter(pairs::claim)
           .forEach(move -> waitingWithMove.add(entry.moving(move)));

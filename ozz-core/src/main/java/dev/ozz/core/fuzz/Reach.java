@@ -3,9 +3,7 @@ package dev.ozz.core.fuzz;
 /** How far a site or function in focus was tested. */
 public enum Reach {
   UNREACHED("unreached"),
-  /** Only interrupts or kernel threads ran it, and ozz reorders nothing there. */
-  UNTESTED("untested"),
-  /** A call ran it, and no test has tried to reorder it. */
+  /** A call or its deferred work ran it, and no test has tried to reorder it. */
   REACHED("reached"),
   /** Tests tried, and no reordering there took effect. */
   TRIED("reached"),
@@ -17,8 +15,8 @@ public enum Reach {
     this.label = label;
   }
 
-  public boolean ranInACall() {
-    return compareTo(REACHED) >= 0;
+  public boolean ran() {
+    return this != UNREACHED;
   }
 
   public Reach or(Reach other) {

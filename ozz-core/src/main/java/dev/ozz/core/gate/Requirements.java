@@ -103,7 +103,7 @@ public final class Requirements {
           "In %s, calls ran %d of %d functions, and a reordering took effect in %d."
               .formatted(
                   name,
-                  functions.stream().filter(Reach::ranInACall).count(),
+                  functions.stream().filter(Reach::ran).count(),
                   functions.size(),
                   Collections.frequency(functions, best)));
       return;
@@ -115,9 +115,6 @@ public final class Requirements {
             : switch (best) {
               case UNREACHED ->
                   "No call ran it. Give --seeds that do, and check that --descriptions, --enable and --disable allow such calls.";
-              case UNTESTED ->
-                  "Only interrupts and kernel threads ran it, and ozz reorders nothing there. More time will not help, so "
-                      + wayOut;
               case REACHED ->
                   "Calls ran it, but no two of them shared its memory outside a lock. Give --seeds with two that do. If there are none, "
                       + wayOut;
@@ -148,7 +145,7 @@ public final class Requirements {
 
   private boolean checkLine(PatchScope patch, ChangedLine line) {
     Reach reach = evidence.reach().apply(line.witnesses());
-    if (reach.ranInACall()) {
+    if (reach.ran()) {
       return true;
     }
     Reach function = evidence.reach().apply(line.functionSites());
@@ -158,12 +155,7 @@ public final class Requirements {
           what
               + "and ozz cannot tell whether that ran: this kernel has no instrumented access on or beside that line. If the config leaves it out, turn it on with --config. If not, "
               + WAY_OUT);
-    } else if (reach == Reach.UNTESTED || function == Reach.UNTESTED) {
-      unmet.add(
-          what
-              + "which only interrupts and kernel threads ran. ozz reorders nothing there, so "
-              + WAY_OUT);
-    } else if (function.ranInACall()) {
+    } else if (function.ran()) {
       unmet.add(
           what
               + "which never ran, although its function did. Give --seeds that take this branch. If no program can, "
@@ -187,7 +179,7 @@ public final class Requirements {
           what
               + "%d tests crossed that place, and %d of them took effect."
                   .formatted(tried.tests(), tried.effectiveTests()));
-    } else if (!evidence.reach().apply(where.witnesses()).ranInACall()) {
+    } else if (!evidence.reach().apply(where.witnesses()).ran()) {
       whyNone = "no call was seen to run it";
       checkLine(patch, where);
       unmet.add(what + "No test crossed that place: " + whyNone + ".");

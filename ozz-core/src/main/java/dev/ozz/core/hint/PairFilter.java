@@ -56,8 +56,8 @@ public final class PairFilter {
   }
 
   /** The ways to talk that promise a likely hint here, and gave none when they were profiled. */
-  public LongSet promisedDespiteProfiles(Trace first, Trace second) {
-    LongSet heldBack = heldBack(communication(first, second));
+  public LongSet promisedDespiteProfiles(Trace first, Trace second, LongSet communication) {
+    LongSet heldBack = heldBack(communication);
     if (heldBack.isEmpty() || isLong(first, second)) {
       return LongSet.of();
     }

@@ -200,6 +200,6 @@ final class OutcomeComparison {
     return IntStream.range(0, result.calls().size())
         .filter(call -> result.calls().get(call).value() == key)
         .findFirst()
-        .orElse(pair.second());
+        .orElse(Math.min(pair.second(), result.calls().size() - 1));
   }
 }

@@ -18,8 +18,12 @@ public final class Resources {
 
   /** The slots that {@code first} fills and a later call, up to {@code last}, reads. */
   static Set<Integer> passed(Executable program, int first, int last) {
+    int end = Math.min(last + 1, program.calls().size());
+    if (first + 1 >= end) {
+      return Set.of();
+    }
     Set<Integer> made = made(program.calls().get(first));
-    return program.calls().subList(first + 1, last + 1).stream()
+    return program.calls().subList(first + 1, end).stream()
         .flatMap(call -> used(call).stream())
         .filter(made::contains)
         .collect(Collectors.toSet());

@@ -1,5 +1,6 @@
 package dev.ozz.core.pair;
 
+import dev.ozz.core.vm.Calls;
 import dev.ozz.syzlang.exec.Executable;
 import dev.ozz.syzlang.program.Lowering;
 import dev.ozz.syzlang.program.Program;
@@ -18,6 +19,16 @@ public sealed interface TestProgram {
   String text();
 
   List<String> callNames();
+
+  /** How many calls it has. This is also the index of its teardown. */
+  default int size() {
+    return executable().calls().size();
+  }
+
+  /** The name of one of its calls, or of the teardown. */
+  default String nameOf(int call) {
+    return call == size() ? Calls.TEARDOWN.name() : callNames().get(call);
+  }
 
   /** What it takes to add or remove a call. */
   Optional<Program> parsed();

@@ -1,7 +1,9 @@
 package dev.ozz.core.report;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.ozz.core.vm.Calls;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *     that found it
  * @param silent null if the kernel crashed
  * @param calls the names of the program's calls
+ * @param threads the two of the test, or none. A file that lacks them has two calls.
  * @param test null if the program is run in order
  * @param blame null if the kernel has no changes, or nobody checked
  */
@@ -32,6 +35,7 @@ public record Finding(
     @Nullable MissingBarrier reordering,
     @Nullable SilentBug silent,
     List<String> calls,
+    @Nullable List<ThreadName> threads,
     @Nullable SavedTest test,
     List<DiagramRow> diagram,
     KernelRecipe kernel,
@@ -47,6 +51,26 @@ public record Finding(
    * @param controlsSkipped in-order schedules that were over the limit, and not tried
    */
   public record Replays(int runs, int hits, int controls, int controlsSkipped) {}
+
+  public Finding {
+    if (threads == null) {
+      List<String> names = calls;
+      threads =
+          Stream.ofNullable(test)
+              .flatMap(saved -> saved.threads().stream())
+              .map(
+                  one ->
+                      ThreadName.of(
+                          one.call() < names.size() ? names.get(one.call()) : Calls.TEARDOWN.name(),
+                          one.piece()))
+              .toList();
+    }
+  }
+
+  @Override
+  public List<ThreadName> threads() {
+    return Objects.requireNonNull(threads);
+  }
 
   public Finding withTitles(List<String> titles) {
     List<String> others =
@@ -133,6 +157,7 @@ public record Finding(
         reordering,
         silent,
         calls,
+        threads,
         test,
         diagram,
         recipe,

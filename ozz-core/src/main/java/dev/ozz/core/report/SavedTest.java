@@ -1,25 +1,36 @@
 package dev.ozz.core.report;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.ozz.core.model.Piece;
 import dev.ozz.core.model.Plan;
+import dev.ozz.core.model.TestThread;
 import dev.ozz.core.pair.CallPair;
 import dev.ozz.core.pair.Scenario;
 import dev.ozz.core.pair.TestProgram;
 import dev.ozz.core.site.SiteTable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The test that shows a finding.
  *
- * @param calls the indexes in the program of the calls that run as threads 0 and 1
+ * @param calls the indexes in the program of the calls that are threads 0 and 1, or cause them
+ * @param deferred the threads that are not their calls themselves
  * @param assumed values for results that the first call has not made when the second needs them
  */
 public record SavedTest(
     List<Integer> calls,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable List<Deferred> deferred,
     Map<Integer, Long> assumed,
     int firstThread,
     List<Point> points,
     List<Request> requests) {
+
+  /** The piece of work that a thread is. */
+  public record Deferred(int thread, Piece piece) {}
 
   /** See {@link Plan.Point}. */
   public record Point(int thread, SiteName site, int occurrence, Plan.When when, int cpu) {}
@@ -28,16 +39,39 @@ public record SavedTest(
   public record Request(int thread, SiteName site, int occurrence, Plan.Action action, int steps) {}
 
   public SavedTest {
-    if (calls.size() != 2 || calls.get(0) < 0 || calls.get(0) >= calls.get(1)) {
+    if (calls.size() != 2 || !thread(0, calls, deferred).canPrecede(thread(1, calls, deferred))) {
       throw new IllegalArgumentException("a test needs two calls, in order");
     }
+  }
+
+  private static TestThread thread(int index, List<Integer> calls, @Nullable List<Deferred> all) {
+    return new TestThread(
+        calls.get(index),
+        Stream.ofNullable(all)
+            .flatMap(List::stream)
+            .filter(one -> one.thread() == index)
+            .map(Deferred::piece)
+            .findFirst()
+            .orElse(null));
+  }
+
+  public List<TestThread> threads() {
+    return List.of(thread(0, calls, deferred), thread(1, calls, deferred));
   }
 
   public static SavedTest of(Scenario scenario, SiteTable sites) {
     CallPair pair = scenario.pair();
     Plan plan = pair.withMove(scenario.plan());
+    List<Deferred> deferred = new ArrayList<>();
+    for (int thread = 0; thread < 2; thread++) {
+      Piece piece = pair.threads().get(thread).piece();
+      if (piece != null) {
+        deferred.add(new Deferred(thread, piece));
+      }
+    }
     return new SavedTest(
         List.of(pair.first(), pair.second()),
+        deferred.isEmpty() ? null : deferred,
         pair.assumed(),
         plan.firstThread(),
         plan.points().stream()
@@ -65,7 +99,7 @@ public record SavedTest(
   /** The pair of calls, with its move if it has one. */
   private CallPair pairOf(TestProgram program) {
     Plan.Point move = plan().points().stream().filter(Plan.Point::moves).findAny().orElse(null);
-    return new CallPair(program, calls.get(0), calls.get(1), assumed, move);
+    return new CallPair(program, threads().get(0), threads().get(1), assumed, move);
   }
 
   public Scenario scenarioOf(TestProgram program) {

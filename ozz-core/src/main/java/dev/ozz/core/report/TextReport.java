@@ -44,9 +44,9 @@ public final class TextReport {
   }
 
   private static Optional<String> diagram(Finding finding) {
-    return Optional.ofNullable(finding.test())
-        .map(test -> test.calls().stream().map(finding.calls()::get).toList())
-        .map(calls -> Diagram.render(calls.get(0), calls.get(1), finding.diagram()));
+    return Optional.of(finding.threads())
+        .filter(threads -> threads.size() == 2)
+        .map(two -> Diagram.render(two.get(0).heading(), two.get(1).heading(), finding.diagram()));
   }
 
   private static String heading(Finding finding) {
@@ -55,6 +55,9 @@ public final class TextReport {
     finding
         .whatWentWrong()
         .ifPresent(lines -> out.append(field("Symptom", lines.indent(VALUE_COLUMN).strip())));
+    if (finding.threads().stream().anyMatch(ThreadName::deferred)) {
+      finding.threads().forEach(thread -> out.append(field("Thread", thread.describe())));
+    }
     MissingBarrier missing = finding.reordering();
     Finding.Replays replays = finding.replays();
     out.append(
@@ -99,7 +102,7 @@ public final class TextReport {
       case SEQUENTIAL ->
           "The program crashes when its calls run in order. No barrier is at fault.\n";
       case RACE ->
-          "Two calls crash when interleaved, with nothing reordered. This is a race\nthat no barrier can fix.\n";
+          "Two threads crash when interleaved, with nothing reordered. This is a race\nthat no barrier can fix.\n";
       case FLAKY -> "The crash did not come back reliably, so its cause is not known.\n";
       case REORDERING -> evidence(finding) + advice(finding) + caveat(finding);
     };
@@ -136,7 +139,7 @@ public final class TextReport {
     }
     if (Boolean.TRUE.equals(partner.inferred())) {
       return held
-          + "no hint of this pair causes it. But nothing\norders the other call, so the memory model asks for the partner above too.\n";
+          + "no hint of this pair causes it. But nothing\norders the other thread, so the memory model asks for the partner above too.\n";
     }
     return held
         + "this test passes, but another hint still\ncauses it: the partner above is needed too. "

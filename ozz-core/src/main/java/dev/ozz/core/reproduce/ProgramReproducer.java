@@ -2,6 +2,7 @@ package dev.ozz.core.reproduce;
 
 import dev.ozz.core.base.Progress;
 import dev.ozz.core.hint.Hint;
+import dev.ozz.core.model.TestThread;
 import dev.ozz.core.oracle.Failure;
 import dev.ozz.core.pair.CallPair;
 import dev.ozz.core.pair.Scenario;
@@ -29,7 +30,7 @@ public final class ProgramReproducer implements PairSearch.Listener {
   private final SearchLimits limits;
   private final Progress progress;
   private final ProgramSearch search;
-  private final Map<List<Integer>, Integer> testsByPair = new HashMap<>();
+  private final Map<List<TestThread>, Integer> testsByPair = new HashMap<>();
   private BooleanSupplier timeIsUp = () -> false;
   private @Nullable Hint lastHint;
   private @Nullable Best best;
@@ -127,7 +128,7 @@ public final class ProgramReproducer implements PairSearch.Listener {
 
   @Override
   public void tested(CallPair pair, Hint hint, JobResult result) {
-    testsByPair.merge(List.of(pair.first(), pair.second()), 1, Integer::sum);
+    testsByPair.merge(pair.threads(), 1, Integer::sum);
     reached |= result.test().pointsFired() > 0;
     lastHint = hint;
     progress.step("Trying hints", ++tests, search.planned());
@@ -147,7 +148,7 @@ public final class ProgramReproducer implements PairSearch.Listener {
       return;
     }
     CallPair pair = scenario.pair();
-    int testsInPair = testsByPair.getOrDefault(List.of(pair.first(), pair.second()), 0);
+    int testsInPair = testsByPair.getOrDefault(pair.threads(), 0);
     if (failure.silent() == null) {
       judgeWaiting(testsInPair, search.rankOf(pair, lastHint));
     } else if (silentTestsInPair == 0) {

@@ -159,8 +159,9 @@ public final class Replay {
 
   private boolean reachedInOrder() {
     JobResult result = runner.run(Job.sequential(full.executable(), Job.Option.PROFILE));
-    return result.calls().stream()
-        .flatMap(call -> functions(call.events()).stream())
+    return result
+        .profiles()
+        .flatMap(events -> functions(events).stream())
         .anyMatch(function -> function.endsWith(finding.function()));
   }
 

@@ -4,10 +4,12 @@ import dev.ozz.core.crash.Crash;
 import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.PairProfile;
 import dev.ozz.core.model.Plan;
+import dev.ozz.core.model.TestThread;
 import dev.ozz.core.oracle.Anomaly;
 import dev.ozz.core.oracle.Failure;
 import dev.ozz.core.oracle.InOrderOutcomes;
 import dev.ozz.core.pair.CallPair;
+import dev.ozz.core.pair.ProfiledRun;
 import dev.ozz.core.pair.Scenario;
 import dev.ozz.core.pair.TestProgram;
 import dev.ozz.core.runner.JobRunner;
@@ -16,7 +18,10 @@ import dev.ozz.core.vm.Job;
 import dev.ozz.core.vm.JobResult;
 import dev.ozz.core.vm.TestReport;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -83,6 +88,27 @@ public final class PairSearch {
         .crashIn(result)
         .ifPresent(crash -> listener.failed(Failure.inOrder(crash, program, listener.tests())));
     return result;
+  }
+
+  /** The same program once more if a timer was cancelled, so that it fires and can be a thread. */
+  public Optional<ProfiledRun> withTimersFired(TestProgram program, JobResult first) {
+    return Optional.of(first)
+        .filter(result -> result.deferred().timerCancelled())
+        .map(result -> runInOrder(program, Job.Option.PROFILE, Job.Option.PROMPT_TIMERS))
+        .map(result -> new ProfiledRun(program, result));
+  }
+
+  /** The pairs of a program, given its profiled run: those of two calls, and then the others. */
+  public List<CallPair> pairsOf(TestProgram program, JobResult inOrder) {
+    Map<List<TestThread>, CallPair> pairs = new LinkedHashMap<>();
+    Stream.concat(
+            CallPair.all(program, inOrder.slots()).stream(),
+            Stream.concat(
+                    Stream.of(new ProfiledRun(program, inOrder)),
+                    withTimersFired(program, inOrder).stream())
+                .flatMap(ProfiledRun::deferredPairs))
+        .forEach(pair -> pairs.putIfAbsent(pair.threads(), pair));
+    return List.copyOf(pairs.values());
   }
 
   /** See {@link CallPair#profile}. */

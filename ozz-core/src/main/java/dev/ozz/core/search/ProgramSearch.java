@@ -128,8 +128,7 @@ public final class ProgramSearch {
   }
 
   private void plan(TestProgram program, JobResult inOrder) {
-    List<CallPair> pairs =
-        CallPair.all(program, inOrder.slots()).stream().filter(pairWanted).toList();
+    List<CallPair> pairs = search.pairsOf(program, inOrder).stream().filter(pairWanted).toList();
     List<CallPair> independent = pairs.stream().filter(pair -> !pair.passesResources()).toList();
     List<Trace> traces = inOrder.calls().stream().map(call -> new Trace(call.events())).toList();
     pairs.forEach(pair -> steps.add(() -> keep(pair, Hints.rank(search.profile(pair)), hinted)));
@@ -139,7 +138,10 @@ public final class ProgramSearch {
     }
     addStage(
         Stage.MOVED,
-        () -> independent.stream().<Runnable>map(pair -> () -> findMoves(pair, traces)));
+        () ->
+            pairs.stream()
+                .filter(CallPair::mayMove)
+                .<Runnable>map(pair -> () -> findMoves(pair, traces)));
     addStage(
         Stage.MOVED,
         () -> {

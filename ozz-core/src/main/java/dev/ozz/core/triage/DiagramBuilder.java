@@ -3,6 +3,7 @@ package dev.ozz.core.triage;
 import dev.ozz.core.hint.ReorderKind;
 import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Plan;
+import dev.ozz.core.model.TestThread;
 import dev.ozz.core.pair.CallPair;
 import dev.ozz.core.pair.Scenario;
 import dev.ozz.core.pattern.Cycle;
@@ -40,6 +41,11 @@ final class DiagramBuilder {
           move.thread(), "is moved off its CPU before" + pass(move.occurrence()), move.site());
       builder.say(1 - move.thread(), "gets that CPU");
     }
+    if (scenario != null
+        && scenario.pair().first() == scenario.pair().second()
+        && !scenario.pair().thread0().isDeferred()) {
+      builder.say(0, "defers it; goes on, on another CPU");
+    }
     if (scenario != null && fix != null) {
       builder.reordering(
           scenario.plan(), fix, cycle, diagnosis.hits().get(0).result().test().observed());
@@ -54,9 +60,10 @@ final class DiagramBuilder {
 
   /** The calls after the pair run on CPU 0. */
   private void ending(CallPair pair, SilentBug silent) {
-    boolean ofPair = silent.call() == pair.first() || silent.call() == pair.second();
+    int thread = pair.threads().indexOf(TestThread.ofCall(silent.call()));
+    boolean ofPair = thread >= 0;
     say(
-        silent.call() == pair.second() ? 1 : 0,
+        Math.max(thread, 0),
         "=> "
             + silent.symptom().noun()
             + (ofPair ? "" : " in " + pair.program().callNames().get(silent.call())));

@@ -170,9 +170,7 @@ public final class FindingSearch implements PairSearch.Listener {
   }
 
   private boolean isOwn(CallPair pair) {
-    return saved != null
-        && pair.first() == saved.pair().first()
-        && pair.second() == saved.pair().second();
+    return saved != null && pair.threads().equals(saved.pair().threads());
   }
 
   /** What was saved as only unusual may show as worse. */

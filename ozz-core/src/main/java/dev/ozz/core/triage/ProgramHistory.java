@@ -106,10 +106,9 @@ public final class ProgramHistory {
     if (scenario == null) {
       return Failure.inOrder(failure.crash(), joined, failure.tests());
     }
-    int shift = earlier.size();
-    CallPair old = scenario.pair();
-    CallPair pair =
-        CallPair.of(joined, old.first() + shift, old.second() + shift, runner).moving(old.move());
+    List<Integer> places =
+        scenario.pair().ownCalls().stream().map(call -> call + earlier.size()).toList();
+    CallPair pair = scenario.pair().in(joined, places, runner);
     return Failure.of(failure.crash(), new Scenario(pair, scenario.plan()), failure.tests());
   }
 }

@@ -53,7 +53,7 @@ final class Reducer {
     AtomicReference<Scenario> best = new AtomicReference<>(scenario);
     Minimizer.minimize(
         parsed.get(),
-        List.of(scenario.pair().first(), scenario.pair().second()),
+        scenario.pair().ownCalls(),
         Minimizer.Effort.CALLS,
         smaller -> {
           Optional<Scenario> crashing = retry(smaller, requireNonNull(best.get()));
@@ -117,12 +117,7 @@ final class Reducer {
   private Optional<Scenario> retry(Minimizer.Candidate smaller, Scenario best) {
     Plan plan = best.plan();
     CallPair pair =
-        CallPair.of(
-                TestProgram.of(smaller.program()),
-                smaller.kept().get(0),
-                smaller.kept().get(1),
-                check.runner())
-            .moving(best.pair().move());
+        best.pair().in(TestProgram.of(smaller.program()), smaller.kept(), check.runner());
     Scenario same = new Scenario(pair, plan);
     if (failsByItself(same)) {
       return Optional.of(same);

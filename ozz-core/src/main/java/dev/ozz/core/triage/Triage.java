@@ -108,6 +108,8 @@ public final class Triage {
       List<DiagramRow> diagram) {
     FixFinder.Fix fix = diagnosis.fix();
     Scenario scenario = diagnosis.scenario();
+    // A run that hangs the guest is not worth another time-out.
+    boolean named = silent != null || !crash.function().isEmpty();
     Finding unnamed =
         new Finding(
             Finding.FORMAT,
@@ -122,6 +124,7 @@ public final class Triage {
             fix == null ? null : missingBarrier(fix),
             silent,
             diagnosis.program().callNames(),
+            scenario != null && named ? ThreadNames.of(scenario, runner) : null,
             scenario == null ? null : SavedTest.of(scenario, target.sites()),
             diagram,
             target.recipe(),

@@ -1,6 +1,7 @@
 package dev.ozz.core.vm;
 
 import dev.ozz.core.model.BarrierOverride;
+import dev.ozz.core.model.TestThread;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -96,8 +97,14 @@ final class Batch {
             : place(JobEncoder.overrides(barriers));
     Job.Pair pair = job.pair();
     Span plan = pair == null ? new Span(0, 0) : place(JobEncoder.plan(pair.plan()));
+    Span pieces = pair == null ? plan : place(JobEncoder.pieces(pair));
     Span result = reserve(ResultReader.bytes(job));
-    if (script == null || outputs == null || overrides == null || plan == null || result == null) {
+    if (script == null
+        || outputs == null
+        || overrides == null
+        || plan == null
+        || pieces == null
+        || result == null) {
       return false;
     }
     ResultReader.clear(channel, job, result.offset());
@@ -109,6 +116,7 @@ final class Batch {
     channel.put(at + Protocol.JOB_SCRIPT, script.offset());
     channel.put(at + Protocol.JOB_SCRIPT_BYTES, script.bytes());
     channel.put(at + Protocol.JOB_PLAN, plan.offset());
+    channel.put(at + Protocol.JOB_PIECES, pieces.offset());
     channel.put(at + Protocol.JOB_OVERRIDES, overrides.offset());
     channel.put(at + Protocol.JOB_OVERRIDE_COUNT, barriers.size());
     channel.put(at + Protocol.JOB_RESULT, result.offset());
@@ -136,12 +144,14 @@ final class Batch {
     return a.program().equals(b.program())
         && a.order().equals(b.order())
         && a.assumed().equals(b.assumed())
-        && pairPosition(a) == pairPosition(b);
+        && a.options().contains(Job.Option.KEEP_PROCESS)
+            == b.options().contains(Job.Option.KEEP_PROCESS)
+        && threadsOf(a).equals(threadsOf(b));
   }
 
-  private static int pairPosition(Job job) {
+  private static List<TestThread> threadsOf(Job job) {
     Job.Pair pair = job.pair();
-    return pair == null ? Protocol.NONE : pair.position();
+    return pair == null ? List.of() : List.of(pair.first(), pair.second());
   }
 
   private static long flags(Job job) {
@@ -158,6 +168,7 @@ final class Batch {
             case OWN_STACK -> Protocol.JOB_OWN_STACK;
             case AWAIT_TIMERS -> Protocol.JOB_AWAIT_TIMERS;
             case LATER -> Protocol.JOB_LATER;
+            case PROMPT_TIMERS -> Protocol.JOB_PROMPT_TIMERS;
             case OWN_SET_UP, ONLY_OWN_OVERRIDES -> 0;
           };
     }

@@ -25,6 +25,12 @@ public final class Calls {
     MMAP
   }
 
+  private static final long CLOSE_RANGE = 436;
+
+  /** Follows every program, since damage often shows only when files are released. */
+  public static final ExecutableCall TEARDOWN =
+      call("close_range", CLOSE_RANGE, 3, Protocol.PROGRAM_DESCRIPTORS - 1, 0);
+
   private Calls() {}
 
   /** The {@code syz_*} calls that it implements. */
@@ -47,17 +53,13 @@ public final class Calls {
   }
 
   private static ExecutableCall pseudo(String name, long... values) {
+    return call(name, ExecutableCall.PSEUDO, values);
+  }
+
+  private static ExecutableCall call(String name, long number, long... values) {
     List<Operand> arguments =
         LongStream.of(values).<Operand>mapToObj(Operand.Constant::new).toList();
     return new ExecutableCall(
-        name,
-        ExecutableCall.PSEUDO,
-        List.of(),
-        arguments,
-        ExecutableCall.NO_SLOT,
-        List.of(),
-        List.of(),
-        false,
-        0);
+        name, number, List.of(), arguments, ExecutableCall.NO_SLOT, List.of(), List.of(), false, 0);
   }
 }

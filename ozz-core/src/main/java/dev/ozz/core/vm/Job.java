@@ -2,8 +2,10 @@ package dev.ozz.core.vm;
 
 import dev.ozz.core.model.BarrierOverride;
 import dev.ozz.core.model.Plan;
+import dev.ozz.core.model.TestThread;
 import dev.ozz.syzlang.exec.Executable;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -14,8 +16,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One execution of a program, from clean process state.
  *
- * @param order the indexes of the calls to make, each at most once
- * @param pair the two neighbours in {@code order} that run as threads 0 and 1, if any
+ * @param order the indexes of the calls to make, each at most once. The teardown follows them,
+ *     unless it is among them or the process is kept.
+ * @param pair the threads of the test, if there is one
  * @param assumed values for result slots that no call has filled yet
  * @param overrides on top of those that the guest applies to every job
  * @param patience how long a sleeping call is waited for before it counts as blocked
@@ -49,12 +52,18 @@ public record Job(
     AWAIT_TIMERS,
     /** Start a tick later, and on another day, so that every time that the job sees is new. */
     LATER,
+    /** Without a pair, the timers that a call has armed fire before the next can cancel them. */
+    PROMPT_TIMERS,
     /** Apply only the job's own overrides, and not those that the guest was started with. */
     ONLY_OWN_OVERRIDES
   }
 
-  /** {@code order.get(position)} is thread 0, and the call after it is thread 1. */
-  public record Pair(int position, Plan plan) {}
+  /** Thread 0's call is {@code order.get(position)}. Thread 1's is the same or the next. */
+  public record Pair(int position, TestThread first, TestThread second, Plan plan) {
+    int calls() {
+      return first.call() == second.call() ? 1 : 2;
+    }
+  }
 
   public Job {
     order = List.copyOf(order);
@@ -74,18 +83,23 @@ public record Job(
     return new Job(program, all, null, Set.of(options), Map.of(), List.of(), Duration.ZERO);
   }
 
-  /** The other calls before {@code second} in order, then the pair, then the rest. */
+  /** A test of two calls. */
   public static Job test(Executable program, int first, int second, Plan plan, Option... options) {
-    if (first < 0 || first >= second || second >= program.calls().size()) {
-      throw new IllegalArgumentException("no such pair of calls: " + first + ", " + second);
+    return test(program, TestThread.ofCall(first), TestThread.ofCall(second), plan, options);
+  }
+
+  /** The other calls before {@code second}'s in order, then the pair, then the rest. */
+  public static Job test(
+      Executable program, TestThread first, TestThread second, Plan plan, Option... options) {
+    int calls = program.calls().size();
+    if (!first.canPrecede(second) || second.call() > calls) {
+      throw new IllegalArgumentException("no such pair of threads: " + first + ", " + second);
     }
     List<Integer> order =
-        IntStream.range(0, program.calls().size())
-            .filter(call -> call != first)
-            .flatMap(call -> call == second ? IntStream.of(first, second) : IntStream.of(call))
-            .boxed()
-            .toList();
-    Pair pair = new Pair(second - 1, plan);
+        new ArrayList<>(IntStream.range(0, Math.max(calls, second.call() + 1)).boxed().toList());
+    int position = Math.max(first.call(), second.call() - 1);
+    order.add(position, order.remove(first.call()));
+    Pair pair = new Pair(position, first, second, plan);
     return new Job(program, order, pair, Set.of(options), Map.of(), List.of(), Duration.ZERO);
   }
 

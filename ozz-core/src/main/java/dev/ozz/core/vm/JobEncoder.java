@@ -2,7 +2,10 @@ package dev.ozz.core.vm;
 
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.model.BarrierOverride;
+import dev.ozz.core.model.Piece;
 import dev.ozz.core.model.Plan;
+import dev.ozz.core.model.TestThread;
+import dev.ozz.core.model.ThreadKind;
 import dev.ozz.syzlang.exec.Executable;
 import dev.ozz.syzlang.exec.ExecutableCall;
 import dev.ozz.syzlang.exec.MemoryWrite;
@@ -10,13 +13,18 @@ import dev.ozz.syzlang.exec.Operand;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.TreeMap;
 
 /** Turns the parts of a job into the words of {@code ozz_protocol.h}. */
 final class JobEncoder {
+  private static final Piece NO_PIECE = new Piece(ThreadKind.CALL, "", 0, false);
+
   private final LongArrayList words = new LongArrayList();
 
   private JobEncoder() {}
@@ -25,9 +33,14 @@ final class JobEncoder {
   static long[] script(Job job) {
     JobEncoder out = new JobEncoder();
     Job.Pair pair = job.pair();
-    out.add(job.order().size(), pair == null ? Protocol.NONE : pair.position());
-    out.add(job.assumed().size());
-    job.order().forEach(out::add);
+    List<Integer> order = new ArrayList<>(job.order());
+    int teardown = job.program().calls().size();
+    if (!order.contains(teardown) && !job.options().contains(Job.Option.KEEP_PROCESS)) {
+      order.add(teardown);
+    }
+    out.add(order.size(), pair == null ? Protocol.NONE : pair.position());
+    out.add(pair == null ? 0 : pair.calls(), job.order().size(), job.assumed().size());
+    order.forEach(out::add);
     new TreeMap<>(job.assumed()).forEach((slot, value) -> out.add(slot, value));
     out.program(job.program());
     limit("bytes", out.words.size() * Long.BYTES, Protocol.MAX_PROGRAM_BYTES);
@@ -77,6 +90,16 @@ final class JobEncoder {
     return out.words.toLongArray();
   }
 
+  static long[] pieces(Job.Pair pair) {
+    JobEncoder out = new JobEncoder();
+    for (TestThread thread : List.of(pair.first(), pair.second())) {
+      Piece piece = Objects.requireNonNullElse(thread.piece(), NO_PIECE);
+      out.add(Protocol.code(piece.kind()), piece.occurrence(), piece.elsewhere() ? 1 : 0);
+      out.padded(piece.name().getBytes(StandardCharsets.UTF_8), Protocol.NAME_BYTES / Long.BYTES);
+    }
+    return out.words.toLongArray();
+  }
+
   static long[] overrides(List<BarrierOverride> overrides) {
     if (overrides.size() > Protocol.MAX_OVERRIDES) {
       throw OzzException.badInput(
@@ -89,8 +112,9 @@ final class JobEncoder {
   }
 
   private void program(Executable program) {
-    List<ExecutableCall> calls = program.calls();
-    limit("calls", calls.size(), Protocol.MAX_CALLS);
+    limit("calls", program.calls().size(), Protocol.MAX_CALLS - 1);
+    List<ExecutableCall> calls = new ArrayList<>(program.calls());
+    calls.add(Calls.TEARDOWN);
     limit("resources", program.slots(), Protocol.MAX_SLOTS);
     int start = words.size();
     add(calls.size(), program.slots());
@@ -128,16 +152,20 @@ final class JobEncoder {
       operand(scalar.value());
     } else if (write instanceof MemoryWrite.Bytes bytes) {
       add(Protocol.WRITE_BYTES, bytes.address(), bytes.data().length);
-      long[] packed = new long[(bytes.data().length + Long.BYTES - 1) / Long.BYTES];
-      ByteBuffer.wrap(Arrays.copyOf(bytes.data(), packed.length * Long.BYTES))
-          .order(ByteOrder.LITTLE_ENDIAN)
-          .asLongBuffer()
-          .get(packed);
-      add(packed);
+      padded(bytes.data(), (bytes.data().length + Long.BYTES - 1) / Long.BYTES);
     } else if (write instanceof MemoryWrite.Checksum sum) {
       add(Protocol.WRITE_CHECKSUM, sum.address(), sum.chunks().size());
       sum.chunks().forEach(chunk -> add(chunk.inMemory() ? 1 : 0, chunk.value(), chunk.size()));
     }
+  }
+
+  private void padded(byte[] bytes, int wordCount) {
+    long[] packed = new long[wordCount];
+    ByteBuffer.wrap(Arrays.copyOf(bytes, wordCount * Long.BYTES))
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .asLongBuffer()
+        .get(packed);
+    add(packed);
   }
 
   private void add(long... values) {

@@ -14,7 +14,10 @@ final class Protocol {
 
   static final int DOORBELL = 0x06;
   static final int NONE = -1;
-  static final int MAX_CALLS = 256;
+  static final int MAX_CALLS = 257;
+  static final int PROGRAM_DESCRIPTORS = 200;
+  static final int MAX_PIECES = 64;
+  static final int NAME_BYTES = 64;
   static final int MAX_SLOTS = 1024;
   static final int MAX_ARGUMENTS = 9;
   static final int MAX_OVERRIDES = 2048;
@@ -43,6 +46,7 @@ final class Protocol {
   static final int JOB_OWN_STACK = 0x80;
   static final int JOB_AWAIT_TIMERS = 0x100;
   static final int JOB_LATER = 0x200;
+  static final int JOB_PROMPT_TIMERS = 0x400;
 
   static final int JOB_FLAGS = 0;
   static final int JOB_SCRIPT = 8;
@@ -54,7 +58,8 @@ final class Protocol {
   static final int JOB_PATIENCE_MS = 56;
   static final int JOB_OUTPUTS = 64;
   static final int JOB_OUTPUT_COUNT = 72;
-  static final int SIZEOF_JOB = 80;
+  static final int JOB_PIECES = 80;
+  static final int SIZEOF_JOB = 88;
   static final int SIZEOF_OUTPUT = 24;
 
   static final int WRITE_BYTES = 5;
@@ -67,8 +72,26 @@ final class Protocol {
   static final int RESULT_DISTURBED = 32;
   static final int RESULT_OBSERVED = 40;
   static final int RESULT_MAPPINGS = 48;
-  static final int RESULT_REORDERINGS = 64;
-  static final int SIZEOF_RESULT = 4160;
+  static final int RESULT_PIECE_COUNT = 64;
+  static final int RESULT_CANCELLED = 72;
+  static final int RESULT_REORDERINGS = 80;
+  static final int RESULT_PIECES = 4176;
+  static final int SIZEOF_RESULT = 14416;
+
+  static final int PIECE_KIND = 0;
+  static final int PIECE_OCCURRENCE = 8;
+  static final int PIECE_ELSEWHERE = 16;
+  static final int PIECE_NAME = 24;
+  static final int SIZEOF_PIECE = 88;
+
+  static final int PIECE_RESULT_CALL = 88;
+  static final int PIECE_RESULT_PLACEMENT = 96;
+  static final int PIECE_RESULT_THREAD = 104;
+  static final int PIECE_RESULT_FIRST_EVENT = 112;
+  static final int PIECE_RESULT_END_EVENT = 120;
+  static final int PIECE_RESULT_COVERAGE = 128;
+  static final int PIECE_RESULT_PROFILE = 144;
+  static final int SIZEOF_PIECE_RESULT = 160;
 
   static final int REORDERING_ACTION = 0;
   static final int REORDERING_THREAD = 8;

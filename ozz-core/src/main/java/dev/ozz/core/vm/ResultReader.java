@@ -1,13 +1,19 @@
 package dev.ozz.core.vm;
 
 import dev.ozz.core.model.Event;
+import dev.ozz.core.model.Piece;
 import dev.ozz.core.model.Plan;
+import dev.ozz.core.model.ThreadKind;
+import dev.ozz.syzlang.exec.ExecutableCall;
 import it.unimi.dsi.fastutil.HashCommon;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntList;
 import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
 import it.unimi.dsi.fastutil.ints.IntSet;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -42,7 +48,7 @@ final class ResultReader {
 
   static int bytes(Job job) {
     return Protocol.SIZEOF_RESULT
-        + job.program().calls().size() * Protocol.SIZEOF_CALL_RESULT
+        + (job.program().calls().size() + 1) * Protocol.SIZEOF_CALL_RESULT
         + job.program().slots() * Protocol.SIZEOF_SLOT;
   }
 
@@ -54,22 +60,24 @@ final class ResultReader {
   /** A job that resumed from a shared set-up takes those calls' results from the one before. */
   JobResult read(JobResult.Ending ending, String console, @Nullable JobResult previous) {
     List<CallResult> calls = new ArrayList<>();
-    for (int i = 0; i < job.program().calls().size(); i++) {
+    for (int i = 0; i <= job.program().calls().size(); i++) {
       calls.add(call(i));
     }
     Job.Pair pair = job.pair();
     if (pair != null && previous != null && field(Protocol.RESULT_RESUMED) != 0) {
-      for (int call : job.order().subList(0, pair.position())) {
+      for (int call : job.order().subList(0, pair.position() + pair.calls())) {
         if (calls.get(call).status() == CallResult.Status.NOT_RUN) {
-          calls.set(call, previous.calls().get(call));
+          calls.set(call, previous.call(call));
         }
       }
     }
+    CallResult teardown = calls.remove(calls.size() - 1);
     return new JobResult(
         ending,
         calls,
         slots(),
         memory(Protocol.RESULT_MAPPINGS),
+        new DeferredWork(teardown, pieces(), field(Protocol.RESULT_CANCELLED) != 0),
         pair == null ? TestReport.NONE : test(),
         console);
   }
@@ -126,7 +134,7 @@ final class ResultReader {
   private Map<Integer, Long> slots() {
     Map<Integer, Long> filled = new HashMap<>();
     for (int slot = 0; slot < job.program().slots(); slot++) {
-      int at = callOffset(job.program().calls().size()) + slot * Protocol.SIZEOF_SLOT;
+      int at = callOffset(job.program().calls().size() + 1) + slot * Protocol.SIZEOF_SLOT;
       if (field(at + Protocol.SLOT_FILLED) != 0) {
         filled.put(slot, field(at + Protocol.SLOT_VALUE));
       }
@@ -141,7 +149,8 @@ final class ResultReader {
       return CallResult.NOT_RUN;
     }
     // The guest cannot tell a call that was never waited for from one that was given up.
-    if (status == CallResult.Status.BLOCKED && job.program().calls().get(index).async()) {
+    List<ExecutableCall> calls = job.program().calls();
+    if (status == CallResult.Status.BLOCKED && index < calls.size() && calls.get(index).async()) {
       status = CallResult.Status.FINISHED;
     }
     boolean comparing = job.options().contains(Job.Option.COMPARISONS);
@@ -157,6 +166,40 @@ final class ResultReader {
         comparing ? comparisons(coverage.words()) : List.of(),
         events(profile.words()),
         coverage.full() || profile.full());
+  }
+
+  private List<PieceResult> pieces() {
+    List<PieceResult> pieces = new ArrayList<>();
+    for (int i = 0; i < Math.min(field(Protocol.RESULT_PIECE_COUNT), Protocol.MAX_PIECES); i++) {
+      int at = Protocol.RESULT_PIECES + i * Protocol.SIZEOF_PIECE_RESULT;
+      long call = field(at + Protocol.PIECE_RESULT_CALL);
+      if (call >= 0 && call <= job.program().calls().size()) {
+        pieces.add(
+            new PieceResult(
+                piece(at),
+                (int) call,
+                constant(
+                    PieceResult.Placement.values(), field(at + Protocol.PIECE_RESULT_PLACEMENT)),
+                (int) field(at + Protocol.PIECE_RESULT_THREAD),
+                (int) field(at + Protocol.PIECE_RESULT_FIRST_EVENT),
+                (int) field(at + Protocol.PIECE_RESULT_END_EVENT),
+                edges(log(at + Protocol.PIECE_RESULT_COVERAGE, 1).words()),
+                events(log(at + Protocol.PIECE_RESULT_PROFILE, EVENT_WORDS).words())));
+      }
+    }
+    return pieces;
+  }
+
+  private Piece piece(int at) {
+    ByteBuffer bytes = ByteBuffer.allocate(Protocol.NAME_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    bytes
+        .asLongBuffer()
+        .put(channel.get(start + at + Protocol.PIECE_NAME, Protocol.NAME_BYTES / Long.BYTES));
+    return new Piece(
+        constant(ThreadKind.values(), field(at + Protocol.PIECE_KIND)),
+        new String(bytes.array(), StandardCharsets.UTF_8).trim(),
+        (int) field(at + Protocol.PIECE_OCCURRENCE),
+        field(at + Protocol.PIECE_ELSEWHERE) != 0);
   }
 
   private List<UserMemory> memory(int extent) {

@@ -59,7 +59,7 @@ public record FindingFolder(Path dir) {
     SilentBug silent = finding.silent();
     int calls = executable.calls().size();
     if (calls != finding.calls().size()
-        || (test != null && test.calls().get(1) >= calls)
+        || (test != null && test.calls().get(1) > calls)
         || (silent != null && (silent.call() < 0 || silent.call() >= calls))) {
       throw JsonFiles.damaged(file, "its calls are not those of " + FINDING);
     }

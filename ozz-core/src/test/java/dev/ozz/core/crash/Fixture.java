@@ -3,6 +3,7 @@ package dev.ozz.core.crash;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ozz.core.base.FileTrees;
+import dev.ozz.core.vm.DeferredWork;
 import dev.ozz.core.vm.JobResult;
 import dev.ozz.core.vm.TestReport;
 import java.io.IOException;
@@ -50,7 +51,9 @@ record Fixture(Path file, String header, String console) {
   Crash parse(String text) {
     JobResult.Ending ending = JobResult.Ending.valueOf(field("ENDING"));
     return new CrashParser(site -> Optional.empty())
-        .parse(new JobResult(ending, List.of(), Map.of(), List.of(), TestReport.NONE, text));
+        .parse(
+            new JobResult(
+                ending, List.of(), Map.of(), List.of(), DeferredWork.NONE, TestReport.NONE, text));
   }
 
   void check(String text) {

@@ -31,7 +31,8 @@ class PairOrderTest {
         FakeKernel.PROGRAM.parsed().orElseThrow(),
         () -> FakeKernel.pair(FakeKernel.PROGRAM),
         trace(Event.Kind.STORE, firstSite, accesses),
-        trace(Event.Kind.LOAD, 1, accesses));
+        trace(Event.Kind.LOAD, 1, accesses),
+        false);
   }
 
   @Test

@@ -108,8 +108,7 @@ class GateTest {
   @CsvSource({
     "REACHED,   REACHED,   PASSED",
     "UNREACHED, REORDERED, 'a.c:7, in give(), which never ran, although its function did'",
-    "UNREACHED, UNREACHED, 'changes give() in a.c, which no call ran'",
-    "UNTESTED,  UNTESTED,  only interrupts and kernel threads ran"
+    "UNREACHED, UNREACHED, 'changes give() in a.c, which no call ran'"
   })
   void aPatchPassesOnlyIfItsLineRan(Reach line, Reach function, String last) {
     Gate gate = judgePatch(evidence(5, line, function, Crossings.NONE, NEIGHBOUR), LINE);
@@ -169,12 +168,7 @@ class GateTest {
   }
 
   @ParameterizedTest
-  @CsvSource({
-    "UNREACHED, --seeds",
-    "UNTESTED, More time will not help",
-    "REACHED, outside a lock",
-    "TRIED, more --time"
-  })
+  @CsvSource({"UNREACHED, --seeds", "REACHED, outside a lock", "TRIED, more --time"})
   void eachFocusNeedsAReorderingOfItsOwn(Reach reach, String advice) {
     Evidence evidence = ran(5, NEIGHBOUR, new FocusFunction("fs/b.c", "give", reach));
 

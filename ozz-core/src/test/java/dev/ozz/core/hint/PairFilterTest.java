@@ -34,10 +34,12 @@ class PairFilterTest {
 
   @Test
   void sitesThatGaveNoHintInOneStateCanBeTriedInAnother() {
-    assertThat(filter.promisedDespiteProfiles(writer, reader)).isEmpty();
+    assertThat(filter.promisedDespiteProfiles(writer, reader, filter.communication(writer, reader)))
+        .isEmpty();
     profiledAs(new Call().load(11, 0x5000).load(12, 0x6000).trace(), LongSet.of());
 
-    LongSet promised = filter.promisedDespiteProfiles(writer, reader);
+    LongSet promised =
+        filter.promisedDespiteProfiles(writer, reader, filter.communication(writer, reader));
     assertThat(promised.contains(Trace.communication(1, 12))).isTrue();
 
     filter.forget(promised);

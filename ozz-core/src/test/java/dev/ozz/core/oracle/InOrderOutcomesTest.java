@@ -6,6 +6,7 @@ import dev.ozz.core.pair.CallPair;
 import dev.ozz.core.pair.TestProgram;
 import dev.ozz.core.report.SilentBug.Symptom;
 import dev.ozz.core.vm.CallResult;
+import dev.ozz.core.vm.DeferredWork;
 import dev.ozz.core.vm.JobResult;
 import dev.ozz.core.vm.TestReport;
 import dev.ozz.core.vm.UserMemory;
@@ -69,7 +70,13 @@ class InOrderOutcomesTest {
     List<CallResult> calls =
         Stream.of(text.strip().split(" +", -1)).map(InOrderOutcomesTest::call).toList();
     return new JobResult(
-        JobResult.Ending.SURVIVED, calls, Map.of(), List.of(), TestReport.NONE, "");
+        JobResult.Ending.SURVIVED,
+        calls,
+        Map.of(),
+        List.of(),
+        DeferredWork.NONE,
+        TestReport.NONE,
+        "");
   }
 
   private static Optional<Anomaly> compare(List<String> inOrder, String test) {

@@ -18,6 +18,7 @@ import dev.ozz.core.site.DroppedBarriers;
 import dev.ozz.core.site.Site;
 import dev.ozz.core.site.SiteTable;
 import dev.ozz.core.vm.CallResult;
+import dev.ozz.core.vm.DeferredWork;
 import dev.ozz.core.vm.Guest;
 import dev.ozz.core.vm.Guests;
 import dev.ozz.core.vm.Job;
@@ -138,7 +139,8 @@ public final class FakeKernel implements Kernel, Guests, Target.Patches {
   private static JobResult crashIn(String function, List<CallResult> calls, TestReport report) {
     String console =
         "BUG: KASAN: null-ptr-deref in %s+0x1/0x2\nRead of size 8 at addr 0\n".formatted(function);
-    return new JobResult(JobResult.Ending.CRASHED, calls, Map.of(), List.of(), report, console);
+    return new JobResult(
+        JobResult.Ending.CRASHED, calls, Map.of(), List.of(), DeferredWork.NONE, report, console);
   }
 
   private JobResult resultOf(Job job) {
@@ -177,7 +179,8 @@ public final class FakeKernel implements Kernel, Guests, Target.Patches {
                     .toList(),
                 false);
     return function == null
-        ? new JobResult(JobResult.Ending.SURVIVED, calls, Map.of(), List.of(), report, "")
+        ? new JobResult(
+            JobResult.Ending.SURVIVED, calls, Map.of(), List.of(), DeferredWork.NONE, report, "")
         : crashIn(function, calls, report);
   }
 

@@ -21,6 +21,7 @@ public final class SilentFindings {
         crash.reordering(),
         new SilentBug(symptom, 0, "returns 0", null),
         crash.calls(),
+        crash.threads(),
         crash.test(),
         crash.diagram(),
         crash.kernel(),

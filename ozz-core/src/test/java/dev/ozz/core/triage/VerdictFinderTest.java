@@ -8,6 +8,7 @@ import dev.ozz.core.pair.TestProgram;
 import dev.ozz.core.report.Verdict;
 import dev.ozz.core.runner.JobRunner;
 import dev.ozz.core.site.SiteTable;
+import dev.ozz.core.vm.DeferredWork;
 import dev.ozz.core.vm.Guest;
 import dev.ozz.core.vm.Job;
 import dev.ozz.core.vm.JobResult;
@@ -32,7 +33,8 @@ class VerdictFinderTest {
   private static final JobResult SURVIVES = result(JobResult.Ending.SURVIVED, "");
 
   private static JobResult result(JobResult.Ending ending, String console) {
-    return new JobResult(ending, List.of(), Map.of(), List.of(), TestReport.NONE, console);
+    return new JobResult(
+        ending, List.of(), Map.of(), List.of(), DeferredWork.NONE, TestReport.NONE, console);
   }
 
   private static JobResult badAccess(String direction, String function) {

@@ -7,6 +7,7 @@ import dev.ozz.core.base.NativeSources;
 import dev.ozz.core.model.BarrierOverride;
 import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Plan;
+import dev.ozz.core.model.ThreadKind;
 import dev.ozz.syzlang.exec.MemoryWrite;
 import java.lang.reflect.Field;
 import java.nio.file.Files;
@@ -38,6 +39,8 @@ class ProtocolTest {
       claim("OZZ_PSEUDO_" + name.toUpperCase(Locale.ROOT), Protocol.PSEUDO_CALLS.indexOf(name));
     }
     claimEnum("OZZ_CALL_", CallResult.Status.values());
+    claimEnum("OZZ_THREAD_", ThreadKind.values());
+    claimEnum("OZZ_PLACED_", PieceResult.Placement.values());
     claimEnum("OZZ_SLEEP_", CallResult.Sleep.values());
     claimEnum("OZZ_CHANGE_", BarrierOverride.Change.values());
     claimEnum("OZZ_OPERATION_", Calls.Operation.values());

@@ -10,6 +10,7 @@ import dev.ozz.core.bench.Overheads;
 import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Plan;
 import dev.ozz.core.model.Plan.Point;
+import dev.ozz.core.model.ThreadKind;
 import dev.ozz.core.vm.CallResult.Status;
 import dev.ozz.syzlang.exec.Executable;
 import dev.ozz.syzlang.exec.ExecutableCall;
@@ -264,12 +265,32 @@ abstract class SchedulerSuite {
   }
 
   @Test
-  void outsidersAreInterruptsAndKernelThreadsButNotTheCalls() {
-    Executable program = new Executable(List.of(call("reset"), call("await"), COUNT), 0);
-    assertThat(NonCallSites.in(guest.run(NonCallSites.watching(program))))
-        .flatExtracting(event -> Stage.KERNEL.sites().find(event.site()).orElseThrow().frames())
-        .anyMatch(frame -> frame.function().equals("update_process_times"))
-        .noneMatch(frame -> frame.file().equals("stage.c"));
+  void theTeardownReleasesFilesAndWhatItDefersIsProfiledToo() {
+    ExecutableCall eventfd =
+        new ExecutableCall(
+            "eventfd2",
+            290,
+            List.of(),
+            List.of(),
+            ExecutableCall.NO_SLOT,
+            List.of(),
+            List.of(),
+            false,
+            0);
+    JobResult result =
+        survive(Job.sequential(new Executable(List.of(eventfd), 0), Job.Option.PROFILE));
+
+    assertThat(result.deferred().teardown().events())
+        .flatExtracting(
+            event ->
+                Stage.KERNEL.sites().find(event.site()).stream()
+                    .flatMap(site -> site.frames().stream())
+                    .toList())
+        .anyMatch(frame -> frame.function().equals("eventfd_release"));
+    assertThat(result.deferred().pieces())
+        .anyMatch(
+            one ->
+                one.call() == 1 && one.piece().kind() == ThreadKind.RCU && !one.events().isEmpty());
   }
 
   @Test

@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/sched.h>
+#include <linux/sched/stat.h>
+
+#include "clock.h"
+#include "scheduler.h"
+
+#define MOST_SPINS 200
+
+static atomic_long_t skipped;
+
+/* As jiffies, less those that were skipped. It may go back while a skip is under way. */
+unsigned long ozz_ticks(void)
+{
+	return jiffies - atomic_long_read(&skipped);
+}
+
+bool ozz_can_skip(void)
+{
+	return ozz_scheduler->skip(0);
+}
+
+/* The kernel sees that time pass as any other, so no timer fires early. Context: Task. */
+void ozz_skip(unsigned long ticks)
+{
+	unsigned long end = jiffies + ticks;
+	int spins;
+
+	if (!ozz_can_skip())
+		return;
+	atomic_long_add(ticks, &skipped);
+	ozz_scheduler->skip(jiffies_to_msecs(ticks));
+	/* The other CPU may be the one that counts the ticks. */
+	for (spins = 0; spins < MOST_SPINS && time_before(jiffies, end); spins++)
+		cpu_relax();
+}
+
+/* Lets the other tasks that can run do so, within bounds, until only @staying are left. */
+void ozz_catch_up(unsigned int staying)
+{
+	int chances;
+
+	for (chances = OZZ_CHANCES; chances && nr_running() > staying; chances--) {
+		yield();
+		cpu_relax();
+	}
+}

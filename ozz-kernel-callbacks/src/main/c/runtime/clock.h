@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Lets other tasks run, and time pass without waiting for it. */
+#ifndef OZZ_RUNTIME_CLOCK_H
+#define OZZ_RUNTIME_CLOCK_H
+
+#include <linux/jiffies.h>
+
+/* How far ahead a timer counts, and how long a call may run. */
+#define OZZ_CALL_TIMEOUT (2 * HZ)
+/* A grace period takes a few ticks, and a timer may be a few late. */
+#define OZZ_CALLBACK_TIME (HZ / 4)
+/* How often other tasks get the CPU before they are given up. */
+#define OZZ_CHANCES 16
+
+unsigned long ozz_ticks(void);
+bool ozz_can_skip(void);
+void ozz_skip(unsigned long ticks);
+void ozz_catch_up(unsigned int staying);
+
+#endif

@@ -1,0 +1,438 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A thread is a call, or a piece of deferred work that a call causes. Such a
+ * call runs untraced, and the piece is held where the kernel is about to run
+ * it, on the CPU where it does. So it is the call of the other thread that
+ * picks its CPU. If the two cannot get a CPU each, there is no test.
+ */
+#include <linux/sched/signal.h>
+#include <linux/task_work.h>
+#include <linux/timekeeping.h>
+
+#include "channel.h"
+#include "clock.h"
+#include "jobs.h"
+#include "meeting.h"
+#include "migration.h"
+#include "scheduler.h"
+#include "sleepers.h"
+#include "trace.h"
+#include "turns.h"
+#include "watch.h"
+
+/* For a call to come to the gate while the piece keeps its own CPU from all else. */
+#define MEETING_NS (200 * NSEC_PER_MSEC)
+#define SPINS_UNDER_LOCK 2000
+#define ROUNDS_FOR_A_TICK 4
+
+static enum {
+	NOT_BEGUN,
+	OPEN,
+	STARTED,
+	CANCELLED
+} phase;
+
+static struct side {
+	unsigned int call;
+	/* The task that is in that call, if the thread is a piece. */
+	struct task_struct *cause;
+	bool begun;
+	bool arrived;
+	struct ozz_open_piece *piece;
+} sides[OZZ_THREADS];
+
+static struct ozz_piece wanted_pieces[OZZ_THREADS];
+static bool one_call, a_piece_waits;
+static unsigned long opened;
+static unsigned int rounds, spins_left;
+/* By CPU. Jiffies may stand still while interrupts are off. */
+static u64 deadlines[OZZ_THREADS];
+
+struct task_struct *ozz_cause_to_hold;
+
+/* NULL if the thread is a call. */
+static const struct ozz_piece *wanted(int index)
+{
+	return wanted_pieces[index].kind == OZZ_THREAD_CALL ? NULL : &wanted_pieces[index];
+}
+
+/* The first piece is caused from CPU 0, as in the run that showed it. */
+static int cpu_of(int index)
+{
+	int first = !wanted(0);
+
+	return wanted(first) ? !!wanted(first)->elsewhere ^ (index != first) : index;
+}
+
+static void collect(struct ozz_thread *thread, unsigned int call)
+{
+	struct ozz_call_result *result = ozz_call_result(call);
+
+	result->status = OZZ_CALL_UNFINISHED;
+	if (ozz_job->flags & OZZ_JOB_PROFILE)
+		ozz_trace_profile(thread, &result->profile);
+	if (ozz_job->flags & (OZZ_JOB_COVERAGE | OZZ_JOB_COMPARISONS))
+		ozz_trace_cover(thread->task, &result->coverage, thread->index,
+				ozz_job->flags & OZZ_JOB_COMPARISONS);
+}
+
+static void collect_side(int index)
+{
+	struct ozz_thread *thread = &ozz_test.threads[index];
+	struct ozz_open_piece *piece = sides[index].piece;
+
+	if (!piece) {
+		collect(thread, sides[index].call);
+	} else if (ozz_job->flags & OZZ_JOB_PROFILE) {
+		ozz_report_piece(piece, OZZ_PLACED_AS_THREAD, thread);
+		if (piece->result)
+			ozz_trace_profile(thread, &piece->result->profile);
+	}
+}
+
+static void arm(struct ozz_thread *thread, const struct ozz_plan *plan)
+{
+	int i;
+
+	ozz_watch_reset(plan, ozz_channel_at(ozz_job->overrides), ozz_job->override_count);
+	ozz_follows_values = plan && thread->profile;
+	for (i = 0; i < OZZ_THREADS; i++) {
+		ozz_test.threads[i].reads_old = ozz_watch_requests(i, OZZ_ACTION_READ_OLD_VALUE);
+		ozz_follows_values |= ozz_test.threads[i].reads_old ||
+				      ozz_watch_requests(i, OZZ_ACTION_READ_LATE);
+	}
+	ozz_test.result = ozz_job_result();
+	ozz_start(thread, plan);
+}
+
+void ozz_begin_lone_call(unsigned int call)
+{
+	struct ozz_thread *thread = &ozz_test.threads[0];
+
+	ozz_join(thread, 0);
+	if (ozz_job->plan)
+		return;
+	collect(thread, call);
+	if (thread->profile)
+		arm(thread, NULL);
+}
+
+/* The other thread is parked. The tests that share this set-up all go on from here. */
+static void start(struct ozz_thread *thread)
+{
+	const struct ozz_plan *plan;
+
+	WRITE_ONCE(phase, STARTED);
+	ozz_share_set_up();
+	ozz_report_open_calls();
+	plan = ozz_scheduler->load(ozz_job->plan);
+	if (!plan)
+		ozz_fail("QEMU refused the plan");
+	ozz_plan_move(ozz_channel_at(ozz_job->plan));
+	collect_side(1);
+	collect_side(0);
+	arm(thread, plan);
+}
+
+static void stop_holding(void)
+{
+	if (xchg(&ozz_cause_to_hold, NULL))
+		ozz_add_outside_interest(-1);
+}
+
+void ozz_cancel_meeting(void)
+{
+	cmpxchg(&phase, OPEN, CANCELLED);
+	stop_holding();
+}
+
+static bool is_pending(void)
+{
+	return READ_ONCE(phase) <= OPEN;
+}
+
+static bool cause_is_busy(int index)
+{
+	const struct side *side = &sides[one_call ? 0 : index];
+	struct task_struct *cause = READ_ONCE(side->cause);
+
+	return !READ_ONCE(side->begun) || (cause && task_is_running(cause));
+}
+
+/* Until the thread's piece may be nearer, or 0 if nothing will bring it. */
+static unsigned long ticks_to_wait(int index)
+{
+	int call = sides[index].call;
+	bool may_wake = READ_ONCE(sides[one_call ? 0 : index].cause) && ozz_wake_up_is_due();
+	bool may_interrupt = wanted(index)->kind == OZZ_THREAD_IRQ &&
+			     time_before(jiffies, opened + OZZ_CALLBACK_TIME);
+
+	if (may_wake || may_interrupt || ozz_piece_is_open(call))
+		return 1;
+	return ozz_ticks_to_wait(call, OZZ_ALL_KINDS);
+}
+
+/* Lets time pass towards the pieces that have yet to come, or gives them up. */
+static void advance(void)
+{
+	unsigned long least = 0;
+	int i;
+
+	if (time_after(jiffies, opened + OZZ_CALL_TIMEOUT + OZZ_CALLBACK_TIME))
+		ozz_cancel_meeting();
+	for (i = 0; i < OZZ_THREADS; i++) {
+		unsigned long ticks;
+
+		if (!wanted(i) || READ_ONCE(sides[i].arrived))
+			continue;
+		if (cause_is_busy(i))
+			return;
+		/* A piece is in neither table for a moment, so it gets a second look. */
+		ticks = ticks_to_wait(i);
+		if (!ticks) {
+			ozz_catch_up(OZZ_THREADS);
+			cpu_relax();
+			ticks = ticks_to_wait(i);
+		}
+		if (!ticks && !READ_ONCE(sides[i].arrived))
+			ozz_cancel_meeting();
+		least = min_not_zero(least, ticks);
+	}
+	if (least && READ_ONCE(phase) == OPEN)
+		ozz_skip(least);
+}
+
+static bool call_waits(void)
+{
+	if (!wanted(0) && !wanted(1)) {
+		_cond_resched();
+	} else {
+		yield();
+		if (READ_ONCE(phase) == OPEN && ++rounds % ROUNDS_FOR_A_TICK == 0)
+			advance();
+	}
+	return is_pending() && !fatal_signal_pending(current);
+}
+
+static bool leader_waits(void)
+{
+	_cond_resched();
+	return time_before(jiffies, opened + OZZ_CALL_TIMEOUT);
+}
+
+static bool piece_waits(void)
+{
+	if (preemptible())
+		yield();
+	return is_pending() && ktime_get_mono_fast_ns() < deadlines[raw_smp_processor_id()];
+}
+
+static bool piece_waits_briefly(void)
+{
+	return is_pending() && spins_left--;
+}
+
+static void wait_at_gate(struct ozz_thread *thread, bool (*goes_on)(void))
+{
+	WRITE_ONCE(sides[thread->index].arrived, true);
+	ozz_wait_at_gate(thread, goes_on);
+	ozz_cancel_meeting();
+}
+
+/* A cause goes ahead when the other thread could be recalled, or its cause has had its turn. */
+static bool may_cause(int index)
+{
+	if (READ_ONCE(phase) != OPEN)
+		return false;
+	if (one_call || READ_ONCE(sides[!index].arrived))
+		return true;
+	return wanted(!index) && (!index || !cause_is_busy(0));
+}
+
+static void begin_cause(int index, int cpu)
+{
+	ozz_leave_home(index, cpu);
+	while (!may_cause(index) && call_waits())
+		cpu_relax();
+	WRITE_ONCE(sides[index].cause, current);
+	smp_store_release(&sides[index].begun, true);
+}
+
+/* A call that is a thread returns from here when it is its turn. */
+void ozz_begin_call_of_pair(unsigned int call, int index)
+{
+	struct ozz_thread *thread = &ozz_test.threads[index];
+	const struct ozz_script *script = ozz_channel_at(ozz_job->script);
+
+	memcpy(wanted_pieces, ozz_channel_at(ozz_job->pieces), sizeof(wanted_pieces));
+	sides[index].call = call;
+	if (!index) {
+		one_call = script->pair_calls < OZZ_THREADS;
+		if (one_call)
+			sides[1].call = call;
+		/* Otherwise it would be luck whether the pair finds the earlier calls' work done. */
+		ozz_catch_up(script->pair_calls);
+		opened = jiffies;
+		smp_store_release(&phase, OPEN);
+	}
+	if (wanted(index)) {
+		begin_cause(index, cpu_of(index) ^ !!wanted(index)->elsewhere);
+		return;
+	}
+	if (one_call) {
+		ozz_join(thread, index);
+		begin_cause(index, 0);
+		return;
+	}
+	if (wanted(!index))
+		ozz_leave_home(index, cpu_of(index));
+	ozz_join(thread, index);
+	if (index || wanted(1))
+		wait_at_gate(thread, call_waits);
+	else if (ozz_meet_at_gate(ozz_other(thread), leader_waits))
+		start(thread);
+	else
+		ozz_cancel_meeting();
+}
+
+/* Returns whether the caller was in a call that causes a thread. */
+static bool end_cause(void)
+{
+	int i;
+
+	for (i = 0; i < OZZ_THREADS; i++) {
+		if (READ_ONCE(sides[i].cause) != current)
+			continue;
+		WRITE_ONCE(sides[i].cause, NULL);
+		if (!wanted(i))
+			ozz_cancel_meeting();
+		return true;
+	}
+	return false;
+}
+
+/* Context: Any call has returned, and its result is written. */
+void ozz_end_call_of_pair(void)
+{
+	if (!end_cause())
+		return;
+	while (call_waits()) {
+		/* As the return to user space would, which this wait puts off. */
+		if (task_work_pending(current))
+			task_work_run();
+		cpu_relax();
+	}
+}
+
+void ozz_call_of_pair_exits(void)
+{
+	end_cause();
+}
+
+bool ozz_pair_has_started(unsigned int call)
+{
+	return READ_ONCE(phase) == STARTED && sides[0].call == call;
+}
+
+/* The pair's calls have ended. A piece that still sleeps goes on by itself. */
+void ozz_end_pair(void)
+{
+	int chances, i;
+
+	if (!sides[0].piece && !sides[1].piece)
+		return;
+	for (chances = OZZ_CHANCES; chances && READ_ONCE(ozz_test.running); chances--) {
+		yield();
+		cpu_relax();
+	}
+	ozz_abandon();
+	for (i = 0; i < OZZ_THREADS; i++) {
+		WRITE_ONCE(ozz_test.threads[i].task, NULL);
+		sides[i].piece = NULL;
+	}
+}
+
+void ozz_forget_meeting(void)
+{
+	stop_holding();
+	memset(sides, 0, sizeof(sides));
+	a_piece_waits = false;
+	WRITE_ONCE(phase, NOT_BEGUN);
+}
+
+static bool is_wanted(const struct ozz_queued *work, int index)
+{
+	const struct ozz_piece *piece = wanted(index);
+	char name[OZZ_NAME_BYTES];
+
+	if (!piece || sides[index].call != work->call || piece->kind != work->kind ||
+	    piece->occurrence != work->occurrence)
+		return false;
+	ozz_name_queued(work, name);
+	return !memcmp(name, piece->name, OZZ_NAME_BYTES);
+}
+
+/* Marks @work if it is to be a thread. Returns the CPU that would suit it. */
+int ozz_claim_queued(struct ozz_queued *work)
+{
+	int i;
+
+	for (i = 0; i < OZZ_THREADS && READ_ONCE(phase) == OPEN; i++) {
+		if (!is_wanted(work, i))
+			continue;
+		work->thread = i;
+		if (one_call && !wanted(0) && sides[0].cause == current &&
+		    !xchg(&ozz_cause_to_hold, current))
+			ozz_add_outside_interest(1);
+		return cpu_of(i);
+	}
+	return raw_smp_processor_id();
+}
+
+/* The rest of a call races with the work that it has queued, as after a migration. */
+void ozz_hold_cause(const struct ozz_access *access)
+{
+	struct ozz_thread *thread = &ozz_test.threads[0];
+
+	if (thread->task != current || thread->paused || (access->word & OZZ_SITE_PINNED) ||
+	    !ozz_may_move(thread, access))
+		return;
+	stop_holding();
+	WRITE_ONCE(sides[0].cause, NULL);
+	thread->moving = true;
+	ozz_leave_home(0, cpu_of(0));
+	ozz_note_cpu(thread);
+	thread->moving = false;
+	wait_at_gate(thread, call_waits);
+}
+
+/**
+ * ozz_piece_arrives() - Hold a piece that is to be a thread, until it is its turn.
+ * @holds_lock: It will arrive again without the lock, so it need not wait long.
+ */
+void ozz_piece_arrives(struct ozz_open_piece *piece, bool holds_lock)
+{
+	int index = piece->work.thread;
+	struct ozz_thread *thread = &ozz_test.threads[index], *other = &ozz_test.threads[!index];
+	bool waits_for_piece = wanted(!index);
+
+	if (READ_ONCE(phase) != OPEN || (holds_lock && waits_for_piece))
+		return;
+	if (other->task == current) {
+		ozz_cancel_meeting();
+		return;
+	}
+	ozz_join(thread, index);
+	sides[index].piece = piece;
+	WRITE_ONCE(sides[index].arrived, true);
+	spins_left = SPINS_UNDER_LOCK;
+	deadlines[thread->cpu] = ktime_get_mono_fast_ns() + MEETING_NS;
+	if (waits_for_piece && !xchg(&a_piece_waits, true)) {
+		deadlines[thread->cpu] += jiffies_to_nsecs(OZZ_CALL_TIMEOUT);
+		wait_at_gate(thread, piece_waits);
+	} else if (ozz_meet_at_gate(other, holds_lock ? piece_waits_briefly : piece_waits)) {
+		start(thread);
+	} else if (!holds_lock) {
+		ozz_cancel_meeting();
+	}
+}
