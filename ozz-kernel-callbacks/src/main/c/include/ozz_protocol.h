@@ -111,7 +111,7 @@ struct ozz_piece {
 	ozz_word kind;
 	/* Among the call's pieces with this function, from 1. */
 	ozz_word occurrence;
-	/* Whether it runs on another CPU than the call. */
+	/* Whether it is bound to another CPU than the call. */
 	ozz_word elsewhere;
 	/* Of its function, padded with zeros. */
 	char name[OZZ_NAME_BYTES];

@@ -1,13 +1,43 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/init.h>
 #include <linux/sched.h>
 #include <linux/sched/stat.h>
+#include <asm/msr.h>
+#include <asm/tsc.h>
+#include <asm/x86_init.h>
 
 #include "clock.h"
 #include "scheduler.h"
 
 #define MOST_SPINS 200
+#define CALIBRATIONS 100
+#define USUAL_TSC_KHZ 3000000
 
 static atomic_long_t skipped;
+
+/* A busy host spoils most tries, and without a TSC the guest has only its ticks for a clock. */
+static unsigned long calibrate_patiently(void)
+{
+	unsigned long khz = 0;
+	int tries;
+
+	for (tries = 0; tries < CALIBRATIONS && !khz; tries++)
+		khz = native_calibrate_cpu_early();
+	return khz;
+}
+
+static int __init choose_calibration(char *unused)
+{
+	x86_platform.calibrate_cpu = calibrate_patiently;
+	return 0;
+}
+early_param("ozz_calibrate", choose_calibration);
+
+/* A clock that goes on while interrupts are off. */
+u64 ozz_milliseconds(void)
+{
+	return rdtsc() / (tsc_khz ?: USUAL_TSC_KHZ);
+}
 
 /* As jiffies, less those that were skipped. It may go back while a skip is under way. */
 unsigned long ozz_ticks(void)
@@ -17,7 +47,7 @@ unsigned long ozz_ticks(void)
 
 bool ozz_can_skip(void)
 {
-	return ozz_scheduler->skip(0);
+	return tsc_khz && ozz_scheduler->skip(0);
 }
 
 /* The kernel sees that time pass as any other, so no timer fires early. Context: Task. */

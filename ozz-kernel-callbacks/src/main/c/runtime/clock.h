@@ -12,6 +12,7 @@
 /* How often other tasks get the CPU before they are given up. */
 #define OZZ_CHANCES 16
 
+u64 ozz_milliseconds(void);
 unsigned long ozz_ticks(void);
 bool ozz_can_skip(void);
 void ozz_skip(unsigned long ticks);

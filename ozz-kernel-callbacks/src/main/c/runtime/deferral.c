@@ -23,7 +23,6 @@
 #include "sleepers.h"
 #include "turns.h"
 
-#define KERNEL_TASK (PF_KTHREAD | PF_IO_WORKER)
 /* These only run other kinds of work, which have hooks of their own. */
 #define CARRIER_SOFTIRQS                                                                     \
 	(BIT(HI_SOFTIRQ) | BIT(TIMER_SOFTIRQ) | BIT(NET_RX_SOFTIRQ) | BIT(TASKLET_SOFTIRQ) | \
@@ -38,8 +37,6 @@ static unsigned long softirq_functions[NR_SOFTIRQS];
 static bool has_device;
 /* Nothing tells what made a device interrupt, so it is taken to be this. */
 static int latest_call = OZZ_NONE;
-/* By CPU: whether the task that it wakes next is wanted on the other one. */
-static bool wakes_elsewhere[OZZ_THREADS];
 
 /* Fills in the call and the depth, and returns whether the caller works for the job. */
 static bool find_cause(struct ozz_queued *work)
@@ -70,7 +67,7 @@ static bool number_and_claim(struct ozz_queued *work)
 				 call->profile[0] :
 				 OZZ_NONE;
 	thread = ozz_enter();
-	wakes_elsewhere[raw_smp_processor_id()] = ozz_claim_queued(work) != raw_smp_processor_id();
+	ozz_claim_queued(work);
 	if (thread)
 		ozz_leave(thread);
 	return true;
@@ -205,7 +202,7 @@ void ozz_task_started(unsigned long address, unsigned long second, unsigned long
 	const void *function;
 	bool carries;
 
-	if (!(task->flags & KERNEL_TASK) || !READ_ONCE(ozz_job))
+	if (!(task->flags & OZZ_KERNEL_TASK) || !READ_ONCE(ozz_job))
 		return;
 	thread = ozz_enter();
 	carries = is_carrier(task);
@@ -228,10 +225,10 @@ unsigned long ozz_choose_cpu(unsigned long address, unsigned long chosen)
 	struct ozz_queued work = {};
 	int cpu = raw_smp_processor_id();
 
-	if (!(task->flags & KERNEL_TASK) || !find_cause(&work))
-		return chosen;
-	cpu ^= xchg(&wakes_elsewhere[cpu], false);
-	return cpumask_test_cpu(cpu, task->cpus_ptr) ? cpu : chosen;
+	if ((task->flags & OZZ_KERNEL_TASK) && find_cause(&work) &&
+	    cpumask_test_cpu(cpu, task->cpus_ptr))
+		return cpu;
+	return chosen;
 }
 
 static bool is_of_device(unsigned long irq)
@@ -325,7 +322,7 @@ static struct ozz_open_piece *own_kernel_thread(void)
 {
 	struct ozz_open_piece *piece = ozz_innermost_piece();
 
-	return piece && piece->work.kind == OZZ_THREAD_KTHREAD ? piece : NULL;
+	return piece && piece->work.kind == OZZ_THREAD_KTHREAD && !piece->at_gate ? piece : NULL;
 }
 
 /* Context: At the end of __schedule(). */
@@ -333,15 +330,16 @@ void ozz_kernel_thread_runs(void)
 {
 	struct ozz_queued work;
 
-	if ((current->flags & KERNEL_TASK) && ozz_take_queued(0, (unsigned long)current, &work) &&
-	    !ozz_innermost_piece())
+	if ((current->flags & OZZ_KERNEL_TASK) &&
+	    ozz_take_queued(0, (unsigned long)current, &work) && !ozz_innermost_piece())
 		begin(&work, false);
 }
 
 /* Context: It is about to sleep or exit. */
 void ozz_kernel_thread_stops(void)
 {
-	struct ozz_open_piece *piece = current->flags & KERNEL_TASK ? own_kernel_thread() : NULL;
+	struct ozz_open_piece *piece =
+		current->flags & OZZ_KERNEL_TASK ? own_kernel_thread() : NULL;
 
 	if (piece)
 		end(piece);

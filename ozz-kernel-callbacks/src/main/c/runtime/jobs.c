@@ -14,6 +14,7 @@
 
 #define JOB_TIMEOUT (10 * HZ)
 #define EXIT_TIMEOUT HZ
+#define BOOT_STEPS 12
 #define SECONDS_MOVED 100000
 
 enum level {
@@ -93,12 +94,24 @@ static void move_clocks(void)
 	schedule_timeout_idle(1);
 }
 
+/* Or each job that skips time would do the work that the boot has put off. */
+static void finish_booting(void)
+{
+	int i;
+
+	for (i = 0; i < BOOT_STEPS; i++) {
+		ozz_skip(HZ / 4);
+		ozz_catch_up(1);
+	}
+	/* Wakes just after a tick. */
+	msleep(50);
+}
+
 /* Waits for a job, copies out its script, and returns its flags. */
 long ozz_next_job(void __user *script)
 {
 	if (ozz_scheduler->snapshots) {
-		/* Lets the boot's last work end, and wakes just after a tick. */
-		msleep(50);
+		finish_booting();
 		if (checkpoint(BOOTED) == OZZ_HYPERCALL_REFUSED)
 			ozz_fail("QEMU refused the snapshot");
 	}

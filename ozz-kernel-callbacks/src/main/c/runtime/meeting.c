@@ -7,7 +7,6 @@
  */
 #include <linux/sched/signal.h>
 #include <linux/task_work.h>
-#include <linux/timekeeping.h>
 
 #include "channel.h"
 #include "clock.h"
@@ -21,7 +20,7 @@
 #include "watch.h"
 
 /* For a call to come to the gate while the piece keeps its own CPU from all else. */
-#define MEETING_NS (200 * NSEC_PER_MSEC)
+#define MEETING_MS 200
 #define SPINS_UNDER_LOCK 2000
 #define ROUNDS_FOR_A_TICK 4
 
@@ -39,14 +38,14 @@ static struct side {
 	bool begun;
 	bool arrived;
 	struct ozz_open_piece *piece;
+	/* Of the piece's wait, by ozz_milliseconds(). */
+	u64 deadline;
 } sides[OZZ_THREADS];
 
 static struct ozz_piece wanted_pieces[OZZ_THREADS];
 static bool one_call, a_piece_waits;
 static unsigned long opened;
 static unsigned int rounds, spins_left;
-/* By CPU. Jiffies may stand still while interrupts are off. */
-static u64 deadlines[OZZ_THREADS];
 
 struct task_struct *ozz_cause_to_hold;
 
@@ -202,12 +201,32 @@ static void advance(void)
 		ozz_skip(least);
 }
 
+static void move_call(struct ozz_thread *thread, int cpu)
+{
+	thread->moving = true;
+	ozz_leave_home(thread->index, cpu);
+	ozz_note_cpu(thread);
+	thread->moving = false;
+}
+
+/* The load balancer may have brought the piece to the CPU of the call that waits for it. */
+static void make_room(void)
+{
+	int index = ozz_test.threads[1].task == current;
+	struct ozz_thread *thread = &ozz_test.threads[index];
+
+	if (thread->task == current && READ_ONCE(thread->state) == OZZ_LENT &&
+	    smp_load_acquire(&sides[!index].arrived) && ozz_other(thread)->cpu == thread->cpu)
+		move_call(thread, !thread->cpu);
+}
+
 static bool call_waits(void)
 {
 	if (!wanted(0) && !wanted(1)) {
 		_cond_resched();
 	} else {
 		yield();
+		make_room();
 		if (READ_ONCE(phase) == OPEN && ++rounds % ROUNDS_FOR_A_TICK == 0)
 			advance();
 	}
@@ -222,9 +241,13 @@ static bool leader_waits(void)
 
 static bool piece_waits(void)
 {
-	if (preemptible())
+	int index = ozz_test.threads[1].task == current;
+
+	if (preemptible()) {
 		yield();
-	return is_pending() && ktime_get_mono_fast_ns() < deadlines[raw_smp_processor_id()];
+		ozz_note_cpu(&ozz_test.threads[index]);
+	}
+	return is_pending() && ozz_milliseconds() < sides[index].deadline;
 }
 
 static bool piece_waits_briefly(void)
@@ -234,7 +257,7 @@ static bool piece_waits_briefly(void)
 
 static void wait_at_gate(struct ozz_thread *thread, bool (*goes_on)(void))
 {
-	WRITE_ONCE(sides[thread->index].arrived, true);
+	smp_store_release(&sides[thread->index].arrived, true);
 	ozz_wait_at_gate(thread, goes_on);
 	ozz_cancel_meeting();
 }
@@ -372,8 +395,8 @@ static bool is_wanted(const struct ozz_queued *work, int index)
 	return !memcmp(name, piece->name, OZZ_NAME_BYTES);
 }
 
-/* Marks @work if it is to be a thread. Returns the CPU that would suit it. */
-int ozz_claim_queued(struct ozz_queued *work)
+/* Marks @work if it is to be a thread. */
+void ozz_claim_queued(struct ozz_queued *work)
 {
 	int i;
 
@@ -384,9 +407,7 @@ int ozz_claim_queued(struct ozz_queued *work)
 		if (one_call && !wanted(0) && sides[0].cause == current &&
 		    !xchg(&ozz_cause_to_hold, current))
 			ozz_add_outside_interest(1);
-		return cpu_of(i);
 	}
-	return raw_smp_processor_id();
 }
 
 /* The rest of a call races with the work that it has queued, as after a migration. */
@@ -399,11 +420,57 @@ void ozz_hold_cause(const struct ozz_access *access)
 		return;
 	stop_holding();
 	WRITE_ONCE(sides[0].cause, NULL);
-	thread->moving = true;
-	ozz_leave_home(0, cpu_of(0));
-	ozz_note_cpu(thread);
-	thread->moving = false;
+	move_call(thread, cpu_of(0));
 	wait_at_gate(thread, call_waits);
+}
+
+/* As the load balancer could. */
+static void move_piece(void)
+{
+	static cpumask_t allowed;
+
+	cpumask_copy(&allowed, current->cpus_ptr);
+	set_cpus_allowed_ptr(current, cpumask_of(!raw_smp_processor_id()));
+	set_cpus_allowed_ptr(current, &allowed);
+}
+
+/* Returns whether the caller can have a CPU to itself. If the other is a call, that one moves. */
+static bool find_cpu(const struct ozz_thread *other, int index)
+{
+	if (other->task == current)
+		return false;
+	if (!smp_load_acquire(&sides[!index].arrived) || other->cpu != raw_smp_processor_id())
+		return true;
+	if (!preemptible() || (wanted(!index) && !ozz_piece_is_unbound()))
+		return false;
+	if (wanted(!index))
+		move_piece();
+	return true;
+}
+
+static void arrive(struct ozz_open_piece *piece, bool holds_lock)
+{
+	int index = piece->work.thread;
+	struct ozz_thread *thread = &ozz_test.threads[index], *other = &ozz_test.threads[!index];
+
+	if (find_cpu(other, index)) {
+		ozz_join(thread, index);
+		sides[index].piece = piece;
+		smp_store_release(&sides[index].arrived, true);
+		spins_left = SPINS_UNDER_LOCK;
+		sides[index].deadline = ozz_milliseconds() + MEETING_MS;
+		if (wanted(!index) && !xchg(&a_piece_waits, true)) {
+			/* Only another call can let time pass meanwhile. */
+			if (!one_call)
+				sides[index].deadline += jiffies_to_msecs(OZZ_CALL_TIMEOUT);
+			wait_at_gate(thread, piece_waits);
+		} else if (ozz_meet_at_gate(other,
+					    holds_lock ? piece_waits_briefly : piece_waits)) {
+			start(thread);
+		}
+	}
+	if (!holds_lock)
+		ozz_cancel_meeting();
 }
 
 /**
@@ -412,27 +479,16 @@ void ozz_hold_cause(const struct ozz_access *access)
  */
 void ozz_piece_arrives(struct ozz_open_piece *piece, bool holds_lock)
 {
-	int index = piece->work.thread;
-	struct ozz_thread *thread = &ozz_test.threads[index], *other = &ozz_test.threads[!index];
-	bool waits_for_piece = wanted(!index);
+	/* A kernel thread comes from schedule(), which may as well go round once more. */
+	bool in_schedule = piece->work.kind == OZZ_THREAD_KTHREAD && preempt_count() == 1;
 
-	if (READ_ONCE(phase) != OPEN || (holds_lock && waits_for_piece))
+	if (READ_ONCE(phase) != OPEN || (holds_lock && wanted(!piece->work.thread)))
 		return;
-	if (other->task == current) {
-		ozz_cancel_meeting();
-		return;
-	}
-	ozz_join(thread, index);
-	sides[index].piece = piece;
-	WRITE_ONCE(sides[index].arrived, true);
-	spins_left = SPINS_UNDER_LOCK;
-	deadlines[thread->cpu] = ktime_get_mono_fast_ns() + MEETING_NS;
-	if (waits_for_piece && !xchg(&a_piece_waits, true)) {
-		deadlines[thread->cpu] += jiffies_to_nsecs(OZZ_CALL_TIMEOUT);
-		wait_at_gate(thread, piece_waits);
-	} else if (ozz_meet_at_gate(other, holds_lock ? piece_waits_briefly : piece_waits)) {
-		start(thread);
-	} else if (!holds_lock) {
-		ozz_cancel_meeting();
-	}
+	piece->at_gate = true;
+	if (in_schedule)
+		preempt_enable_no_resched();
+	arrive(piece, holds_lock);
+	if (in_schedule)
+		preempt_disable();
+	piece->at_gate = false;
 }

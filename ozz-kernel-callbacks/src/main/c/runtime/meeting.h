@@ -17,7 +17,7 @@ void ozz_end_pair(void);
 void ozz_cancel_meeting(void);
 void ozz_forget_meeting(void);
 
-int ozz_claim_queued(struct ozz_queued *work);
+void ozz_claim_queued(struct ozz_queued *work);
 void ozz_piece_arrives(struct ozz_open_piece *piece, bool holds_lock);
 void ozz_hold_cause(const struct ozz_access *access);
 

@@ -73,7 +73,8 @@ static void report(struct ozz_open_piece *piece, enum ozz_placement placement,
 		return;
 	piece->result = &job->pieces[job->piece_count];
 	*piece->result = (struct ozz_piece_result){
-		.piece = { piece->work.kind, piece->work.occurrence, raw_smp_processor_id() },
+		.piece = { piece->work.kind, piece->work.occurrence,
+			   raw_smp_processor_id() && !ozz_piece_is_unbound() },
 		.call = piece->work.call,
 		.placement = placement,
 		.thread = thread ? thread->index : OZZ_NONE,

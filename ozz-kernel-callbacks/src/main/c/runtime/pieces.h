@@ -6,6 +6,8 @@
 #include "queued.h"
 #include "test.h"
 
+#define OZZ_KERNEL_TASK (PF_KTHREAD | PF_IO_WORKER)
+
 /* The fields of a task that say where its coverage goes. */
 struct ozz_coverage_target {
 	unsigned int mode, size, softirq;
@@ -25,9 +27,17 @@ struct ozz_open_piece {
 	enum ozz_placement placement;
 	/* The one that logs its events, if any. */
 	struct ozz_thread *thread;
+	/* A sleep there is none of its own. */
+	bool at_gate;
 	bool covers;
 	struct ozz_coverage_target interrupted;
 };
+
+/* Whether the kernel could as well run the calling piece on the other CPU. */
+static inline bool ozz_piece_is_unbound(void)
+{
+	return in_task() && (current->flags & OZZ_KERNEL_TASK) && current->nr_cpus_allowed > 1;
+}
 
 struct ozz_open_piece *ozz_open_piece(const struct ozz_queued *work, struct ozz_thread *around);
 void ozz_report_piece(struct ozz_open_piece *piece, enum ozz_placement placement,

@@ -244,16 +244,22 @@ static void recall(struct ozz_thread *thread, bool (*goes_on)(void), unsigned lo
 		thread->state = OZZ_LENT;
 }
 
+static bool waits_elsewhere(const struct ozz_thread *thread)
+{
+	return smp_load_acquire(&thread->state) == OZZ_LENT && !READ_ONCE(thread->moving) &&
+	       READ_ONCE(thread->cpu) != raw_smp_processor_id();
+}
+
 /* Returns whether @partner came to the gate while @goes_on held, and is parked. */
 bool ozz_meet_at_gate(struct ozz_thread *partner, bool (*goes_on)(void))
 {
 	unsigned long flags;
 	bool parked;
 
-	while (smp_load_acquire(&partner->state) != OZZ_LENT && goes_on())
+	while (!waits_elsewhere(partner) && goes_on())
 		cpu_relax();
 	flags = lock();
-	if (partner->cpu != raw_smp_processor_id())
+	if (waits_elsewhere(partner))
 		recall(partner, goes_on, flags);
 	parked = partner->state == OZZ_PARKED;
 	/* From here on no tick may spin on something that the parked CPU owes. */

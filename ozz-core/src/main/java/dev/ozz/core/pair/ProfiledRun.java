@@ -94,7 +94,7 @@ public final class ProfiledRun {
   private Optional<Candidate> of(Seen first, Seen second) {
     TestThread one = first.thread();
     TestThread other = second.thread();
-    if (isRepeat(one) || isRepeat(other) || !one.canPrecede(other) || !canOverlap(one, other)) {
+    if (isRepeat(one) || isRepeat(other) || !one.canPrecede(other) || !canOverlap(first, second)) {
       return Optional.empty();
     }
     if (one.call() < other.call() || one.isDeferred()) {
@@ -112,19 +112,23 @@ public final class ProfiledRun {
     return piece != null && piece.occurrence() > MAX_OCCURRENCE;
   }
 
-  private boolean canOverlap(TestThread first, TestThread second) {
-    Piece one = first.piece();
-    Piece other = second.piece();
-    if (first.call() == second.call()) {
-      return one == null
-          || other == null
-          || one.elsewhere() != other.elsewhere()
-          || other.runsInATask();
+  private boolean canOverlap(Seen first, Seen second) {
+    int call = first.thread().call();
+    int later = second.thread().call();
+    Piece one = first.thread().piece();
+    Piece other = second.thread().piece();
+    if (one == null) {
+      // A call has ended by the teardown, and cannot wait for work that needs its own result.
+      return call == later
+          || (later < program.size()
+              && (other == null || Resources.passed(program.executable(), call, later).isEmpty()));
     }
-    // A call has ended by the teardown, and cannot wait for work that needs its own result.
-    return one != null
-        || (second.call() < program.size()
-            && (other == null
-                || Resources.passed(program.executable(), first.call(), second.call()).isEmpty()));
+    // Two pieces of one call need a CPU each, and neither may be what queues the other.
+    return call < later
+        || (other != null
+            && first.queuedAt() >= 0
+            && second.queuedAt() >= 0
+            && (one.elsewhere() != other.elsewhere()
+                || (one.runsInATask() && other.runsInATask())));
   }
 }

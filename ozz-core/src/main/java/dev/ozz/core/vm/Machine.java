@@ -44,6 +44,7 @@ record Machine(
           // An emulated CPU on a busy host fails the kernel's checks of its clocks.
           "tsc=reliable",
           "no_timer_check",
+          "ozz_calibrate",
           "rcupdate.rcu_expedited=1",
           "no5lvl");
 
