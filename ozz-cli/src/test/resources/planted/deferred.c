@@ -304,6 +304,22 @@ ACTION(consume_then_cancel)
 	return 0;
 }
 
+static void nap_and_write(struct state *s)
+{
+	msleep(30);
+	write_side(s);
+}
+
+ACTION(work_naps_and_writes)
+{
+	return defer(s, fixed, by_work, nap_and_write);
+}
+
+ACTION(kthread_naps_and_writes)
+{
+	return defer(s, fixed, by_kthread, nap_and_write);
+}
+
 static void announce(struct state *s)
 {
 	WRITE_ONCE(s->flag, 1);
@@ -436,6 +452,8 @@ static const struct action *actions(void)
 		ENTRY(queue_then_write),
 		ENTRY(arm_then_write),
 		ENTRY(consume_then_cancel),
+		ENTRY(work_naps_and_writes),
+		ENTRY(kthread_naps_and_writes),
 		ENTRY(work_announces),
 		ENTRY(await),
 		ENTRY(write_then_queue),

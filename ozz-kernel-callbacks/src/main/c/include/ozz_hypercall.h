@@ -38,6 +38,8 @@ enum ozz_hypercall_op {
 	OZZ_HC_REWIND,
 	/* (milliseconds, the TSC's cycles in one) -> 0, once that time has passed */
 	OZZ_HC_SKIP_TIME,
+	/* (the TSC's cycles in a millisecond, or 0 to stop) -> 0 */
+	OZZ_HC_SKIP_IDLE_TIME,
 };
 
 struct ozz_hypercall {

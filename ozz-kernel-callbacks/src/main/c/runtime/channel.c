@@ -30,6 +30,8 @@ core_param(ozz_qemu, use_qemu, bool, 0);
 
 void ozz_channel_announce(enum ozz_state state)
 {
+	/* It is the host's turn, and that takes real time. */
+	ozz_scheduler->skip_idle(false);
 	if (ozz_channel)
 		smp_store_release(&ozz_channel->state, state);
 	while (!(inb(SERIAL_PORT + UART_LSR) & UART_LSR_THRE))

@@ -34,7 +34,7 @@
 bool ozz_always = true;
 
 static unsigned long softirq_functions[NR_SOFTIRQS];
-static bool has_device;
+static bool has_device, script_left_callbacks;
 /* Nothing tells what made a device interrupt, so it is taken to be this. */
 static int latest_call = OZZ_NONE;
 
@@ -276,13 +276,15 @@ unsigned long ozz_deferred_runs(unsigned long function, unsigned long argument)
 {
 	struct ozz_queued work;
 
-	return ozz_take_queued(function, argument, &work) ? (unsigned long)begin(&work, false) : 0;
+	return ozz_take_queued(function, argument, &work) && begin(&work, false);
 }
 
-void ozz_deferred_returns(unsigned long piece)
+void ozz_deferred_returns(unsigned long followed)
 {
+	struct ozz_open_piece *piece = followed ? ozz_innermost_piece() : NULL;
+
 	if (piece)
-		end((struct ozz_open_piece *)piece);
+		end(piece);
 }
 
 /* From here on a call that queues the item again races with its worker. */
@@ -302,7 +304,7 @@ unsigned long ozz_work_runs(unsigned long function, unsigned long item)
 		return 0;
 	if (piece->work.thread != OZZ_NONE)
 		ozz_piece_arrives(piece, false);
-	return (unsigned long)piece;
+	return true;
 }
 
 unsigned long ozz_handler_runs(unsigned long function, unsigned long irq)
@@ -315,23 +317,40 @@ unsigned long ozz_handler_runs(unsigned long function, unsigned long irq)
 		work.call = READ_ONCE(latest_call);
 	if (work.call == OZZ_NONE || !number_and_claim(&work))
 		return 0;
-	return (unsigned long)begin(&work, false);
+	return !!begin(&work, false);
 }
 
-static struct ozz_open_piece *own_kernel_thread(void)
+/* The other thread would not wait for a sleep to end, so what follows one is a piece of its own. */
+static void resume_work(struct ozz_open_piece *piece)
 {
-	struct ozz_open_piece *piece = ozz_innermost_piece();
+	struct ozz_queued work = piece->work;
 
-	return piece && piece->work.kind == OZZ_THREAD_KTHREAD && !piece->at_gate ? piece : NULL;
+	piece->slept = false;
+	if (work.call == OZZ_NONE || is_thread(piece))
+		return;
+	/* It is not the queued item, if a call has queued that again. */
+	work.object = (unsigned long)current;
+	if (!number_and_claim(&work))
+		return;
+	work.object = piece->work.object;
+	end(piece);
+	begin(&work, false);
 }
 
 /* Context: At the end of __schedule(). */
 void ozz_kernel_thread_runs(void)
 {
+	struct ozz_open_piece *piece;
 	struct ozz_queued work;
+	bool woken;
 
-	if ((current->flags & OZZ_KERNEL_TASK) &&
-	    ozz_take_queued(0, (unsigned long)current, &work) && !ozz_innermost_piece())
+	if (!(current->flags & OZZ_KERNEL_TASK))
+		return;
+	piece = ozz_innermost_piece();
+	woken = ozz_take_queued(0, (unsigned long)current, &work);
+	if (piece && piece->slept)
+		resume_work(piece);
+	else if (!piece && woken)
 		begin(&work, false);
 }
 
@@ -339,10 +358,14 @@ void ozz_kernel_thread_runs(void)
 void ozz_kernel_thread_stops(void)
 {
 	struct ozz_open_piece *piece =
-		current->flags & OZZ_KERNEL_TASK ? own_kernel_thread() : NULL;
+		current->flags & OZZ_KERNEL_TASK ? ozz_innermost_piece() : NULL;
 
-	if (piece)
+	if (!piece || piece->at_gate)
+		return;
+	if (piece->work.kind == OZZ_THREAD_KTHREAD)
 		end(piece);
+	else
+		piece->slept = piece->work.kind == OZZ_THREAD_WORK;
 }
 
 static void await_ready_work(void)
@@ -363,16 +386,20 @@ static void pass_time(unsigned long ticks)
 }
 
 /* Tests do without, and so do most jobs where that would take real time. */
+static bool awaits_timed_work(void)
+{
+	return ozz_job && !ozz_job->plan && !(ozz_job->flags & OZZ_JOB_KEEP_PROCESS) &&
+	       ((ozz_job->flags & OZZ_JOB_PROFILE) || ozz_can_skip());
+}
+
 static void await_timed_work(unsigned long kinds)
 {
 	unsigned long deadline = jiffies + OZZ_CALL_TIMEOUT + OZZ_CALLBACK_TIME;
 	unsigned long ticks;
 
-	if (!ozz_job || ozz_job->plan || (ozz_job->flags & OZZ_JOB_KEEP_PROCESS))
-		return;
 	while ((ticks = ozz_ticks_to_wait(OZZ_NONE, kinds)) &&
 	       time_before(jiffies + ticks, deadline) && !fatal_signal_pending(current) &&
-	       ((ozz_job->flags & OZZ_JOB_PROFILE) || ozz_can_skip()))
+	       awaits_timed_work())
 		pass_time(ticks);
 }
 
@@ -392,12 +419,18 @@ void ozz_await_work_of_call(void)
 void ozz_await_work_of_script(void)
 {
 	ozz_job_result()->cancelled = ozz_timer_was_cancelled();
+	script_left_callbacks = ozz_ticks_to_wait(OZZ_NONE, BIT(OZZ_THREAD_RCU));
 	await_timed_work(BIT(OZZ_THREAD_TIMER));
 }
 
+/* Nearly every teardown queues an RCU callback, and a grace period doubles the cost of a job. */
 void ozz_await_work_of_job(void)
 {
-	await_timed_work(OZZ_TIMED_KINDS);
+	bool explores = ozz_job && (ozz_job->flags & (OZZ_JOB_COVERAGE | OZZ_JOB_COMPARISONS)) &&
+			!(ozz_job->flags & OZZ_JOB_PROFILE);
+
+	await_timed_work(explores && !script_left_callbacks ? BIT(OZZ_THREAD_TIMER) :
+							      OZZ_TIMED_KINDS);
 }
 
 void ozz_forget_deferred(void)

@@ -68,6 +68,7 @@ static void take(const struct ozz_job *job)
 	ozz_skip_stacks = !(job->flags & OZZ_JOB_STACKS);
 	ozz_comparing = job->flags & OZZ_JOB_COMPARISONS;
 	ozz_logs_own_stack = job->flags & OZZ_JOB_OWN_STACK;
+	ozz_scheduler->skip_idle(true);
 	job_started = ozz_ticks();
 	WRITE_ONCE(ozz_channel->state, OZZ_STATE_BUSY);
 	smp_store_release(&ozz_channel->started, ozz_channel->started + 1);

@@ -479,8 +479,9 @@ static void arrive(struct ozz_open_piece *piece, bool holds_lock)
  */
 void ozz_piece_arrives(struct ozz_open_piece *piece, bool holds_lock)
 {
-	/* A kernel thread comes from schedule(), which may as well go round once more. */
-	bool in_schedule = piece->work.kind == OZZ_THREAD_KTHREAD && preempt_count() == 1;
+	/* A task that has just woken is in schedule(), which may as well go round once more. */
+	bool in_schedule = !holds_lock && preempt_count() == 1 && !irqs_disabled() &&
+			   (current->flags & OZZ_KERNEL_TASK);
 
 	if (READ_ONCE(phase) != OPEN || (holds_lock && wanted(!piece->work.thread)))
 		return;

@@ -29,6 +29,7 @@ struct ozz_open_piece {
 	struct ozz_thread *thread;
 	/* A sleep there is none of its own. */
 	bool at_gate;
+	bool slept;
 	bool covers;
 	struct ozz_coverage_target interrupted;
 };

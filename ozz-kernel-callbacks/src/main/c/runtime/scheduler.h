@@ -16,6 +16,8 @@ struct ozz_scheduler {
 	void (*resume)(int cpu);
 	/* Lets guest time pass at once, and returns whether it could. */
 	bool (*skip)(unsigned int milliseconds);
+	/* Says whether guest time may pass at once while both CPUs are idle. */
+	void (*skip_idle)(bool allowed);
 	/* Whether jobs start from a snapshot, through hypercall.h. */
 	bool snapshots;
 };

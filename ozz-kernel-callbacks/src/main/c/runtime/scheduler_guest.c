@@ -41,10 +41,15 @@ static bool skip(unsigned int milliseconds)
 	return false;
 }
 
+static void skip_idle(bool allowed)
+{
+}
+
 const struct ozz_scheduler ozz_guest_scheduler = {
 	.load = load,
 	.due = due,
 	.suspend = suspend,
 	.resume = resume,
 	.skip = skip,
+	.skip_idle = skip_idle,
 };

@@ -43,11 +43,17 @@ static bool skip(unsigned int milliseconds)
 	return !ozz_hypercall(OZZ_HC_SKIP_TIME, milliseconds, tsc_khz, 0);
 }
 
+static void skip_idle(bool allowed)
+{
+	ozz_hypercall(OZZ_HC_SKIP_IDLE_TIME, allowed ? tsc_khz : 0, 0, 0);
+}
+
 const struct ozz_scheduler ozz_qemu_scheduler = {
 	.load = load,
 	.due = due,
 	.suspend = suspend,
 	.resume = resume,
 	.skip = skip,
+	.skip_idle = skip_idle,
 	.snapshots = true,
 };

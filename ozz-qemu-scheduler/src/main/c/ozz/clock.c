@@ -7,6 +7,8 @@
 #include "softmmu/timers-state.h"
 #include "clock.h"
 
+static int64_t idle_ticks_per_ms;
+
 static TimersState *lock_time(void)
 {
     seqlock_write_lock(&timers_state.vm_clock_seqlock,
@@ -66,6 +68,11 @@ bool ozz_clock_skip(int64_t nanoseconds, int64_t ticks)
     return true;
 }
 
+void ozz_clock_set_idle_rate(int64_t ticks_per_ms)
+{
+    idle_ticks_per_ms = ticks_per_ms;
+}
+
 bool ozz_clock_skip_to_next_timer(void)
 {
     int64_t wait = timerlist_deadline_ns(main_loop_tlg.tl[QEMU_CLOCK_VIRTUAL]);
@@ -73,6 +80,11 @@ bool ozz_clock_skip_to_next_timer(void)
 
     if (wait < 0) {
         return false;
+    }
+    if (!icount_enabled()) {
+        wait = MIN(wait, NANOSECONDS_PER_SECOND);
+        return idle_ticks_per_ms &&
+               ozz_clock_skip(wait, wait * idle_ticks_per_ms / SCALE_MS);
     }
     time = lock_time();
     qatomic_set_i64(&time->qemu_icount_bias, time->qemu_icount_bias + wait);

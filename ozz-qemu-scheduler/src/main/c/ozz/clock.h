@@ -17,7 +17,11 @@ void ozz_clock_restore(const OzzClock *saved);
 /* Lets time pass at once, and fires what falls due. KVM's TSC cannot. */
 bool ozz_clock_skip(int64_t nanoseconds, int64_t ticks);
 
-/* Under -icount, lets idle time pass at once. False if no timer is pending. */
+/* While this is not 0, idle time is skipped. Under -icount it always is. */
+void ozz_clock_set_idle_rate(int64_t ticks_per_ms);
+
+/* No vCPU can run. False if the time until the next timer must be waited for.
+ */
 bool ozz_clock_skip_to_next_timer(void);
 
 #endif

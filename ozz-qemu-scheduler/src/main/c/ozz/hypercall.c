@@ -35,6 +35,15 @@ static bool skip_time(ozz_word milliseconds, ozz_word cycles_per_ms)
                           milliseconds * cycles_per_ms);
 }
 
+static bool skip_idle_time(ozz_word cycles_per_ms)
+{
+    if (cycles_per_ms > OZZ_MOST_CYCLES_PER_MS) {
+        return false;
+    }
+    ozz_clock_set_idle_rate(cycles_per_ms);
+    return true;
+}
+
 static int64_t dispatch(const OzzChannel *channel,
                         const struct ozz_hypercall *call, uint64_t address)
 {
@@ -58,6 +67,8 @@ static int64_t dispatch(const OzzChannel *channel,
         return unless_refused(ozz_snapshot_request_rewind(arg[0]), DEFERRED);
     case OZZ_HC_SKIP_TIME:
         return unless_refused(skip_time(arg[0], arg[1]), 0);
+    case OZZ_HC_SKIP_IDLE_TIME:
+        return unless_refused(skip_idle_time(arg[0]), 0);
     default:
         return OZZ_HYPERCALL_REFUSED;
     }

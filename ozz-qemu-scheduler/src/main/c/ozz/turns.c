@@ -126,8 +126,7 @@ static bool has_queued_work(void)
 
 static void idle(void)
 {
-    if (icount_enabled() && runstate_is_running() &&
-        ozz_clock_skip_to_next_timer()) {
+    if (runstate_is_running() && ozz_clock_skip_to_next_timer()) {
         /* Timers may never wake a vCPU, and the main loop must still run. */
         qemu_mutex_unlock_iothread();
         sched_yield();

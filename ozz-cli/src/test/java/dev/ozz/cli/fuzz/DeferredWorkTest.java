@@ -67,6 +67,8 @@ class DeferredWorkTest {
   @CsvSource({
     "work_writes second_work_consumes, write_side, work on_work, work on_second_work",
     "timer_writes second_work_consumes, write_side, timer on_timer, work on_second_work",
+    "work_naps_and_writes consume, write_side, work on_work, call",
+    "kthread_naps_and_writes consume, write_side, kthread in_thread, call",
     "queue_two, write_side, work on_work, work on_second_work",
     "queue_then_write, write_side, call, work on_work",
     "arm_then_write, write_side, call, timer on_timer",

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /** The threads that a profiled run in order has shown, and the pairs that they could form. */
 public final class ProfiledRun {
-  /** A later piece with the same function seldom does anything new. */
+  /** A later callback with the same function seldom does anything new, but a task goes on. */
   private static final int MAX_OCCURRENCE = 2;
 
   private final TestProgram program;
@@ -109,7 +109,7 @@ public final class ProfiledRun {
 
   private static boolean isRepeat(TestThread thread) {
     Piece piece = thread.piece();
-    return piece != null && piece.occurrence() > MAX_OCCURRENCE;
+    return piece != null && !piece.runsInATask() && piece.occurrence() > MAX_OCCURRENCE;
   }
 
   private boolean canOverlap(Seen first, Seen second) {

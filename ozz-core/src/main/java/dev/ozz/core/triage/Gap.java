@@ -66,6 +66,7 @@ record Gap(
     return kind == ReorderKind.LOAD_LOAD
         || (kind == ReorderKind.STORE_LOAD
             && (isAtomic(earlier)
+                || (startsWorkItem(earlier, sites) && !startsWorkItem(later, sites))
                 || (!inHelper(earlier, sites)
                     && (inHelper(later, sites) || loadsInCallee(sites)))));
   }
@@ -81,6 +82,12 @@ record Gap(
         && !hasFreeBarrierAtEnd(sites)
         && after.stream().anyMatch(event -> caller.equals(compiledIn(event, sites)))
         && after.stream().noneMatch(event -> event.site() == earlier.site());
+  }
+
+  /** A worker's trace ends with its item, so nothing shows that this code is the item's caller. */
+  private static boolean startsWorkItem(Event access, SiteTable sites) {
+    return SiteName.of(access.site(), sites).frames().stream()
+        .anyMatch(frame -> frame.function().equals("process_one_work"));
   }
 
   private static String compiledIn(Event event, SiteTable sites) {

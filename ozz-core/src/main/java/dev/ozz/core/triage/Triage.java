@@ -17,8 +17,10 @@ import dev.ozz.core.report.SavedTest;
 import dev.ozz.core.report.SilentBug;
 import dev.ozz.core.report.Verdict;
 import dev.ozz.core.runner.JobRunner;
+import dev.ozz.core.site.Site;
 import dev.ozz.core.testbed.Target;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -132,6 +134,10 @@ public final class Triage {
     return unnamed.withId(new FindingIds(target.patches()).of(unnamed));
   }
 
+  private static @Nullable String nameOf(@Nullable Remedy remedy) {
+    return remedy == null ? null : remedy.name();
+  }
+
   private MissingBarrier missingBarrier(FixFinder.Fix fix) {
     FixFinder.Fix partner = fix.partner();
     Remedy remedy = fix.remedy();
@@ -139,11 +145,18 @@ public final class Triage {
         fix.gap().followsEarlier(target.sites())
             ? MissingBarrier.Side.AFTER
             : MissingBarrier.Side.BEFORE;
+    Site.Frame place = BarrierPlace.of(fix.gap(), target);
+    // A helper that is inlined twice needs its barrier in both copies, and is written once.
+    if (partner != null
+        && Objects.equals(nameOf(partner.remedy()), nameOf(remedy))
+        && BarrierPlace.of(partner.gap(), target).equals(place)) {
+      return missingBarrier(partner);
+    }
     return new MissingBarrier(
         fix.gap().kind(),
-        BarrierPlace.of(fix.gap(), target),
+        place,
         remedy == null ? usual : remedy.side(),
-        remedy == null ? null : remedy.name(),
+        nameOf(remedy),
         partner == null ? null : missingBarrier(partner),
         fix.complete(),
         fix.inferred() ? true : null);
