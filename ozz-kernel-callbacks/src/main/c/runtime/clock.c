@@ -50,7 +50,7 @@ bool ozz_can_skip(void)
 	return tsc_khz && ozz_scheduler->skip(0);
 }
 
-/* The kernel sees that time pass as any other, so no timer fires early. Context: Task. */
+/* The kernel sees that time pass as any other, so no timer fires early. */
 void ozz_skip(unsigned long ticks)
 {
 	unsigned long end = jiffies + ticks;

@@ -177,6 +177,8 @@ static void advance(void)
 	unsigned long least = 0;
 	int i;
 
+	if (READ_ONCE(phase) != OPEN || ++rounds % ROUNDS_FOR_A_TICK)
+		return;
 	if (time_after(jiffies, opened + OZZ_CALL_TIMEOUT + OZZ_CALLBACK_TIME))
 		ozz_cancel_meeting();
 	for (i = 0; i < OZZ_THREADS; i++) {
@@ -189,7 +191,8 @@ static void advance(void)
 		/* A piece is in neither table for a moment, so it gets a second look. */
 		ticks = ticks_to_wait(i);
 		if (!ticks) {
-			ozz_catch_up(OZZ_THREADS);
+			if (preemptible())
+				ozz_catch_up(OZZ_THREADS);
 			cpu_relax();
 			ticks = ticks_to_wait(i);
 		}
@@ -227,8 +230,7 @@ static bool call_waits(void)
 	} else {
 		yield();
 		make_room();
-		if (READ_ONCE(phase) == OPEN && ++rounds % ROUNDS_FOR_A_TICK == 0)
-			advance();
+		advance();
 	}
 	return is_pending() && !fatal_signal_pending(current);
 }
@@ -247,6 +249,8 @@ static bool piece_waits(void)
 		yield();
 		ozz_note_cpu(&ozz_test.threads[index]);
 	}
+	/* The calls may both be asleep. */
+	advance();
 	return is_pending() && ozz_milliseconds() < sides[index].deadline;
 }
 
@@ -460,7 +464,7 @@ static void arrive(struct ozz_open_piece *piece, bool holds_lock)
 		spins_left = SPINS_UNDER_LOCK;
 		sides[index].deadline = ozz_milliseconds() + MEETING_MS;
 		if (wanted(!index) && !xchg(&a_piece_waits, true)) {
-			/* Only another call can let time pass meanwhile. */
+			/* If there is only one call, this piece may keep it from going on. */
 			if (!one_call)
 				sides[index].deadline += jiffies_to_msecs(OZZ_CALL_TIMEOUT);
 			wait_at_gate(thread, piece_waits);

@@ -5,6 +5,7 @@
  */
 #include <linux/kcov.h>
 
+#include "channel.h"
 #include "jobs.h"
 #include "lock.h"
 #include "pieces.h"
@@ -65,7 +66,7 @@ bool ozz_piece_is_open(int call)
 static void report(struct ozz_open_piece *piece, enum ozz_placement placement,
 		   struct ozz_thread *thread)
 {
-	struct ozz_result *job = ozz_job_result();
+	struct ozz_result *job = ozz_channel_at(piece->job->result);
 
 	piece->placement = placement;
 	piece->thread = thread;
@@ -87,7 +88,7 @@ static void report(struct ozz_open_piece *piece, enum ozz_placement placement,
 
 static void name(struct ozz_open_piece *piece)
 {
-	if (piece->result && (ozz_job->flags & OZZ_JOB_PROFILE))
+	if (piece->result && (piece->job->flags & OZZ_JOB_PROFILE))
 		ozz_name_queued(&piece->work, piece->result->piece.name);
 }
 
@@ -97,6 +98,8 @@ void ozz_report_piece(struct ozz_open_piece *piece, enum ozz_placement placement
 {
 	unsigned long flags = ozz_lock(&locked);
 
+	/* The job that opened it may only have shared its set-up with this one. */
+	piece->job = ozz_job;
 	report(piece, placement, thread);
 	ozz_unlock(&locked, flags);
 	name(piece);
@@ -139,18 +142,20 @@ static void profile(struct ozz_open_piece *piece)
 /* Context: Locked, on the piece's own task. */
 static void trace(struct ozz_open_piece *piece)
 {
-	if (!piece->result || piece->work.call == OZZ_NONE || ozz_job->plan)
+	bool covered = in_task() && current->kcov_mode == KCOV_MODE_TRACE_PC;
+
+	if (!piece->result || piece->job->plan)
 		return;
-	if ((ozz_job->flags & OZZ_JOB_COVERAGE) && !in_hardirq())
+	if ((piece->job->flags & OZZ_JOB_COVERAGE) && !in_hardirq() && !covered)
 		cover(piece);
-	if ((ozz_job->flags & OZZ_JOB_PROFILE) && piece->placement == OZZ_PLACED_APART)
+	if ((piece->job->flags & OZZ_JOB_PROFILE) && piece->placement == OZZ_PLACED_APART)
 		profile(piece);
 }
 
-static bool is_traced(const struct ozz_queued *work)
+static bool is_traced(const struct ozz_open_piece *piece)
 {
-	return !work->ends_sleep && !ozz_job->plan &&
-	       (ozz_job->flags & (OZZ_JOB_PROFILE | OZZ_JOB_COVERAGE));
+	return !piece->work.ends_sleep && !piece->job->plan &&
+	       (piece->job->flags & (OZZ_JOB_PROFILE | OZZ_JOB_COVERAGE));
 }
 
 /**
@@ -162,20 +167,21 @@ static bool is_traced(const struct ozz_queued *work)
 struct ozz_open_piece *ozz_open_piece(const struct ozz_queued *work, struct ozz_thread *around)
 {
 	unsigned long flags = ozz_lock(&locked);
+	const struct ozz_job *job = READ_ONCE(ozz_job);
 	struct ozz_open_piece *piece = pieces;
 
 	while (piece < pieces + MOST_OPEN && piece->task)
 		piece++;
-	if (piece == pieces + MOST_OPEN || !ozz_job) {
+	if (piece == pieces + MOST_OPEN || !job) {
 		ozz_unlock(&locked, flags);
 		return NULL;
 	}
-	*piece =
-		(struct ozz_open_piece){ current, interrupt_context_level(), ++last_serial, *work };
+	*piece = (struct ozz_open_piece){ current, interrupt_context_level(), ++last_serial, *work,
+					  job };
 	WRITE_ONCE(pieces_used, max_t(int, pieces_used, piece - pieces + 1));
 	if (around && around->profile)
 		report(piece, OZZ_PLACED_INSIDE, around);
-	else if (is_traced(work))
+	else if (is_traced(piece))
 		report(piece, OZZ_PLACED_APART, NULL);
 	ozz_unlock(&locked, flags);
 

@@ -23,6 +23,8 @@ struct ozz_open_piece {
 	u32 serial;
 	/* Its call is OZZ_NONE once the job is over. */
 	struct ozz_queued work;
+	/* The job may end on the other CPU at any moment. */
+	const struct ozz_job *job;
 	struct ozz_piece_result *result;
 	enum ozz_placement placement;
 	/* The one that logs its events, if any. */
