@@ -70,7 +70,7 @@ public record FindingView(
         finding.otherTitles(),
         finding.verdict().toString(),
         finding.symptom(),
-        finding.threads().stream().map(ThreadView::of).toList(),
+        finding.threadNames().stream().map(ThreadView::of).toList(),
         finding.testsToTrigger(),
         missing == null ? null : missing.kind().toString(),
         missing == null ? null : missing.barrier(),

@@ -72,7 +72,7 @@ public final class FindingCard {
 
   public @Nullable Diagram diagram() {
     List<String> calls =
-        finding().threads().stream()
+        finding().threadNames().stream()
             .map(one -> one.deferred() ? one.describe().replace("`", "") : one.name())
             .toList();
     if (calls.size() != 2) {

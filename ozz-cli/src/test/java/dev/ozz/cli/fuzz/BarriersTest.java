@@ -56,6 +56,14 @@ class BarriersTest {
   }
 
   @Test
+  void aBarrierThatOnlyATimerRunsIsNeededToo() throws IOException {
+    Path seed =
+        Planted.DEFERRED.program(dir.resolve("seed.syz"), "timer_writes+ consume_then_cancel");
+
+    assertThat(statuses("write_side", barriers(seed))).containsExactly("needed");
+  }
+
+  @Test
   void aBarrierIsNeededOnlyIfItsAbsenceIsToBlame() throws IOException {
     Path seeds = Files.createDirectory(dir.resolve("seeds"));
     Planted.VERDICTS.program(seeds.resolve("passing"), "publish+ consume+");
@@ -73,7 +81,7 @@ class BarriersTest {
     assertThat(statuses("enter_second", result)).containsExactly("needed");
     assertThat(statuses("fill", result)).containsOnly("unreached");
     assertThat(result.get("barriers").findValuesAsText("file"))
-        .containsOnly("planted.c", "idioms.c", "silent.c");
+        .containsOnly("planted.c", "idioms.c", "silent.c", "deferred.c");
 
     String finding = in("publish", result).get(0).get("finding").asText();
     JsonNode replayed = Ozz.run("reproduce", finding, "--json").json(0);

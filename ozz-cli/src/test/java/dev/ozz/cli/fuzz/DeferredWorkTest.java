@@ -134,6 +134,18 @@ class DeferredWorkTest {
   }
 
   @Test
+  void aCampaignFindsABugAgainstAWorkerAndCountsWhatItAndTheTeardownRun() throws IOException {
+    JsonNode result = RingDriver.STALE_COMPLETION.fuzzAlone(dir);
+
+    assertThat(result.at("/gate/barriers/0").asText()).isEqualTo("rq.c:rq_has_done");
+    assertThat(threadsOf(result.at("/findings/0"))).contains("work rq_work");
+    assertThat(result.get("focus"))
+        .filteredOn(one -> one.get("function").asText().matches("rq_(complete|release)"))
+        .hasSize(2)
+        .noneMatch(one -> one.get("status").asText().equals("unreached"));
+  }
+
+  @Test
   void itWorksWithoutThePatchedQemu() throws IOException {
     JsonNode finding =
         Planted.DEFERRED

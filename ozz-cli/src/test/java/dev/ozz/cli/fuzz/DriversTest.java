@@ -42,15 +42,7 @@ class DriversTest {
 
   @Test
   void aCampaignFromAnEmptyCorpusFindsABugThatNeedsOneStoreOfSeveralDelayed() throws IOException {
-    JsonNode result =
-        run(
-                "ring",
-                "fuzz",
-                "--time=10m",
-                "--stop-on-finding",
-                "--fail-on-finding",
-                "--no-silent-bugs")
-            .json(1);
+    JsonNode result = RingDriver.EARLY_READY.fuzzAlone(dir, "--vms=1", "--no-silent-bugs");
 
     assertThat(result.at("/gate/barriers/0").asText()).isEqualTo("rq.c:rq_setup");
   }

@@ -100,29 +100,7 @@ class SilentBugsTest {
 
   @Test
   void aCampaignFillsTheRingFindsItsWakerAndLosesTheWakeUp() throws IOException {
-    Path ring = Ozz.RESOURCES.resolve("drivers/ring");
-    Path module = dir.resolve("module");
-    FileTrees.copy(ring.resolve("module"), module);
-    Path source = module.resolve("rq.c");
-    Files.writeString(
-        source,
-        Files.readString(source).replace("WRITE_ONCE(c->ready,", "smp_store_release(&c->ready,"));
-
-    JsonNode finding =
-        Ozz.run(
-                "fuzz",
-                "--json",
-                "--workdir",
-                dir.resolve("work"),
-                "--module",
-                module,
-                "--descriptions",
-                ring.resolve("syz"),
-                "--stop-on-finding",
-                "--time",
-                "10m")
-            .json(0)
-            .at("/findings/0");
+    JsonNode finding = RingDriver.LOST_WAKE_UP.fuzzAlone(dir).at("/findings/0");
 
     assertThat(finding.get("symptom").asText()).isEqualTo("lost-wake-up");
     assertThat(finding.at("/barrier/function").asText()).isEqualTo("rq_read");

@@ -1,9 +1,7 @@
 package dev.ozz.core.report;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.ozz.core.vm.Calls;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -18,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *     that found it
  * @param silent null if the kernel crashed
  * @param calls the names of the program's calls
- * @param threads the two of the test, or none. A file that lacks them has two calls.
+ * @param threads may be null, so read {@link #threadNames}
  * @param test null if the program is run in order
  * @param blame null if the kernel has no changes, or nobody checked
  */
@@ -35,7 +33,7 @@ public record Finding(
     @Nullable MissingBarrier reordering,
     @Nullable SilentBug silent,
     List<String> calls,
-    @Nullable List<ThreadName> threads,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<ThreadName> threads,
     @Nullable SavedTest test,
     List<DiagramRow> diagram,
     KernelRecipe kernel,
@@ -52,24 +50,12 @@ public record Finding(
    */
   public record Replays(int runs, int hits, int controls, int controlsSkipped) {}
 
-  public Finding {
-    if (threads == null) {
-      List<String> names = calls;
-      threads =
-          Stream.ofNullable(test)
-              .flatMap(saved -> saved.threads().stream())
-              .map(
-                  one ->
-                      ThreadName.of(
-                          one.call() < names.size() ? names.get(one.call()) : Calls.TEARDOWN.name(),
-                          one.piece()))
-              .toList();
+  /** The two threads of the test, or none. */
+  public List<ThreadName> threadNames() {
+    if (threads != null) {
+      return threads;
     }
-  }
-
-  @Override
-  public List<ThreadName> threads() {
-    return Objects.requireNonNull(threads);
+    return test == null ? List.of() : test.threadNames(calls);
   }
 
   public Finding withTitles(List<String> titles) {

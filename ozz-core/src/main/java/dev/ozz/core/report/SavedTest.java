@@ -8,6 +8,7 @@ import dev.ozz.core.pair.CallPair;
 import dev.ozz.core.pair.Scenario;
 import dev.ozz.core.pair.TestProgram;
 import dev.ozz.core.site.SiteTable;
+import dev.ozz.core.vm.Calls;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -57,6 +58,17 @@ public record SavedTest(
 
   public List<TestThread> threads() {
     return List.of(thread(0, calls, deferred), thread(1, calls, deferred));
+  }
+
+  /** The names that the test alone gives, from those of the program's calls. */
+  public List<ThreadName> threadNames(List<String> names) {
+    return threads().stream()
+        .map(
+            one ->
+                ThreadName.of(
+                    one.call() < names.size() ? names.get(one.call()) : Calls.TEARDOWN.name(),
+                    one.piece()))
+        .toList();
   }
 
   public static SavedTest of(Scenario scenario, SiteTable sites) {

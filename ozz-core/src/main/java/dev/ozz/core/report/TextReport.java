@@ -44,7 +44,7 @@ public final class TextReport {
   }
 
   private static Optional<String> diagram(Finding finding) {
-    return Optional.of(finding.threads())
+    return Optional.of(finding.threadNames())
         .filter(threads -> threads.size() == 2)
         .map(two -> Diagram.render(two.get(0).heading(), two.get(1).heading(), finding.diagram()));
   }
@@ -55,8 +55,8 @@ public final class TextReport {
     finding
         .whatWentWrong()
         .ifPresent(lines -> out.append(field("Symptom", lines.indent(VALUE_COLUMN).strip())));
-    if (finding.threads().stream().anyMatch(ThreadName::deferred)) {
-      finding.threads().forEach(thread -> out.append(field("Thread", thread.describe())));
+    if (finding.threadNames().stream().anyMatch(ThreadName::deferred)) {
+      finding.threadNames().forEach(thread -> out.append(field("Thread", thread.describe())));
     }
     MissingBarrier missing = finding.reordering();
     Finding.Replays replays = finding.replays();

@@ -15,6 +15,7 @@ import dev.ozz.core.report.FullFinding;
 import dev.ozz.core.report.MissingBarrier;
 import dev.ozz.core.report.SavedTest;
 import dev.ozz.core.report.SilentBug;
+import dev.ozz.core.report.ThreadName;
 import dev.ozz.core.report.Verdict;
 import dev.ozz.core.runner.JobRunner;
 import dev.ozz.core.site.Site;
@@ -110,8 +111,13 @@ public final class Triage {
       List<DiagramRow> diagram) {
     FixFinder.Fix fix = diagnosis.fix();
     Scenario scenario = diagnosis.scenario();
+    SavedTest test = scenario == null ? null : SavedTest.of(scenario, target.sites());
+    List<ThreadName> threads =
+        test == null ? List.of() : test.threadNames(diagnosis.program().callNames());
     // A run that hangs the guest is not worth another time-out.
-    boolean named = silent != null || !crash.function().isEmpty();
+    if (scenario != null && (silent != null || !crash.function().isEmpty())) {
+      threads = ThreadNames.of(scenario, runner);
+    }
     Finding unnamed =
         new Finding(
             Finding.FORMAT,
@@ -126,8 +132,8 @@ public final class Triage {
             fix == null ? null : missingBarrier(fix),
             silent,
             diagnosis.program().callNames(),
-            scenario != null && named ? ThreadNames.of(scenario, runner) : null,
-            scenario == null ? null : SavedTest.of(scenario, target.sites()),
+            threads,
+            test,
             diagram,
             target.recipe(),
             null);

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.report.Blame;
+import dev.ozz.core.report.Finding;
 import dev.ozz.core.report.FullFinding;
 import dev.ozz.core.report.KernelRecipe;
 import dev.ozz.core.report.SilentBug;
 import dev.ozz.core.report.TextReport;
+import dev.ozz.core.report.ThreadName;
 import dev.ozz.core.testbed.SilentFindings;
 import dev.ozz.syzlang.exec.Executable;
 import dev.ozz.syzlang.exec.ExecutableCall;
@@ -56,6 +58,18 @@ class FindingFolderTest {
     for (String file : List.of("finding.json", "program.json", "program.syz", "console.log")) {
       assertThat(saved.resolve(file)).hasContent(Files.readString(FORMAT_1.resolve(file)));
     }
+  }
+
+  @Test
+  void aFindingThatListsNoThreadsHasItsTwoCalls() {
+    Finding finding = sample().finding();
+
+    assertThat(finding.threadNames())
+        .containsExactlyElementsOf(
+            finding.test().calls().stream()
+                .map(call -> ThreadName.of(finding.calls().get(call), null))
+                .toList())
+        .hasSize(2);
   }
 
   @Test
