@@ -368,12 +368,18 @@ void ozz_kernel_thread_stops(void)
 		piece->slept = piece->work.kind == OZZ_THREAD_WORK;
 }
 
+/* A task that has been woken from the other CPU is on no run queue yet, so this asks the table. */
 static void await_ready_work(void)
 {
-	if (!ozz_ticks_to_wait(OZZ_NONE, ~OZZ_TIMED_KINDS))
-		return;
-	cpu_relax();
-	ozz_catch_up(1);
+	unsigned long kinds = ~(OZZ_TIMED_KINDS | BIT(OZZ_THREAD_TASK_WORK));
+	int chances;
+
+	for (chances = 0; chances < OZZ_CHANCES && ozz_ticks_to_wait(OZZ_NONE, kinds); chances++) {
+		yield();
+		cpu_relax();
+	}
+	if (chances)
+		ozz_catch_up(1);
 }
 
 static void pass_time(unsigned long ticks)

@@ -21,8 +21,10 @@
 
 /* For a call to come to the gate while the piece keeps its own CPU from all else. */
 #define MEETING_MS 200
-#define SPINS_UNDER_LOCK 2000
+/* It spins this often in any case, since a busy host may take all that time. */
+#define FEWEST_SPINS 2000
 #define ROUNDS_FOR_A_TICK 4
+#define LOOKS 4
 
 static enum {
 	NOT_BEGUN,
@@ -37,15 +39,18 @@ static struct side {
 	struct task_struct *cause;
 	bool begun;
 	bool arrived;
+	/* In how many looks in a row nothing was on its way. */
+	int hopeless;
 	struct ozz_open_piece *piece;
 	/* Of the piece's wait, by ozz_milliseconds(). */
 	u64 deadline;
+	unsigned int spins;
 } sides[OZZ_THREADS];
 
 static struct ozz_piece wanted_pieces[OZZ_THREADS];
 static bool one_call, a_piece_waits;
 static unsigned long opened;
-static unsigned int rounds, spins_left;
+static unsigned int rounds;
 
 struct task_struct *ozz_cause_to_hold;
 
@@ -188,15 +193,10 @@ static void advance(void)
 			continue;
 		if (cause_is_busy(i))
 			return;
-		/* A piece is in neither table for a moment, so it gets a second look. */
 		ticks = ticks_to_wait(i);
-		if (!ticks) {
-			if (preemptible())
-				ozz_catch_up(OZZ_THREADS);
-			cpu_relax();
-			ticks = ticks_to_wait(i);
-		}
-		if (!ticks && !READ_ONCE(sides[i].arrived))
+		/* A piece is in neither table for a moment, so one look is not enough. */
+		sides[i].hopeless = ticks ? 0 : sides[i].hopeless + 1;
+		if (sides[i].hopeless > LOOKS)
 			ozz_cancel_meeting();
 		least = min_not_zero(least, ticks);
 	}
@@ -241,6 +241,11 @@ static bool leader_waits(void)
 	return time_before(jiffies, opened + OZZ_CALL_TIMEOUT);
 }
 
+static bool piece_waits_briefly(void)
+{
+	return is_pending() && sides[ozz_test.threads[1].task == current].spins++ < FEWEST_SPINS;
+}
+
 static bool piece_waits(void)
 {
 	int index = ozz_test.threads[1].task == current;
@@ -251,12 +256,8 @@ static bool piece_waits(void)
 	}
 	/* The calls may both be asleep. */
 	advance();
-	return is_pending() && ozz_milliseconds() < sides[index].deadline;
-}
-
-static bool piece_waits_briefly(void)
-{
-	return is_pending() && spins_left--;
+	return piece_waits_briefly() ||
+	       (is_pending() && ozz_milliseconds() < sides[index].deadline);
 }
 
 static void wait_at_gate(struct ozz_thread *thread, bool (*goes_on)(void))
@@ -461,7 +462,7 @@ static void arrive(struct ozz_open_piece *piece, bool holds_lock)
 		ozz_join(thread, index);
 		sides[index].piece = piece;
 		smp_store_release(&sides[index].arrived, true);
-		spins_left = SPINS_UNDER_LOCK;
+		sides[index].spins = 0;
 		sides[index].deadline = ozz_milliseconds() + MEETING_MS;
 		if (wanted(!index) && !xchg(&a_piece_waits, true)) {
 			/* If there is only one call, this piece may keep it from going on. */
