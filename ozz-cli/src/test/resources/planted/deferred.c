@@ -178,7 +178,7 @@ static void by_cpu1(struct state *s)
 
 static void by_delayed(struct state *s)
 {
-	schedule_delayed_work(&s->delayed, HZ / 2);
+	schedule_delayed_work(&s->delayed, 30 * HZ);
 }
 
 static void by_timer(struct state *s)

@@ -74,7 +74,7 @@ enum ozz_job_flag {
 	OZZ_JOB_AWAIT_TIMERS = 0x100,
 	/* Starts a tick later, and on another day, so that every time that it sees is new. */
 	OZZ_JOB_LATER = 0x200,
-	/* The timers that a call has armed fire before the next call can cancel them. */
+	/* The timers that a call has armed fire before the next call, also those that are far off. */
 	OZZ_JOB_PROMPT_TIMERS = 0x400,
 };
 
@@ -353,8 +353,8 @@ struct ozz_result {
 	/* The shared mappings when the script of a pair ended, in the form of outputs. */
 	struct ozz_extent mappings;
 	ozz_word piece_count;
-	/* Whether a timer that would have fired soon was cancelled. */
-	ozz_word cancelled;
+	/* Whether a timer was cancelled, or too far off, that OZZ_JOB_PROMPT_TIMERS would fire. */
+	ozz_word missed_timer;
 	struct ozz_reordering reorderings[OZZ_MAX_OBSERVED];
 	struct ozz_piece_result pieces[OZZ_MAX_PIECES];
 };

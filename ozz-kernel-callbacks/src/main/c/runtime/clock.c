@@ -50,9 +50,10 @@ bool ozz_can_skip(void)
 	return tsc_khz && ozz_scheduler->skip(0);
 }
 
-/* The kernel sees that time pass as any other, so no timer fires early. */
-void ozz_skip(unsigned long ticks)
+/* The kernel sees that time pass as any other. Its watchdogs must get to run every second. */
+void ozz_skip(unsigned long wanted)
 {
+	unsigned long ticks = min_t(unsigned long, wanted, HZ);
 	unsigned long end = jiffies + ticks;
 	int spins;
 

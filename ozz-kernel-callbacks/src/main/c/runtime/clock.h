@@ -7,7 +7,9 @@
 
 /* How far ahead a timer counts, and how long a call may run. */
 #define OZZ_CALL_TIMEOUT (2 * HZ)
-/* A grace period takes a few ticks, and a timer may be a few late. */
+/* How far ahead a timer can still be a thread. */
+#define OZZ_FARTHEST_TIMER (32 * HZ)
+/* A grace period takes a few ticks. */
 #define OZZ_CALLBACK_TIME (HZ / 4)
 /* How often other tasks get the CPU before they are given up. */
 #define OZZ_CHANCES 16
@@ -15,7 +17,7 @@
 u64 ozz_milliseconds(void);
 unsigned long ozz_ticks(void);
 bool ozz_can_skip(void);
-void ozz_skip(unsigned long ticks);
+void ozz_skip(unsigned long wanted);
 void ozz_catch_up(unsigned int staying);
 
 #endif

@@ -398,15 +398,24 @@ static bool awaits_timed_work(void)
 	       ((ozz_job->flags & OZZ_JOB_PROFILE) || ozz_can_skip());
 }
 
-static void await_timed_work(unsigned long kinds)
+static void await_timed_work(unsigned long kinds, long horizon)
 {
-	unsigned long deadline = jiffies + OZZ_CALL_TIMEOUT + OZZ_CALLBACK_TIME;
+	unsigned long deadline = jiffies + horizon + OZZ_CALLBACK_TIME;
 	unsigned long ticks;
 
 	while ((ticks = ozz_ticks_to_wait(OZZ_NONE, kinds)) &&
 	       time_before(jiffies + ticks, deadline) && !fatal_signal_pending(current) &&
 	       awaits_timed_work())
 		pass_time(ticks);
+}
+
+/* The job must not come near the age at which the kernel reports a task as hung. */
+static long prompt_horizon(void)
+{
+	long age = ozz_job_age();
+
+	return age < OZZ_FARTHEST_TIMER && ozz_can_skip() ? OZZ_FARTHEST_TIMER + HZ :
+							    OZZ_CALL_TIMEOUT;
 }
 
 void ozz_await_work_of_call(void)
@@ -418,15 +427,15 @@ void ozz_await_work_of_call(void)
 	       time_before(jiffies, end))
 		pass_time(1);
 	if (ozz_job->flags & OZZ_JOB_PROMPT_TIMERS)
-		await_timed_work(BIT(OZZ_THREAD_TIMER));
+		await_timed_work(BIT(OZZ_THREAD_TIMER), prompt_horizon());
 }
 
 /* Closing the files would cancel the timers. */
 void ozz_await_work_of_script(void)
 {
-	ozz_job_result()->cancelled = ozz_timer_was_cancelled();
 	script_left_callbacks = ozz_ticks_to_wait(OZZ_NONE, BIT(OZZ_THREAD_RCU));
-	await_timed_work(BIT(OZZ_THREAD_TIMER));
+	await_timed_work(BIT(OZZ_THREAD_TIMER), OZZ_CALL_TIMEOUT);
+	ozz_job_result()->missed_timer = ozz_missed_timer();
 }
 
 /* Nearly every teardown queues an RCU callback, and a grace period doubles the cost of a job. */
@@ -436,7 +445,8 @@ void ozz_await_work_of_job(void)
 			!(ozz_job->flags & OZZ_JOB_PROFILE);
 
 	await_timed_work(explores && !script_left_callbacks ? BIT(OZZ_THREAD_TIMER) :
-							      OZZ_TIMED_KINDS);
+							      OZZ_TIMED_KINDS,
+			 OZZ_CALL_TIMEOUT);
 }
 
 void ozz_forget_deferred(void)

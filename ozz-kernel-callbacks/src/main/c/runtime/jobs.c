@@ -32,6 +32,8 @@ bool ozz_skip_stacks = true;
 bool ozz_logs_own_stack __read_mostly;
 
 static unsigned long job_started, job_ended;
+/* As @job_started, but by a clock that counts skipped time too. */
+static unsigned long job_born;
 /* The process of the last job has blocked calls, and has yet to die. */
 static bool dying;
 
@@ -70,6 +72,7 @@ static void take(const struct ozz_job *job)
 	ozz_logs_own_stack = job->flags & OZZ_JOB_OWN_STACK;
 	ozz_scheduler->skip_idle(true);
 	job_started = ozz_ticks();
+	job_born = jiffies;
 	WRITE_ONCE(ozz_channel->state, OZZ_STATE_BUSY);
 	smp_store_release(&ozz_channel->started, ozz_channel->started + 1);
 }
@@ -155,6 +158,11 @@ void ozz_end_job(bool left_blocked)
 		rewind(SET_UP);
 	rewind(BOOTED);
 	ozz_fail("the executor died before its snapshot");
+}
+
+unsigned long ozz_job_age(void)
+{
+	return jiffies - job_born;
 }
 
 bool ozz_job_overdue(void)

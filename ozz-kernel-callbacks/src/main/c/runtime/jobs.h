@@ -18,6 +18,7 @@ struct ozz_call_result *ozz_call_result(unsigned int call);
 long ozz_next_job(void __user *script);
 void ozz_share_set_up(void);
 void ozz_end_job(bool left_blocked);
+unsigned long ozz_job_age(void);
 bool ozz_job_overdue(void);
 
 #endif

@@ -49,7 +49,8 @@ static struct side {
 
 static struct ozz_piece wanted_pieces[OZZ_THREADS];
 static bool one_call, a_piece_waits;
-static unsigned long opened;
+/* In jiffies, and by ozz_ticks(). */
+static unsigned long opened, opened_unskipped;
 static unsigned int rounds;
 
 struct task_struct *ozz_cause_to_hold;
@@ -184,7 +185,8 @@ static void advance(void)
 
 	if (READ_ONCE(phase) != OPEN || ++rounds % ROUNDS_FOR_A_TICK)
 		return;
-	if (time_after(jiffies, opened + OZZ_CALL_TIMEOUT + OZZ_CALLBACK_TIME))
+	if (time_after(jiffies, opened + OZZ_FARTHEST_TIMER + HZ) ||
+	    time_after(ozz_ticks(), opened_unskipped + OZZ_CALL_TIMEOUT))
 		ozz_cancel_meeting();
 	for (i = 0; i < OZZ_THREADS; i++) {
 		unsigned long ticks;
@@ -301,6 +303,7 @@ void ozz_begin_call_of_pair(unsigned int call, int index)
 		/* Otherwise it would be luck whether the pair finds the earlier calls' work done. */
 		ozz_catch_up(script->pair_calls);
 		opened = jiffies;
+		opened_unskipped = ozz_ticks();
 		smp_store_release(&phase, OPEN);
 	}
 	if (wanted(index)) {
@@ -478,6 +481,16 @@ static void arrive(struct ozz_open_piece *piece, bool holds_lock)
 		ozz_cancel_meeting();
 }
 
+/* Such a task must not call schedule() again. */
+static bool waits_for_rt_mutex(void)
+{
+#ifdef CONFIG_RT_MUTEXES
+	return current->pi_blocked_on;
+#else
+	return false;
+#endif
+}
+
 /**
  * ozz_piece_arrives() - Hold a piece that is to be a thread, until it is its turn.
  * @holds_lock: It will arrive again without the lock, so it need not wait long.
@@ -486,7 +499,7 @@ void ozz_piece_arrives(struct ozz_open_piece *piece, bool holds_lock)
 {
 	/* A task that has just woken is in schedule(), which may as well go round once more. */
 	bool in_schedule = !holds_lock && preempt_count() == 1 && !irqs_disabled() &&
-			   (current->flags & OZZ_KERNEL_TASK);
+			   (current->flags & OZZ_KERNEL_TASK) && !waits_for_rt_mutex();
 
 	if (READ_ONCE(phase) != OPEN || (holds_lock && wanted(!piece->work.thread)))
 		return;

@@ -114,12 +114,13 @@ bool ozz_take_queued(unsigned long function, unsigned long object, struct ozz_qu
 	return found;
 }
 
-/* Work that is long overdue has been cancelled. */
+/* Work that is long overdue has been cancelled. The wheel rounds a far timer up. */
 static bool is_near(const struct ozz_queued *entry)
 {
 	long left = entry->due - jiffies;
 
-	return left <= OZZ_CALL_TIMEOUT && left >= -OZZ_CALLBACK_TIME;
+	return left <= OZZ_FARTHEST_TIMER &&
+	       left >= -(entry->kind == OZZ_THREAD_TIMER ? HZ : OZZ_CALLBACK_TIME);
 }
 
 /* Until the next work of these @kinds may run, or 0 if none will. OZZ_NONE is every @call. */
@@ -138,14 +139,16 @@ unsigned long ozz_ticks_to_wait(int call, unsigned long kinds)
 	return least;
 }
 
-bool ozz_timer_was_cancelled(void)
+/* Whether a timer is left that has not fired. */
+bool ozz_missed_timer(void)
 {
 	const struct ozz_queued *entry;
 	unsigned long flags = ozz_lock(&locked);
 	bool any = false;
 
 	for_each_queued(entry)
-		any |= entry->unqueued && !entry->ends_sleep && is_near(entry);
+		any |= entry->kind == OZZ_THREAD_TIMER && !entry->ends_sleep &&
+		       time_before_eq(entry->due, jiffies + OZZ_FARTHEST_TIMER);
 	ozz_unlock(&locked, flags);
 	return any;
 }

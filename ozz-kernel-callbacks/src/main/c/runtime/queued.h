@@ -37,7 +37,7 @@ void ozz_add_queued(const struct ozz_queued *work);
 void ozz_mark_unqueued(unsigned long object);
 bool ozz_take_queued(unsigned long function, unsigned long object, struct ozz_queued *work);
 unsigned long ozz_ticks_to_wait(int call, unsigned long kinds);
-bool ozz_timer_was_cancelled(void);
+bool ozz_missed_timer(void);
 void ozz_forget_queued(void);
 void ozz_name_queued(const struct ozz_queued *work, char name[OZZ_NAME_BYTES]);
 

@@ -59,7 +59,7 @@ final class PairFinder {
 
   private boolean offerPairs(InOrderRuns.Run run, boolean ofCorpus) {
     boolean inFocus = offerPairs(run, ofCorpus, candidate -> true);
-    if (run.result().deferred().timerCancelled()) {
+    if (ofCorpus && run.result().deferred().missedTimer()) {
       inFocus |=
           runs.run(run.program(), options(Job.Option.PROMPT_TIMERS))
               .map(again -> offerPairs(again, ofCorpus, ProfiledRun.Candidate::isDeferred))

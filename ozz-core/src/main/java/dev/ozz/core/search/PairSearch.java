@@ -90,10 +90,10 @@ public final class PairSearch {
     return result;
   }
 
-  /** The same program once more if a timer was cancelled, so that it fires and can be a thread. */
+  /** The same program once more if a timer has not fired, so that it does and can be a thread. */
   public Optional<ProfiledRun> withTimersFired(TestProgram program, JobResult first) {
     return Optional.of(first)
-        .filter(result -> result.deferred().timerCancelled())
+        .filter(result -> result.deferred().missedTimer())
         .map(result -> runInOrder(program, Job.Option.PROFILE, Job.Option.PROMPT_TIMERS))
         .map(result -> new ProfiledRun(program, result));
   }

@@ -7,8 +7,9 @@ import java.util.List;
  *
  * @param teardown the call that closes the program's files, once the others' results are final
  * @param pieces in the order in which they began, up to 64
- * @param timerCancelled whether a call cancelled a timer that would soon have fired
+ * @param missedTimer whether a timer was cancelled, or too far off, that {@link
+ *     Job.Option#PROMPT_TIMERS} would fire
  */
-public record DeferredWork(CallResult teardown, List<PieceResult> pieces, boolean timerCancelled) {
+public record DeferredWork(CallResult teardown, List<PieceResult> pieces, boolean missedTimer) {
   public static final DeferredWork NONE = new DeferredWork(CallResult.NOT_RUN, List.of(), false);
 }

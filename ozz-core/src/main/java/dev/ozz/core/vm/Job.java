@@ -52,7 +52,10 @@ public record Job(
     AWAIT_TIMERS,
     /** Start a tick later, and on another day, so that every time that the job sees is new. */
     LATER,
-    /** Without a pair, the timers that a call has armed fire before the next can cancel them. */
+    /**
+     * Without a pair, the timers that a call has armed fire before the next, up to 32 seconds
+     * ahead.
+     */
     PROMPT_TIMERS,
     /** Apply only the job's own overrides, and not those that the guest was started with. */
     ONLY_OWN_OVERRIDES

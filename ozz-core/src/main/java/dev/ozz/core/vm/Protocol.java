@@ -73,7 +73,7 @@ final class Protocol {
   static final int RESULT_OBSERVED = 40;
   static final int RESULT_MAPPINGS = 48;
   static final int RESULT_PIECE_COUNT = 64;
-  static final int RESULT_CANCELLED = 72;
+  static final int RESULT_MISSED_TIMER = 72;
   static final int RESULT_REORDERINGS = 80;
   static final int RESULT_PIECES = 4176;
   static final int SIZEOF_RESULT = 14416;

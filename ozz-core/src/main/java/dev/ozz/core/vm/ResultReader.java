@@ -77,7 +77,7 @@ final class ResultReader {
         calls,
         slots(),
         memory(Protocol.RESULT_MAPPINGS),
-        new DeferredWork(teardown, pieces(), field(Protocol.RESULT_CANCELLED) != 0),
+        new DeferredWork(teardown, pieces(), field(Protocol.RESULT_MISSED_TIMER) != 0),
         pair == null ? TestReport.NONE : test(),
         console);
   }
