@@ -76,6 +76,8 @@ enum ozz_job_flag {
 	OZZ_JOB_LATER = 0x200,
 	/* The timers that a call has armed fire before the next call, also those that are far off. */
 	OZZ_JOB_PROMPT_TIMERS = 0x400,
+	/* Waits for no timer, no RCU callback, and no work of the teardown. A test never does. */
+	OZZ_JOB_HURRIED = 0x800,
 };
 
 struct ozz_job {

@@ -34,7 +34,7 @@
 bool ozz_always = true;
 
 static unsigned long softirq_functions[NR_SOFTIRQS];
-static bool has_device, script_left_callbacks;
+static bool has_device, script_has_ended;
 /* Nothing tells what made a device interrupt, so it is taken to be this. */
 static int latest_call = OZZ_NONE;
 
@@ -391,11 +391,16 @@ static void pass_time(unsigned long ticks)
 	ozz_catch_up(1);
 }
 
-/* Tests do without, and so do most jobs where that would take real time. */
+static bool is_hurried(void)
+{
+	return !ozz_job || ozz_job->plan ||
+	       (ozz_job->flags & (OZZ_JOB_HURRIED | OZZ_JOB_KEEP_PROCESS));
+}
+
+/* Only a profile is worth real time. */
 static bool awaits_timed_work(void)
 {
-	return ozz_job && !ozz_job->plan && !(ozz_job->flags & OZZ_JOB_KEEP_PROCESS) &&
-	       ((ozz_job->flags & OZZ_JOB_PROFILE) || ozz_can_skip());
+	return !is_hurried() && ((ozz_job->flags & OZZ_JOB_PROFILE) || ozz_can_skip());
 }
 
 static void await_timed_work(unsigned long kinds, long horizon)
@@ -422,7 +427,8 @@ void ozz_await_work_of_call(void)
 {
 	unsigned long end = jiffies + DEVICE_TICKS;
 
-	await_ready_work();
+	if (!script_has_ended || !is_hurried())
+		await_ready_work();
 	while (has_device && !ozz_job->plan && (ozz_job->flags & OZZ_JOB_PROFILE) &&
 	       time_before(jiffies, end))
 		pass_time(1);
@@ -433,25 +439,20 @@ void ozz_await_work_of_call(void)
 /* Closing the files would cancel the timers. */
 void ozz_await_work_of_script(void)
 {
-	script_left_callbacks = ozz_ticks_to_wait(OZZ_NONE, BIT(OZZ_THREAD_RCU));
+	script_has_ended = true;
 	await_timed_work(BIT(OZZ_THREAD_TIMER), OZZ_CALL_TIMEOUT);
 	ozz_job_result()->missed_timer = ozz_missed_timer();
 }
 
-/* Nearly every teardown queues an RCU callback, and a grace period doubles the cost of a job. */
 void ozz_await_work_of_job(void)
 {
-	bool explores = ozz_job && (ozz_job->flags & (OZZ_JOB_COVERAGE | OZZ_JOB_COMPARISONS)) &&
-			!(ozz_job->flags & OZZ_JOB_PROFILE);
-
-	await_timed_work(explores && !script_left_callbacks ? BIT(OZZ_THREAD_TIMER) :
-							      OZZ_TIMED_KINDS,
-			 OZZ_CALL_TIMEOUT);
+	await_timed_work(OZZ_TIMED_KINDS, OZZ_CALL_TIMEOUT);
 }
 
 void ozz_forget_deferred(void)
 {
 	latest_call = OZZ_NONE;
+	script_has_ended = false;
 	ozz_forget_queued();
 	ozz_forget_pieces();
 }

@@ -31,7 +31,8 @@ final class AdmissionQueue {
   private int size;
 
   /** A program, and the edges that its last call was the first to give twice. */
-  record Discovery(Program program, IntSet edges, boolean nearFocus, boolean slow) {
+  record Discovery(
+      Program program, IntSet edges, boolean nearFocus, boolean slow, boolean hurried) {
     Syscall call() {
       return program.calls().get(program.size() - 1).syscall();
     }

@@ -121,7 +121,7 @@ final class CorpusAdmission {
   }
 
   private boolean gives(Program program, AdmissionQueue.Discovery discovery) {
-    return runs.run(program, Job.Option.COVERAGE)
+    return runs.run(program, InOrderRuns.forEdges(discovery.hurried()))
         .filter(
             run -> new IntOpenHashSet(run.edges(program.size() - 1)).containsAll(discovery.edges()))
         .isPresent();

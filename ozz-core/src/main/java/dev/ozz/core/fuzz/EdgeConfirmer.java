@@ -1,6 +1,5 @@
 package dev.ozz.core.fuzz;
 
-import dev.ozz.core.vm.Job;
 import dev.ozz.syzlang.program.Program;
 import it.unimi.dsi.fastutil.ints.IntList;
 import it.unimi.dsi.fastutil.ints.IntSet;
@@ -32,7 +31,9 @@ final class EdgeConfirmer {
       needed = claims.get(call).isEmpty() ? needed : call + 1;
     }
     Optional<InOrderRuns.Run> rerun =
-        needed == 0 ? Optional.empty() : runs.run(program.prefix(needed), Job.Option.COVERAGE);
+        needed == 0
+            ? Optional.empty()
+            : runs.run(program.prefix(needed), InOrderRuns.forEdges(run.hurried()));
     List<AdmissionQueue.Discovery> found = new ArrayList<>();
     for (int call = 0; call < needed; call++) {
       IntList again = rerun.isPresent() ? rerun.get().edges(call) : IntList.of();
@@ -42,7 +43,11 @@ final class EdgeConfirmer {
         boolean nearFocus = focusMap.calls().contains(run.syscall(call));
         found.add(
             new AdmissionQueue.Discovery(
-                program.prefix(call + 1), stable, nearFocus, rerun.orElseThrow().slow()));
+                program.prefix(call + 1),
+                stable,
+                nearFocus,
+                rerun.orElseThrow().slow(),
+                run.hurried()));
       }
     }
     return found;

@@ -82,7 +82,7 @@ final class Explorer {
         program -> {
           int call = program.size() - 1;
           List<Comparison> seen =
-              runs.run(program, Job.Option.COMPARISONS).stream()
+              runs.run(program, Job.Option.COMPARISONS, Job.Option.HURRIED).stream()
                   .flatMap(run -> run.result().calls().get(call).comparisons().stream())
                   .map(one -> new Comparison(one.first(), one.second(), one.size(), one.constant()))
                   .toList();
@@ -112,7 +112,7 @@ final class Explorer {
   /** Returns how many new edges the programs gave. */
   private int explore(List<Program> programs) {
     int edges = 0;
-    for (InOrderRuns.Run run : runs.runAll(programs, Job.Option.COVERAGE)) {
+    for (InOrderRuns.Run run : runs.runAll(programs, InOrderRuns.forEdges(true))) {
       List<AdmissionQueue.Discovery> news = confirmer.newsOf(run);
       discoveries.addAll(news);
       edges += AdmissionQueue.edgesOf(news);

@@ -35,8 +35,10 @@ final class InOrderRuns {
    * A program that the guest survived.
    *
    * @param slow whether it took many times as long as most
+   * @param hurried whether it ran with {@link Job.Option#HURRIED}
    */
-  record Run(Program program, Executable executable, JobResult result, boolean slow) {
+  record Run(
+      Program program, Executable executable, JobResult result, boolean slow, boolean hurried) {
     IntList edges(int call) {
       return result.edgesCausedBy(call);
     }
@@ -59,6 +61,13 @@ final class InOrderRuns {
 
   Optional<Run> run(Program program, Job.Option... options) {
     return runAll(List.of(program), options).stream().findFirst();
+  }
+
+  /** Waiting for timers and grace periods doubles the cost, so most runs for edges are hurried. */
+  static Job.Option[] forEdges(boolean hurried) {
+    return hurried
+        ? new Job.Option[] {Job.Option.COVERAGE, Job.Option.HURRIED}
+        : new Job.Option[] {Job.Option.COVERAGE};
   }
 
   /** Now and then a bred program outgrows the executor. It is left out. */
@@ -92,7 +101,8 @@ final class InOrderRuns {
                   program,
                   executable,
                   result,
-                  isSlow(times.getOrDefault(executable, Duration.ZERO))));
+                  isSlow(times.getOrDefault(executable, Duration.ZERO)),
+                  List.of(options).contains(Job.Option.HURRIED)));
         }
         next++;
       }

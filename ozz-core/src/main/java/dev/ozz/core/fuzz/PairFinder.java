@@ -15,12 +15,16 @@ import java.util.stream.Stream;
 
 /** Looks through profiled runs for threads that talk to each other. */
 final class PairFinder {
+  private static final double SHARE_OF_TIMERS = 0.01;
+
   private final InOrderRuns runs;
   private final FocusMap focusMap;
   private final PairQueue pairs;
   private final AimedPairs aimed;
   private final WakeUpPairs wakeUps;
   private final boolean everyLine;
+  private final long start = System.nanoTime();
+  private long timerNanos;
 
   /** {@code everyLine} says that a line must be seen to run even if it only touches the stack. */
   PairFinder(
@@ -59,13 +63,21 @@ final class PairFinder {
 
   private boolean offerPairs(InOrderRuns.Run run, boolean ofCorpus) {
     boolean inFocus = offerPairs(run, ofCorpus, candidate -> true);
-    if (ofCorpus && run.result().deferred().missedTimer()) {
+    if (ofCorpus && run.result().deferred().missedTimer() && hasTimeForTimers()) {
+      long began = System.nanoTime();
       inFocus |=
           runs.run(run.program(), options(Job.Option.PROMPT_TIMERS))
               .map(again -> offerPairs(again, ofCorpus, ProfiledRun.Candidate::isDeferred))
               .orElse(false);
+      timerNanos += System.nanoTime() - began;
     }
     return inFocus;
+  }
+
+  /** Most far timers are the kernel's housekeeping, and a run that reaches one is slow. */
+  private boolean hasTimeForTimers() {
+    return focusMap.focus().isNarrow()
+        || timerNanos <= (System.nanoTime() - start) * SHARE_OF_TIMERS;
   }
 
   private boolean offerPairs(

@@ -99,7 +99,7 @@ final class WaitExplorer {
     int sleeper = program.size() - 1;
     Set<String> wakers = new HashSet<>();
     List<Program> longer = generator.continuations(program, CONTINUATIONS);
-    for (InOrderRuns.Run run : runs.runAll(longer, Job.Option.COVERAGE)) {
+    for (InOrderRuns.Run run : runs.runAll(longer, InOrderRuns.forEdges(true))) {
       onCoverage.accept(run);
       if (run.result().calls().get(sleeper).status() == CallResult.Status.BLOCKED
           && wakers.add(lastOf(run.program()).syscall().name())) {
@@ -109,7 +109,8 @@ final class WaitExplorer {
   }
 
   private Optional<CallResult> lastResultOf(Program program) {
-    return runs.run(program).map(run -> run.result().calls().get(program.size() - 1));
+    return runs.run(program, Job.Option.HURRIED)
+        .map(run -> run.result().calls().get(program.size() - 1));
   }
 
   private static boolean sleeps(CallResult result) {

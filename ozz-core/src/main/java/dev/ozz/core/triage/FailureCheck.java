@@ -94,7 +94,9 @@ final class FailureCheck {
 
   /** Whether the program fails when it runs in order. */
   boolean fails(TestProgram program) {
-    return shows(runner.run(Job.sequential(program.executable())), program, null).isPresent();
+    return runner
+        .firstHit(Job.sequentialWays(program.executable()), result -> shows(result, program, null))
+        .isPresent();
   }
 
   boolean fails(Scenario scenario) {
@@ -132,9 +134,12 @@ final class FailureCheck {
 
   /** These runs give a finding its console, so KASAN is to say who allocated and freed. */
   List<JobRunner.Hit> replay(TestProgram program, @Nullable Scenario scenario, int runs) {
-    Job job = scenario == null ? Job.sequential(program.executable()) : scenario.job();
+    List<Job> jobs =
+        scenario == null ? Job.sequentialWays(program.executable()) : List.of(scenario.job());
     return runner.replay(
-        failure.silent() == null ? job.with(Job.Option.STACKS) : job,
+        jobs.stream()
+            .map(job -> failure.silent() == null ? job.with(Job.Option.STACKS) : job)
+            .toList(),
         runs,
         result -> shows(result, program, scenario));
   }

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Looks for a saved finding's failure again, on its own kernel or another. */
@@ -61,31 +62,11 @@ public final class FindingSearch implements PairSearch.Listener {
 
   /** The same for another test of the program, or for the program in order. */
   public int replay(@Nullable Scenario scenario, int runs) {
-    Job job = scenario == null ? Job.sequential(program.executable()) : scenario.job();
-    InOrderOutcomes inOrder =
-        scenario == null || finding.silent() == null
-            ? null
-            : new InOrderOutcomes(
-                scenario.pair(),
-                runner,
-                (plan, crash) -> others.accept(Failure.of(crash, scenario.with(plan), tests)));
+    Supplier<Optional<Failure>> once = scenario == null ? this::runInOrder : runsOf(scenario);
     int hits = 0;
     for (int run = 0; run < runs && !mustStop.getAsBoolean(); run++) {
       runner.clean();
-      JobResult result = runner.run(job);
-      if (scenario != null) {
-        count(scenario.pair());
-      }
-      Optional<Failure> failure =
-          runner
-              .crashIn(result)
-              .map(crash -> new Failure(crash, program, scenario, null, tests, List.of()));
-      if (failure.isEmpty() && inOrder != null && scenario != null) {
-        failure =
-            inOrder
-                .judge(scenario.plan(), job, result)
-                .map(anomaly -> Failure.of(anomaly, scenario, tests));
-      }
+      Optional<Failure> failure = once.get();
       if (failure.filter(this::isSame).isPresent()) {
         hits++;
       } else {
@@ -93,6 +74,31 @@ public final class FindingSearch implements PairSearch.Listener {
       }
     }
     return hits;
+  }
+
+  private Optional<Failure> runInOrder() {
+    return runner
+        .firstHit(Job.sequentialWays(program.executable()), runner::crashIn)
+        .map(hit -> Failure.inOrder(hit.crash(), program, tests));
+  }
+
+  /** The runs share what the in-order schedules have given. */
+  private Supplier<Optional<Failure>> runsOf(Scenario scenario) {
+    Job job = scenario.job();
+    InOrderOutcomes inOrder =
+        new InOrderOutcomes(
+            scenario.pair(),
+            runner,
+            (plan, crash) -> others.accept(Failure.of(crash, scenario.with(plan), tests)));
+    return () -> {
+      JobResult result = runner.run(job);
+      count(scenario.pair());
+      return result.survived() && finding.silent() != null
+          ? inOrder
+              .judge(scenario.plan(), job, result)
+              .map(anomaly -> Failure.of(anomaly, scenario, tests))
+          : runner.crashIn(result).map(crash -> Failure.of(crash, scenario, tests));
+    };
   }
 
   /** Profiles the finding's two calls afresh, and tries all that could make them fail that way. */

@@ -169,6 +169,7 @@ final class Batch {
             case AWAIT_TIMERS -> Protocol.JOB_AWAIT_TIMERS;
             case LATER -> Protocol.JOB_LATER;
             case PROMPT_TIMERS -> Protocol.JOB_PROMPT_TIMERS;
+            case HURRIED -> Protocol.JOB_HURRIED;
             case OWN_SET_UP, ONLY_OWN_OVERRIDES -> 0;
           };
     }

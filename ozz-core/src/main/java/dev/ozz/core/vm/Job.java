@@ -57,6 +57,8 @@ public record Job(
      * ahead.
      */
     PROMPT_TIMERS,
+    /** Wait for no timer, no RCU callback and no work of the teardown, as a test never does. */
+    HURRIED,
     /** Apply only the job's own overrides, and not those that the guest was started with. */
     ONLY_OWN_OVERRIDES
   }
@@ -84,6 +86,14 @@ public record Job(
   public static Job sequential(Executable program, Option... options) {
     List<Integer> all = IntStream.range(0, program.calls().size()).boxed().toList();
     return new Job(program, all, null, Set.of(options), Map.of(), List.of(), Duration.ZERO);
+  }
+
+  /** The ways in which a program runs in order, which differ in when its timers fire. */
+  public static List<Job> sequentialWays(Executable program) {
+    return List.of(
+        sequential(program, Option.HURRIED),
+        sequential(program),
+        sequential(program, Option.PROMPT_TIMERS));
   }
 
   /** A test of two calls. */

@@ -47,6 +47,7 @@ final class Protocol {
   static final int JOB_AWAIT_TIMERS = 0x100;
   static final int JOB_LATER = 0x200;
   static final int JOB_PROMPT_TIMERS = 0x400;
+  static final int JOB_HURRIED = 0x800;
 
   static final int JOB_FLAGS = 0;
   static final int JOB_SCRIPT = 8;
