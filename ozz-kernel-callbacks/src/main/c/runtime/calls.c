@@ -10,6 +10,8 @@
 #include <linux/sched/signal.h>
 #include <linux/sched/stat.h>
 
+#include "arming.h"
+#include "awaiting.h"
 #include "calls.h"
 #include "clock.h"
 #include "deferral.h"
@@ -60,7 +62,7 @@ void ozz_begin_call(unsigned int call, enum ozz_role role)
 	WRITE_ONCE(await_started, ozz_ticks());
 	WRITE_ONCE(awaited[index], current);
 	if (role == OZZ_ROLE_ALONE)
-		ozz_begin_lone_call(call);
+		ozz_arm_lone_call(call);
 	else
 		ozz_begin_call_of_pair(call, index);
 	ozz_note_latest_call(call);

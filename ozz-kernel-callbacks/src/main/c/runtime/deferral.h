@@ -5,13 +5,10 @@
 
 #include <linux/types.h>
 
+bool ozz_has_device(void);
 void ozz_note_latest_call(unsigned int call);
 void ozz_kernel_thread_runs(void);
 void ozz_kernel_thread_stops(void);
-
-void ozz_await_work_of_call(void);
-void ozz_await_work_of_script(void);
-void ozz_await_work_of_job(void);
 void ozz_forget_deferred(void);
 
 #endif

@@ -8,16 +8,14 @@
 #include <linux/sched/signal.h>
 #include <linux/task_work.h>
 
+#include "arming.h"
 #include "channel.h"
 #include "clock.h"
 #include "jobs.h"
 #include "meeting.h"
 #include "migration.h"
-#include "scheduler.h"
 #include "sleepers.h"
-#include "trace.h"
 #include "turns.h"
-#include "watch.h"
 
 /* For a call to come to the gate while the piece keeps its own CPU from all else. */
 #define MEETING_MS 200
@@ -69,74 +67,13 @@ static int cpu_of(int index)
 	return wanted(first) ? !!wanted(first)->elsewhere ^ (index != first) : index;
 }
 
-static void collect(struct ozz_thread *thread, unsigned int call)
-{
-	struct ozz_call_result *result = ozz_call_result(call);
-
-	result->status = OZZ_CALL_UNFINISHED;
-	if (ozz_job->flags & OZZ_JOB_PROFILE)
-		ozz_trace_profile(thread, &result->profile);
-	if (ozz_job->flags & (OZZ_JOB_COVERAGE | OZZ_JOB_COMPARISONS))
-		ozz_trace_cover(thread->task, &result->coverage, thread->index,
-				ozz_job->flags & OZZ_JOB_COMPARISONS);
-}
-
-static void collect_side(int index)
-{
-	struct ozz_thread *thread = &ozz_test.threads[index];
-	struct ozz_open_piece *piece = sides[index].piece;
-
-	if (!piece) {
-		collect(thread, sides[index].call);
-	} else if (ozz_job->flags & OZZ_JOB_PROFILE) {
-		ozz_report_piece(piece, OZZ_PLACED_AS_THREAD, thread);
-		if (piece->result)
-			ozz_trace_profile(thread, &piece->result->profile);
-	}
-}
-
-static void arm(struct ozz_thread *thread, const struct ozz_plan *plan)
-{
-	int i;
-
-	ozz_watch_reset(plan, ozz_channel_at(ozz_job->overrides), ozz_job->override_count);
-	ozz_follows_values = plan && thread->profile;
-	for (i = 0; i < OZZ_THREADS; i++) {
-		ozz_test.threads[i].reads_old = ozz_watch_requests(i, OZZ_ACTION_READ_OLD_VALUE);
-		ozz_follows_values |= ozz_test.threads[i].reads_old ||
-				      ozz_watch_requests(i, OZZ_ACTION_READ_LATE);
-	}
-	ozz_test.result = ozz_job_result();
-	ozz_start(thread, plan);
-}
-
-void ozz_begin_lone_call(unsigned int call)
-{
-	struct ozz_thread *thread = &ozz_test.threads[0];
-
-	ozz_join(thread, 0);
-	if (ozz_job->plan)
-		return;
-	collect(thread, call);
-	if (thread->profile)
-		arm(thread, NULL);
-}
-
-/* The other thread is parked. The tests that share this set-up all go on from here. */
 static void start(struct ozz_thread *thread)
 {
-	const struct ozz_plan *plan;
+	const unsigned int calls[] = { sides[0].call, sides[1].call };
+	struct ozz_open_piece *const pieces[] = { sides[0].piece, sides[1].piece };
 
 	WRITE_ONCE(phase, STARTED);
-	ozz_share_set_up();
-	ozz_report_open_calls();
-	plan = ozz_scheduler->load(ozz_job->plan);
-	if (!plan)
-		ozz_fail("QEMU refused the plan");
-	ozz_plan_move(ozz_channel_at(ozz_job->plan));
-	collect_side(1);
-	collect_side(0);
-	arm(thread, plan);
+	ozz_arm_pair(thread, calls, pieces);
 }
 
 static void stop_holding(void)

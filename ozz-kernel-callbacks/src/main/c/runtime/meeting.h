@@ -8,7 +8,6 @@
 /* A call that has queued the other thread, and is to be held as soon as it could be moved. */
 extern struct task_struct *ozz_cause_to_hold;
 
-void ozz_begin_lone_call(unsigned int call);
 void ozz_begin_call_of_pair(unsigned int call, int index);
 void ozz_end_call_of_pair(void);
 void ozz_call_of_pair_exits(void);

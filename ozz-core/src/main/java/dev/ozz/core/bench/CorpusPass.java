@@ -42,7 +42,7 @@ record CorpusPass(long tests, long effective, double seconds) {
   }
 
   private static void testPairs(TestProgram program, PairSearch search, PairFilter filter) {
-    JobResult inOrder = search.runInOrder(program, Job.Option.PROFILE);
+    JobResult inOrder = search.runInOrder(program, Job.Option.PROFILE, Job.Option.HURRIED);
     List<Trace> traces = inOrder.calls().stream().map(call -> new Trace(call.events())).toList();
     for (CallPair pair : CallPair.all(program, inOrder.slots())) {
       Trace first = traces.get(pair.first());

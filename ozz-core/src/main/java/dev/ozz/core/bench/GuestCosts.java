@@ -63,7 +63,8 @@ public record GuestCosts(
     try (Guest guest = guests.start()) {
       return new GuestCosts(
           boot,
-          Spread.of(samples, () -> restore(guest, Job.sequential(talk), nothing)),
+          Spread.of(
+              samples, () -> restore(guest, Job.sequential(talk, Job.Option.HURRIED), nothing)),
           tests(guest, talk, 0, samples),
           tests(guest, talk, 1, samples),
           tests(guest, program(PIPE + EMPTY_WRITE + READ), 1, samples));

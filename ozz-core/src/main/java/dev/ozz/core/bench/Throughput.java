@@ -70,7 +70,11 @@ public record Throughput(
                 runner.runAll(
                     corpus.stream()
                         .map(
-                            program -> Job.sequential(Lowering.lower(program), Job.Option.COVERAGE))
+                            program ->
+                                Job.sequential(
+                                    Lowering.lower(program),
+                                    Job.Option.COVERAGE,
+                                    Job.Option.HURRIED))
                         .toList()));
     return corpus.size() / millis * 1000;
   }

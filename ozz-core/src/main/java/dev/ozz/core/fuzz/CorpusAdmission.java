@@ -73,7 +73,7 @@ final class CorpusAdmission {
     Program program = upToPair(entry);
     Program sliced = slice(program, entry.pair().first() + 1);
     if (sliced.size() < program.size()) {
-      runs.run(sliced, finder.options()).ifPresent(finder::offerPairsOfCorpus);
+      runs.run(sliced, finder.options(paceFor(entry.pair()))).ifPresent(finder::offerPairsOfCorpus);
     }
   }
 
@@ -127,6 +127,11 @@ final class CorpusAdmission {
         .isPresent();
   }
 
+  /** Two calls show what they share without a wait for timers. */
+  private static Job.Option[] paceFor(CallPair pair) {
+    return pair.isDeferred() ? new Job.Option[0] : new Job.Option[] {Job.Option.HURRIED};
+  }
+
   private static Program upToPair(PairQueue.Entry entry) {
     return entry.program().prefix(Math.min(entry.pair().second() + 1, entry.program().size()));
   }
@@ -134,7 +139,7 @@ final class CorpusAdmission {
   private LongSet communication(CallPair pair, Minimizer.Candidate smaller) {
     List<TestThread> threads =
         pair.in(TestProgram.of(smaller.program()), smaller.kept(), Map.of()).threads();
-    return runs.run(smaller.program(), Job.Option.PROFILE).stream()
+    return runs.run(smaller.program(), finder.options(paceFor(pair))).stream()
         .flatMap(run -> run.profiled().candidates().stream())
         .filter(one -> List.of(one.first(), one.second()).equals(threads))
         .findFirst()

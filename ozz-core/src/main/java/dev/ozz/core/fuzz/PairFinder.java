@@ -63,7 +63,7 @@ final class PairFinder {
 
   private boolean offerPairs(InOrderRuns.Run run, boolean ofCorpus) {
     boolean inFocus = offerPairs(run, ofCorpus, candidate -> true);
-    if (ofCorpus && run.result().deferred().missedTimer() && hasTimeForTimers()) {
+    if (ofCorpus && !run.hurried() && run.result().deferred().missedTimer() && hasTimeForTimers()) {
       long began = System.nanoTime();
       inFocus |=
           runs.run(run.program(), options(Job.Option.PROMPT_TIMERS))

@@ -103,7 +103,7 @@ final class WaitExplorer {
       onCoverage.accept(run);
       if (run.result().calls().get(sleeper).status() == CallResult.Status.BLOCKED
           && wakers.add(lastOf(run.program()).syscall().name())) {
-        runs.run(run.program(), finder.options()).ifPresent(finder::offerPairs);
+        runs.run(run.program(), finder.options(Job.Option.HURRIED)).ifPresent(finder::offerPairs);
       }
     }
   }

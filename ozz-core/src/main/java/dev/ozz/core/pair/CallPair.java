@@ -95,7 +95,10 @@ public record CallPair(
     CallPair pair = in(other, places, Map.of());
     return Resources.passed(other.executable(), pair.first(), pair.second()).isEmpty()
         ? pair
-        : in(other, places, runner.run(Job.sequential(other.executable())).slots());
+        : in(
+            other,
+            places,
+            runner.run(Job.sequential(other.executable(), Job.Option.HURRIED)).slots());
   }
 
   /** Such a pair seldom gets far in any order but its own. */

@@ -62,10 +62,6 @@ public final class ProfiledRun {
     return threads;
   }
 
-  public Trace traceOf(int call) {
-    return threads.get(call).trace();
-  }
-
   /** Every pair that a test could run: those of two calls, and then the others. */
   public List<Candidate> candidates() {
     List<Candidate> all = new ArrayList<>();

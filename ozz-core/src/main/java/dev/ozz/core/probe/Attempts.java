@@ -26,7 +26,7 @@ final class Attempts {
       List<Attempt> next =
           Stream.generate(waiting::remove).limit(Math.min(PER_JOB, waiting.size())).toList();
       Executable program = new Executable(next.stream().map(Attempt::lower).toList(), 0);
-      List<CallResult> results = guest.run(Job.sequential(program)).calls();
+      List<CallResult> results = guest.run(Job.sequential(program, Job.Option.HURRIED)).calls();
       for (int i = 0; i < next.size(); i++) {
         if (i > 0 && results.get(i).status() == CallResult.Status.NOT_RUN) {
           waiting.add(next.get(i));
