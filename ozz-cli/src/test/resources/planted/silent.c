@@ -121,6 +121,13 @@ ACTION(fetch)
 }
 
 /* What it stores is zero, as new memory often is anyway. */
+ACTION(dawdle)
+{
+	if (smp_load_acquire(&s->ready) && !READ_ONCE(s->record.first))
+		mdelay(2200);
+	return 0;
+}
+
 ACTION(post_fresh)
 {
 	struct record *record = kmalloc(sizeof(*record), GFP_KERNEL);
@@ -290,6 +297,7 @@ static const struct action *actions(void)
 		ENTRY(await_under_mutex),
 		ENTRY(post),
 		ENTRY(fetch),
+		ENTRY(dawdle),
 		ENTRY(post_fresh),
 		ENTRY(fetch_fresh),
 		ENTRY(update_both),

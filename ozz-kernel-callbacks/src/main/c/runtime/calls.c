@@ -31,6 +31,8 @@ static struct task_struct *awaited[OZZ_THREADS];
 static unsigned long await_started;
 static unsigned int awaited_call[OZZ_THREADS];
 static bool leader_died, left_blocked;
+/* A call was given up only because it had run for too long. */
+static bool overran;
 /* Whom to wake when an awaited call sleeps or ends. */
 static struct task_struct *stand_in, *waiting_leader;
 
@@ -172,7 +174,7 @@ bool ozz_end_calls(void)
 	ozz_forget_deferred();
 	ozz_forget_sleepers();
 	ozz_follows_values = false;
-	left_blocked = false;
+	left_blocked = overran = false;
 	return any;
 }
 
@@ -199,8 +201,10 @@ static bool wait_for_block(bool (*wanted)(void))
 		unsigned long waited = max((long)(ozz_ticks() - READ_ONCE(await_started)), 0L);
 		bool asleep;
 
-		if (waited > OZZ_CALL_TIMEOUT)
+		if (waited > OZZ_CALL_TIMEOUT) {
+			overran |= any_outside(TASK_NORMAL);
 			return true;
+		}
 		set_current_state(TASK_KILLABLE | TASK_NOLOAD);
 		asleep = all_asleep();
 		if (wanted() && (!asleep || waited < msecs_to_jiffies(ozz_job->patience_ms))) {
@@ -254,6 +258,11 @@ static void report(unsigned int call, u64 value, u64 error, bool in_time)
 		result->status = in_time ? OZZ_CALL_FINISHED : OZZ_CALL_BLOCKED;
 		result->sleep = timed_out ? OZZ_SLEEP_UNTIL_TIMEOUT : OZZ_SLEEP_NONE;
 		ozz_report_outputs(call);
+		/* A call that was only slow would pass for one that slept, so no test counts. */
+		if (overran && !in_time) {
+			ozz_job_result()->disturbed = true;
+			ozz_job_result()->observed = 0;
+		}
 	}
 	local_irq_restore(flags);
 }

@@ -62,10 +62,11 @@ class SilentBugsTest {
         "count read_counts",
         "count read_average",
         "post fetch_time",
+        "post dawdle",
         "stamp read_stamps",
         "await announce_and_remind"
       })
-  void countersTimesAndAWakeUpThatIsOnlyLateAreNoFindings(String actions) throws IOException {
+  void countersTimesASlowCallAndAWakeUpThatIsOnlyLateAreNoFindings(String actions) throws IOException {
     JsonNode result = Planted.SILENT.reproduce(dir, actions).json(1);
 
     assertThat(result.get("findings")).isEmpty();

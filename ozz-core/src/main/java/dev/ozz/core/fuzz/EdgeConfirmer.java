@@ -30,10 +30,11 @@ final class EdgeConfirmer {
       claims.add(coverage.claim(run.edges(call)));
       needed = claims.get(call).isEmpty() ? needed : call + 1;
     }
+    boolean hurried = run.hurried() || !anyOfPieces(claims, run);
     Optional<InOrderRuns.Run> rerun =
         needed == 0
             ? Optional.empty()
-            : runs.run(program.prefix(needed), InOrderRuns.forEdges(run.hurried()));
+            : runs.run(program.prefix(needed), InOrderRuns.forEdges(hurried));
     List<AdmissionQueue.Discovery> found = new ArrayList<>();
     for (int call = 0; call < needed; call++) {
       IntList again = rerun.isPresent() ? rerun.get().edges(call) : IntList.of();
@@ -47,9 +48,18 @@ final class EdgeConfirmer {
                 stable,
                 nearFocus,
                 rerun.orElseThrow().slow(),
-                run.hurried()));
+                hurried));
       }
     }
     return found;
+  }
+
+  private static boolean anyOfPieces(List<IntSet> claims, InOrderRuns.Run run) {
+    return claims.stream()
+        .filter(claimed -> !claimed.isEmpty())
+        .anyMatch(
+            claimed ->
+                run.result().deferred().pieces().stream()
+                    .anyMatch(piece -> piece.edges().intStream().anyMatch(claimed::contains)));
   }
 }

@@ -117,7 +117,7 @@ record Gap(
     return access.kind() == Event.Kind.RMW && access.order() != Event.Order.PLAIN;
   }
 
-  private static boolean inHelper(Event access, SiteTable sites) {
+  static boolean inHelper(Event access, SiteTable sites) {
     return HELPERS.matcher(SiteName.of(access.site(), sites).written().file()).matches();
   }
 }
