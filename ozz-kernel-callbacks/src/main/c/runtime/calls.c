@@ -19,6 +19,7 @@
 #include "meeting.h"
 #include "migration.h"
 #include "outputs.h"
+#include "queued.h"
 #include "scheduler.h"
 #include "sleepers.h"
 #include "trace.h"
@@ -131,8 +132,10 @@ static void look_at_sleepers(struct timer_list *unused)
 		wake_watcher();
 	} else {
 		mod_timer(&next_look, jiffies + 1);
-		/* It is no wake-up itself. */
+		/* It is no wake-up itself, and no work of the call's. */
 		ozz_forget_timer((unsigned long)&next_look);
+		ozz_take_queued((unsigned long)look_at_sleepers, (unsigned long)&next_look,
+				&(struct ozz_queued){});
 	}
 }
 

@@ -151,10 +151,10 @@ CHECK(detach_timer, "...", passed = follows_timer())
 CHECK(schedule_timeout, "...", passed = times_out(false))
 CHECK(schedule_hrtimeout, "...", passed = times_out(true))
 CHECK(msleep, "...", msleep(1); usleep_range(1, 2); passed = !ozz_has_timed_out())
-CHECK(call_rcu, "...", passed = follows_callback())
+CHECK(call_rcu, "...", passed = !HOOKS_CALL_RCU || follows_callback())
 CHECK(process_one_work, "...", FOLLOWS(OZZ_THREAD_WORK, schedule_work(&deferred_work)))
 CHECK(call_timer_fn, "...", FOLLOWS(OZZ_THREAD_TIMER, mod_timer(&deferred_timer, jiffies)))
-CHECK(rcu_do_batch, "...", FOLLOWS(OZZ_THREAD_RCU, call_rcu(&deferred_head, in_callback)))
+CHECK(rcu_do_batch, "...", if (HOOKS_CALL_RCU) FOLLOWS(OZZ_THREAD_RCU, call_rcu(&deferred_head, in_callback)))
 CHECK(tasklet_action_common, "...", FOLLOWS(OZZ_THREAD_SOFTIRQ, tasklet_schedule(&deferred_tasklet)))
 CHECK(task_work_run, "...",
       FOLLOWS(OZZ_THREAD_TASK_WORK, init_task_work(&deferred_head, in_callback);

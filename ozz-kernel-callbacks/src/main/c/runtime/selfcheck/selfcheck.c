@@ -16,6 +16,7 @@
 #include <linux/slab.h>
 #include <linux/srcu.h>
 #include <linux/task_work.h>
+#include <linux/version.h>
 #include <linux/vmalloc.h>
 #include <ozz/module.h>
 
@@ -27,6 +28,8 @@
 
 #define OBJECT_BYTES 256
 #define LONGEST_WAIT 100000
+/* An older kernel lacks __call_rcu_common(), so its callbacks are not followed. */
+#define HOOKS_CALL_RCU (LINUX_VERSION_CODE >= KERNEL_VERSION(6, 2, 0))
 
 /* Private to KASAN. Its second argument has changed type, but not meaning. */
 u32 kasan_save_stack(gfp_t flags, u32 may_allocate);

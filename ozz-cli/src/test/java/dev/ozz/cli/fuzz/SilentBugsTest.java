@@ -66,7 +66,8 @@ class SilentBugsTest {
         "stamp read_stamps",
         "await announce_and_remind"
       })
-  void countersTimesASlowCallAndAWakeUpThatIsOnlyLateAreNoFindings(String actions) throws IOException {
+  void countersTimesASlowCallAndAWakeUpThatIsOnlyLateAreNoFindings(String actions)
+      throws IOException {
     JsonNode result = Planted.SILENT.reproduce(dir, actions).json(1);
 
     assertThat(result.get("findings")).isEmpty();

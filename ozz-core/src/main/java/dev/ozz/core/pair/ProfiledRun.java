@@ -4,6 +4,7 @@ import dev.ozz.core.hint.Trace;
 import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Piece;
 import dev.ozz.core.model.TestThread;
+import dev.ozz.core.model.ThreadKind;
 import dev.ozz.core.vm.JobResult;
 import dev.ozz.core.vm.PieceResult;
 import java.util.ArrayList;
@@ -114,10 +115,12 @@ public final class ProfiledRun {
     Piece one = first.thread().piece();
     Piece other = second.thread().piece();
     if (one == null) {
+      if (call == later) {
+        return other != null && other.kind() != ThreadKind.RCU;
+      }
       // A call has ended by the teardown, and cannot wait for work that needs its own result.
-      return call == later
-          || (later < program.size()
-              && (other == null || Resources.passed(program.executable(), call, later).isEmpty()));
+      return later < program.size()
+          && (other == null || Resources.passed(program.executable(), call, later).isEmpty());
     }
     // Two pieces of one call need a CPU each, and neither may be what queues the other.
     return call < later

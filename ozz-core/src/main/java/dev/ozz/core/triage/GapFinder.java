@@ -197,7 +197,10 @@ final class GapFinder {
               // A load may need its new value only for the call to get this far, so the last is
               // tried too, unless it is a helper's that only happens to lie on the way.
               Stream<Event> lastRead =
-                  pivots.stream().filter(one -> one.reads() && pivot.reads()).filter(one -> !Gap.inHelper(one, check.runner().sites())).limit(1);
+                  pivots.stream()
+                      .filter(one -> one.reads() && pivot.reads())
+                      .filter(one -> !Gap.inHelper(one, check.runner().sites()))
+                      .limit(1);
               return new Located(
                   moved.apply(pivot),
                   Stream.concat(Stream.of(pivot), lastRead)
