@@ -136,12 +136,12 @@ public final class JobRunner implements AutoCloseable {
     return Optional.empty();
   }
 
-  /** Looks for a hit among the jobs {@code runs} times, each from a clean guest. */
-  public List<Hit> replay(List<Job> jobs, int runs, Function<JobResult, Optional<Crash>> wanted) {
+  /** Runs a job {@code runs} times, each from a clean guest, and returns the hits. */
+  public List<Hit> replay(Job job, int runs, Function<JobResult, Optional<Crash>> wanted) {
     List<Hit> hits = new ArrayList<>();
     for (int run = 0; run < runs; run++) {
       clean();
-      firstHit(jobs, wanted).ifPresent(hits::add);
+      firstHit(List.of(job), wanted).ifPresent(hits::add);
     }
     return hits;
   }

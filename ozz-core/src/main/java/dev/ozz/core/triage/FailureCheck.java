@@ -38,6 +38,7 @@ final class FailureCheck {
   private final Set<String> titles;
   private final Map<CallPair, InOrderOutcomes> inOrder;
   private final boolean thorough;
+  private int failingWay;
 
   FailureCheck(JobRunner runner, Failure failure, Consumer<Failure> others) {
     this(
@@ -92,11 +93,13 @@ final class FailureCheck {
         runner, (plan, crash) -> isSame(crash, pair.program(), new Scenario(pair, plan)));
   }
 
-  /** Whether the program fails when it runs in order. */
+  /** Whether the program fails in any of the ways in which it runs in order. */
   boolean fails(TestProgram program) {
-    return runner
-        .firstHit(Job.sequentialWays(program.executable()), result -> shows(result, program, null))
-        .isPresent();
+    Optional<JobRunner.Hit> hit =
+        runner.firstHit(
+            Job.sequentialWays(program.executable()), result -> shows(result, program, null));
+    failingWay = hit.map(JobRunner.Hit::index).orElse(failingWay);
+    return hit.isPresent();
   }
 
   boolean fails(Scenario scenario) {
@@ -134,12 +137,12 @@ final class FailureCheck {
 
   /** These runs give a finding its console, so KASAN is to say who allocated and freed. */
   List<JobRunner.Hit> replay(TestProgram program, @Nullable Scenario scenario, int runs) {
-    List<Job> jobs =
-        scenario == null ? Job.sequentialWays(program.executable()) : List.of(scenario.job());
+    Job job =
+        scenario == null
+            ? Job.sequentialWays(program.executable()).get(failingWay)
+            : scenario.job();
     return runner.replay(
-        jobs.stream()
-            .map(job -> failure.silent() == null ? job.with(Job.Option.STACKS) : job)
-            .toList(),
+        failure.silent() == null ? job.with(Job.Option.STACKS) : job,
         runs,
         result -> shows(result, program, scenario));
   }

@@ -21,6 +21,7 @@ import dev.ozz.core.search.PairSearch;
 import dev.ozz.core.search.ProgramSearch;
 import dev.ozz.core.vm.Job;
 import dev.ozz.core.vm.JobResult;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -62,7 +63,7 @@ public final class FindingSearch implements PairSearch.Listener {
 
   /** The same for another test of the program, or for the program in order. */
   public int replay(@Nullable Scenario scenario, int runs) {
-    Supplier<Optional<Failure>> once = scenario == null ? this::runInOrder : runsOf(scenario);
+    Supplier<Optional<Failure>> once = scenario == null ? runsInOrder() : runsOf(scenario);
     int hits = 0;
     for (int run = 0; run < runs && !mustStop.getAsBoolean(); run++) {
       runner.clean();
@@ -76,10 +77,14 @@ public final class FindingSearch implements PairSearch.Listener {
     return hits;
   }
 
-  private Optional<Failure> runInOrder() {
-    return runner
-        .firstHit(Job.sequentialWays(program.executable()), runner::crashIn)
-        .map(hit -> Failure.inOrder(hit.crash(), program, tests));
+  /** Once a way of running in order has crashed, the later runs keep to it. */
+  private Supplier<Optional<Failure>> runsInOrder() {
+    List<Job> ways = new ArrayList<>(Job.sequentialWays(program.executable()));
+    return () -> {
+      Optional<JobRunner.Hit> hit = runner.firstHit(ways, runner::crashIn);
+      hit.ifPresent(one -> ways.retainAll(List.of(ways.get(one.index()))));
+      return hit.map(one -> Failure.inOrder(one.crash(), program, tests));
+    };
   }
 
   /** The runs share what the in-order schedules have given. */

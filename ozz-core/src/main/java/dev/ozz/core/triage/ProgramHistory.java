@@ -88,7 +88,7 @@ public final class ProgramHistory {
       }
       // Two mutants of one parent share its variables, which a fresh parse tells apart.
       joined = after(parser.parse("corpus", earlier.get(needed).text()).program(), joined, runner);
-      if (!runner.replay(List.of(joined.job()), 1, same).isEmpty()) {
+      if (!runner.replay(joined.job(), 1, same).isEmpty()) {
         return Optional.of(joined);
       }
       earlier = earlier.subList(0, needed);
