@@ -60,7 +60,10 @@ class BarriersTest {
     Path seed =
         Planted.DEFERRED.program(dir.resolve("seed.syz"), "timer_writes+ consume_then_cancel");
 
-    assertThat(statuses("write_side", barriers(seed))).containsExactly("needed");
+    assertThat(barriers(seed).get("barriers"))
+        .filteredOn(barrier -> barrier.get("function").asText().equals("write_side"))
+        .extracting(barrier -> barrier.get("status").asText())
+        .containsExactly("needed");
   }
 
   @Test
