@@ -9,6 +9,7 @@
 #include "call.h"
 #include "control.h"
 #include "pseudo.h"
+#include "recorder.h"
 
 struct ozz_slot slots[OZZ_MAX_SLOTS];
 
@@ -158,15 +159,26 @@ static long invoke(const struct ozz_call *call, const ozz_word *a)
 	return value;
 }
 
+static bool is_pseudo(const struct ozz_call *call, enum ozz_pseudo_call which)
+{
+	return call->number == (ozz_word)OZZ_NONE && call->pseudo == which;
+}
+
 bool make_call(const struct ozz_call *call, ozz_word index, enum ozz_role role)
 {
-	bool routine = call->number == (ozz_word)OZZ_NONE && call->pseudo == OZZ_PSEUDO_OZZ_ROUTINE;
+	bool routine = is_pseudo(call, OZZ_PSEUDO_OZZ_ROUTINE);
 	ozz_word arguments[OZZ_MAX_ARGUMENTS] = { 0 };
 	long value;
 	int error = 0;
 
 	for (ozz_word i = 0; i < call->arguments; i++)
 		arguments[i] = evaluate(&arguments_of(call)[i]);
+	/* As a call, it would count as blocked at its first wait. */
+	if (is_pseudo(call, OZZ_PSEUDO_OZZ_RECORD)) {
+		record_program((struct image){ (void *)arguments[0], arguments[1] }, arguments[2],
+			       arguments[3]);
+		return true;
+	}
 
 	value = control(OZZ_CONTROL_BEGIN_CALL, index, role, routine ? (ozz_word)arguments : 0);
 	for (ozz_word run = 0; !routine && run <= call->reruns; run++) {

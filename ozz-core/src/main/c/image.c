@@ -21,7 +21,7 @@
 #define MOST_PARTITIONS 8
 
 /* Most of an image is zeros, which stay holes. The limit on file size ends a bomb. */
-static int inflate_into(int file, struct image image)
+int inflate_into(int file, struct image image)
 {
 	static const unsigned char zeros[PAGE_BYTES];
 	z_stream stream = { .next_in = image.compressed, .avail_in = image.size };

@@ -11,6 +11,8 @@ struct image {
 	size_t size;
 };
 
+int inflate_into(int file, struct image image);
+
 /* Returns a descriptor of the mount, or with @enter the result of entering it. */
 long mount_image(const char *type, const char *folder, unsigned long flags, const char *options,
 		 bool enter, struct image image);

@@ -22,13 +22,21 @@
 
 static bool present;
 
+bool find_tap(void)
+{
+	struct ifreq request;
+
+	present = !ioctl(TAP_DESCRIPTOR, TUNGETIFF, &request);
+	return present;
+}
+
 int open_tap(void)
 {
 	struct ifreq request = { .ifr_name = TAP_NAME, .ifr_flags = IFF_TAP | IFF_NO_PI };
 
 	keep_as(open("/dev/net/tun", O_RDWR | O_NONBLOCK), TAP_DESCRIPTOR);
-	present = !ioctl(TAP_DESCRIPTOR, TUNSETIFF, &request);
-	return present ? if_nametoindex(TAP_NAME) : 0;
+	ioctl(TAP_DESCRIPTOR, TUNSETIFF, &request);
+	return find_tap() ? if_nametoindex(TAP_NAME) : 0;
 }
 
 void drain_tap(void)

@@ -3,8 +3,12 @@
 #ifndef EXECUTOR_TAP_H
 #define EXECUTOR_TAP_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+/* Whether the device is open already. */
+bool find_tap(void);
 
 /* Makes the device, and returns its index, or 0 if the kernel cannot. */
 int open_tap(void);

@@ -120,14 +120,15 @@ ACTION(fetch)
 	return answer(reply, READ_ONCE(s->record.first), 0);
 }
 
-/* What it stores is zero, as new memory often is anyway. */
+/* The executor gives it up long before it returns. */
 ACTION(dawdle)
 {
 	if (smp_load_acquire(&s->ready) && !READ_ONCE(s->record.first))
-		mdelay(2200);
+		mdelay(2600);
 	return 0;
 }
 
+/* What it stores is zero, as new memory often is anyway. */
 ACTION(post_fresh)
 {
 	struct record *record = kmalloc(sizeof(*record), GFP_KERNEL);

@@ -43,6 +43,8 @@ enum ozz_control_op {
 	OZZ_CONTROL_END_JOB,
 	/* () -> whether the job has run for too long */
 	OZZ_CONTROL_OVERDUE,
+	/* (struct ozz_stop, its words with its ranges) -> whether there is room for more */
+	OZZ_CONTROL_LOG_STOP,
 };
 
 #endif

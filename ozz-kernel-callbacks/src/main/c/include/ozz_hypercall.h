@@ -12,11 +12,13 @@
 enum ozz_hypercall_constant {
 	OZZ_HYPERCALL_PORT = 0x5a0,
 	OZZ_HYPERCALL_MAGIC = 0x6f7a7a68,
-	OZZ_HYPERCALL_VERSION = 2,
+	OZZ_HYPERCALL_VERSION = 3,
 	OZZ_SNAPSHOT_LEVELS = 2,
 	OZZ_LONGEST_SKIP_MS = 4000,
 	/* No TSC is faster. */
 	OZZ_MOST_CYCLES_PER_MS = 100000000,
+	/* How much user memory is logged between two OZZ_HC_LOG_USER_MEMORY. */
+	OZZ_USER_BYTES_PER_FLUSH = 0x10000,
 	/* The result of a malformed hypercall, which changes nothing. */
 	OZZ_HYPERCALL_REFUSED = -1,
 };
@@ -40,6 +42,17 @@ enum ozz_hypercall_op {
 	OZZ_HC_SKIP_TIME,
 	/* (the TSC's cycles in a millisecond, or 0 to stop) -> 0 */
 	OZZ_HC_SKIP_IDLE_TIME,
+	/* (a log's offset in the channel, its words) -> 0, once it is up to date */
+	OZZ_HC_LOG_USER_MEMORY,
+};
+
+/* Some bytes of a program's memory. They follow, padded to a word. */
+struct ozz_user_range {
+	/* The FS base of the thread for which the kernel touched them. */
+	ozz_word thread;
+	ozz_word address;
+	ozz_word size;
+	ozz_word written;
 };
 
 struct ozz_hypercall {

@@ -199,6 +199,8 @@ enum ozz_pseudo_call {
 	OZZ_PSEUDO_SYZ_BTF_ID_BY_NAME,
 	/* (enum ozz_operation, rounds) -> TSC cycles */
 	OZZ_PSEUDO_OZZ_TIME,
+	/* (compressed ELF file, its size, most calls, most seconds): it is no call of its own */
+	OZZ_PSEUDO_OZZ_RECORD,
 };
 
 enum ozz_operation {
@@ -335,6 +337,40 @@ struct ozz_reordering {
 	ozz_word missed;
 };
 
+enum ozz_stop_kind {
+	/* It runs a new file. Its one range is the text of its /proc/PID/maps. */
+	OZZ_STOP_EXECUTED,
+	/* @value is the call's number. Its ranges are the memory at each argument. */
+	OZZ_STOP_ENTERED,
+	/* The same for a futex call that comes through the C library's syscall(). */
+	OZZ_STOP_ENTERED_DIRECTLY,
+	/* @value is the result, and the arguments are a bitmap of the open descriptors. */
+	OZZ_STOP_RETURNED,
+	/* Its ranges are what has changed in the shared mappings since the last stop. */
+	OZZ_STOP_STORED,
+	/* @value is the new task. */
+	OZZ_STOP_NEW_THREAD,
+	OZZ_STOP_NEW_PROCESS,
+	/* @value is the status of wait(). */
+	OZZ_STOP_ENDED,
+	/* One of these three ends a recording early. */
+	OZZ_STOP_OUT_OF_CALLS,
+	OZZ_STOP_OUT_OF_TIME,
+	OZZ_STOP_OUT_OF_ROOM,
+};
+
+/* A moment of a recorded program. Followed by @range_words of struct ozz_user_range. */
+struct ozz_stop {
+	ozz_word kind;
+	ozz_word task;
+	ozz_word thread;
+	ozz_word value;
+	ozz_word arguments[6];
+	/* How many words the log of user memory had by then. */
+	ozz_word logged;
+	ozz_word range_words;
+};
+
 struct ozz_slot {
 	ozz_word filled;
 	ozz_word value;
@@ -357,6 +393,9 @@ struct ozz_result {
 	ozz_word piece_count;
 	/* Whether a timer was cancelled, or too far off, that OZZ_JOB_PROMPT_TIMERS would fire. */
 	ozz_word missed_timer;
+	/* The two logs of OZZ_PSEUDO_OZZ_RECORD. */
+	struct ozz_extent stops;
+	struct ozz_extent user_memory;
 	struct ozz_reordering reorderings[OZZ_MAX_OBSERVED];
 	struct ozz_piece_result pieces[OZZ_MAX_PIECES];
 };

@@ -127,8 +127,10 @@ static bool begin_watched(struct ozz_thread *thread, struct ozz_access *access)
 	u8 changes = access->watch->changes;
 
 	if (changes & 1 << OZZ_CHANGE_DROP) {
-		if (kind == OZZ_KIND_BARRIER)
+		if (kind == OZZ_KIND_BARRIER) {
+			insert_barriers(thread, changes);
 			return false;
+		}
 		access->word = ozz_reword(access->word, kind, OZZ_ORDER_ONCE);
 	}
 	if (changes & 1 << OZZ_CHANGE_STRENGTHEN)

@@ -181,10 +181,21 @@ bool ozz_end_calls(void)
 	return any;
 }
 
+/* A call that is only slow must get to show it, or its test would pass for a hang. */
+static void await_slow_call(void)
+{
+	unsigned long end = ozz_ticks() + OZZ_HANG_TIME;
+
+	while (overran && ozz_job_result()->observed && ozz_is_any_call_busy() &&
+	       time_before(ozz_ticks(), end))
+		schedule_timeout_idle(1);
+}
+
 void ozz_end_script(void)
 {
 	int rounds;
 
+	await_slow_call();
 	/* The last call may have woken one that was blocked. */
 	for (rounds = OZZ_CHANCES; left_blocked && rounds && !ozz_nothing_runs(); rounds--)
 		ozz_catch_up(1);

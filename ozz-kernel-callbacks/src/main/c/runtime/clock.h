@@ -7,6 +7,8 @@
 
 /* How far ahead a timer counts, and how long a call may run. */
 #define OZZ_CALL_TIMEOUT (2 * HZ)
+/* A call of a test that is still busy after this much more hangs. */
+#define OZZ_HANG_TIME (5 * HZ)
 /* How far ahead a timer can still be a thread. */
 #define OZZ_FARTHEST_TIMER (32 * HZ)
 /* A grace period takes a few ticks. */

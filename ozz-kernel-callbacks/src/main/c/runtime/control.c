@@ -7,6 +7,7 @@
 #include "channel.h"
 #include "hook_declarations.h"
 #include "jobs.h"
+#include "recording.h"
 #include "routines.h"
 #include "scheduler.h"
 
@@ -68,6 +69,8 @@ static long serve_job(const struct control_request *request)
 		ozz_end_script();
 		return copy_from_user(ozz_call_result(arg[1]), u64_to_user_ptr(arg[0]),
 				      arg[2] * sizeof(struct ozz_slot));
+	case OZZ_CONTROL_LOG_STOP:
+		return ozz_log_stop(u64_to_user_ptr(arg[0]), arg[1]);
 	default:
 		return -EINVAL;
 	}

@@ -169,5 +169,7 @@ bool ozz_job_overdue(void)
 {
 	if (dying && time_after(jiffies, job_ended + EXIT_TIMEOUT))
 		ozz_channel_announce(OZZ_STATE_UNUSABLE);
-	return ozz_job && time_after(ozz_ticks(), job_started + JOB_TIMEOUT);
+	/* A recording has a time limit of its own. */
+	return ozz_job && !ozz_job_result()->stops.words &&
+	       time_after(ozz_ticks(), job_started + JOB_TIMEOUT);
 }

@@ -122,6 +122,21 @@ bool ozz_has_timed_out(void)
 	return open && open->timed_out;
 }
 
+bool ozz_is_any_call_busy(void)
+{
+	bool busy = false;
+	int i;
+
+	rcu_read_lock();
+	for (i = 0; i < READ_ONCE(calls_used); i++) {
+		struct task_struct *task = READ_ONCE(open_calls[i].task);
+
+		busy |= task && task_is_running(task);
+	}
+	rcu_read_unlock();
+	return busy;
+}
+
 /* For a job that goes on from another's set-up, and so did not see these calls begin. */
 void ozz_report_open_calls(void)
 {

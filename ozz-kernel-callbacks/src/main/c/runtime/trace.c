@@ -94,6 +94,12 @@ void ozz_trace_profile(struct ozz_thread *thread, struct ozz_extent *extent)
 	thread->profile_capacity = (extent->words - 1) / 2;
 }
 
+/* An empty log that is as large as @cpu's lane for profiles allows. */
+void ozz_trace_log(struct ozz_extent *extent, int cpu)
+{
+	reserve(extent, OZZ_THREADS + cpu, OZZ_PROFILE_LANE_BYTES);
+}
+
 /* Returns room for exactly @words, or NULL if the lane is too full. */
 u64 *ozz_trace_words(struct ozz_extent *extent, u64 words)
 {

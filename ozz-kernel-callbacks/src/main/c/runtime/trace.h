@@ -9,6 +9,7 @@ void ozz_trace_cover(struct task_struct *task, struct ozz_extent *extent, int cp
 		     bool comparisons);
 void ozz_trace_profile(struct ozz_thread *thread, struct ozz_extent *extent);
 void ozz_trace_trim_piece(struct ozz_piece_result *piece);
+void ozz_trace_log(struct ozz_extent *extent, int cpu);
 u64 *ozz_trace_words(struct ozz_extent *extent, u64 words);
 void ozz_trace_trim(struct ozz_call_result *call, bool comparisons, struct task_struct *sleeper);
 bool ozz_trace_has_room(void);

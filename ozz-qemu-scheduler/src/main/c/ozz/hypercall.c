@@ -9,6 +9,7 @@
 #include "points.h"
 #include "snapshot.h"
 #include "suspend.h"
+#include "user-memory.h"
 
 /* Not a result: the call is answered later, or never. */
 #define DEFERRED INT64_MAX
@@ -69,6 +70,9 @@ static int64_t dispatch(const OzzChannel *channel,
         return unless_refused(skip_time(arg[0], arg[1]), 0);
     case OZZ_HC_SKIP_IDLE_TIME:
         return unless_refused(skip_idle_time(arg[0]), 0);
+    case OZZ_HC_LOG_USER_MEMORY:
+        return unless_refused(ozz_user_memory_flush(channel, arg[0], arg[1]),
+                              0);
     default:
         return OZZ_HYPERCALL_REFUSED;
     }

@@ -15,5 +15,6 @@ specific_ss.add(files(
   'suspend.c',
   'timers.c',
   'turns.c',
+  'user-memory.c',
   'wakeups.c',
 ))

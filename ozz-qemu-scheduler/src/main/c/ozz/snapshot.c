@@ -12,6 +12,7 @@
 #include "snapshot.h"
 #include "timers.h"
 #include "turns.h"
+#include "user-memory.h"
 
 enum { CHECKPOINT_TAKEN, CHECKPOINT_REWOUND };
 
@@ -97,6 +98,7 @@ static size_t rewind_to_checkpoint(const Request *request)
     }
     ozz_suspension_restore(&saved->suspension);
     ozz_points_restore(&saved->points);
+    ozz_user_memory_stop();
     pages = request->level == 0 ? ozz_pages_restore_base()
                                 : ozz_pages_restore_overlay();
     levels_taken = request->level + 1;

@@ -9,6 +9,7 @@ import dev.ozz.cli.common.Units;
 import dev.ozz.cli.fuzz.BarriersCommand;
 import dev.ozz.cli.fuzz.BenchCommand;
 import dev.ozz.cli.fuzz.CasesCommand;
+import dev.ozz.cli.fuzz.FixCommand;
 import dev.ozz.cli.fuzz.FuzzCommand;
 import dev.ozz.cli.fuzz.ReproduceCommand;
 import dev.ozz.cli.fuzz.RunCommand;
@@ -36,6 +37,7 @@ import picocli.CommandLine.Option;
     subcommands = {
       FuzzCommand.class,
       ReproduceCommand.class,
+      FixCommand.class,
       RunCommand.class,
       BarriersCommand.class,
       CasesCommand.class,

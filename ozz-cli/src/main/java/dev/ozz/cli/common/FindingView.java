@@ -1,6 +1,7 @@
 package dev.ozz.cli.common;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.ozz.core.report.Architecture;
 import dev.ozz.core.report.Blame;
 import dev.ozz.core.report.Finding;
 import dev.ozz.core.report.KernelChange;
@@ -29,6 +30,7 @@ public record FindingView(
     @Nullable String side,
     @Nullable String fix,
     Site.@Nullable Frame partner,
+    List<String> architectures,
     List<String> kernelChanges,
     boolean weakened,
     @Nullable BlameView blame) {
@@ -77,6 +79,7 @@ public record FindingView(
         missing == null ? null : missing.preposition(),
         missing == null ? null : missing.fix(),
         partner == null ? null : partner.barrier(),
+        finding.ableArchitectures().stream().map(Architecture::toString).toList(),
         finding.kernel().changeFlags(),
         finding.weakened(),
         Optional.ofNullable(finding.blame()).map(BlameView::of).orElse(null));

@@ -8,15 +8,21 @@ import dev.ozz.cli.common.Units;
 import dev.ozz.cli.common.WorkdirOption;
 import dev.ozz.core.barriers.Barrier;
 import dev.ozz.core.barriers.BarrierCorpus;
+import dev.ozz.core.barriers.BarrierFocus;
 import dev.ozz.core.barriers.BarrierSearch;
 import dev.ozz.core.barriers.BarrierTable;
+import dev.ozz.core.barriers.Cover;
 import dev.ozz.core.base.OzzException;
+import dev.ozz.core.base.Text;
+import dev.ozz.core.build.KernelPlan;
+import dev.ozz.core.programs.Seeds;
 import dev.ozz.core.site.Site;
 import dev.ozz.core.testbed.Target;
 import dev.ozz.core.testbed.TargetOpener;
 import dev.ozz.core.triage.TriageQueue;
 import dev.ozz.core.workdir.FindingFolder;
 import dev.ozz.core.workdir.Workdir;
+import dev.ozz.syzlang.select.CallSelection;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,7 +31,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -50,8 +55,9 @@ public final class BarriersCommand extends OzzCommand {
 
   @Option(
       names = "--focus",
-      paramLabel = "PATH",
-      description = "Only the barriers in this kernel file or folder. Repeatable.")
+      paramLabel = "WHERE",
+      description =
+          "Only the barriers in this file or folder, or at FILE:LINE or FILE:FUNCTION. Repeatable.")
   private List<String> focus = new ArrayList<>();
 
   @Option(
@@ -66,7 +72,10 @@ public final class BarriersCommand extends OzzCommand {
       String file,
       String function,
       int line,
+      String form,
       String status,
+      @Nullable String weakest,
+      @Nullable Cover coveredBy,
       @Nullable String title,
       @Nullable String finding,
       Barrier.Tried tried) {
@@ -76,13 +85,24 @@ public final class BarriersCommand extends OzzCommand {
           place.file(),
           place.function(),
           place.line(),
+          barrier.form(),
           barrier.status().toString(),
+          barrier.weakest().orElse(null),
+          barrier.cover().orElse(null),
           barrier.finding().map(folder -> folder.readFinding().title()).orElse(null),
           barrier.finding().map(folder -> folder.dir().toString()).orElse(null),
           barrier.tried());
     }
 
     String text() {
+      String more = coveredBy == null ? "" : "%n%16sCovered by %s".formatted("", coveredBy);
+      if (weakest != null && !weakest.equals(form)) {
+        more = "%n%16s%s held in place of %s".formatted("", weakest, form);
+      }
+      return Text.clean(result() + more);
+    }
+
+    private String result() {
       String place = "%-14s  %s:%d %s()".formatted(status, file, line, function);
       if (title != null) {
         return "%s: %s%n%16s%s".formatted(place, title, "", finding);
@@ -108,12 +128,18 @@ public final class BarriersCommand extends OzzCommand {
   @Override
   public Integer call() {
     Workdir workdir = workdirOption.openWritable();
-    BarrierCorpus corpus =
-        BarrierCorpus.load(seeds, workdir, programs.source().selectAll(kernel.spec()), progress());
+    BarrierFocus wanted = BarrierFocus.parse(focus);
+    CallSelection calls = programs.source().selectAll(kernel.spec());
+    Seeds given = BarrierCorpus.read(seeds, workdir, calls, progress());
     TargetOpener opener = kernel.opener(cache(), progress());
-    Target target = opener.open(opener.plan(kernel.spec()).focusOn(focus), kernel.barriers());
-    List<String> paths = Stream.concat(focus.stream(), target.moduleFiles().stream()).toList();
-    BarrierTable table = BarrierTable.of(target.sites(), paths, target.dropped());
+    KernelPlan plan = opener.plan(kernel.spec()).focusOn(wanted.paths());
+    wanted.checkAgainst(plan.source());
+    Target target = opener.open(plan, kernel.barriers());
+    BarrierTable table =
+        BarrierTable.of(
+            target.sites(), wanted.in(target.sites(), target.moduleFiles()), target.dropped());
+    BarrierCorpus corpus = BarrierCorpus.of(given.on(plan, opener, target), calls);
+    boolean focused = !focus.isEmpty() || !target.moduleFiles().isEmpty();
     BarrierSearch search =
         new BarrierSearch(
             new BarrierSearch.Setup(
@@ -131,11 +157,11 @@ public final class BarriersCommand extends OzzCommand {
     } catch (OzzException e) {
       if (e.kind() == OzzException.Kind.INTERRUPTED) {
         Thread.interrupted();
-        print(search, table, !paths.isEmpty(), began);
+        print(search, table, focused, began);
       }
       throw e;
     }
-    print(search, table, !paths.isEmpty(), began);
+    print(search, table, focused, began);
     return ExitCode.OK;
   }
 

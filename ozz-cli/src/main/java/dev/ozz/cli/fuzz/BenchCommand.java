@@ -51,7 +51,9 @@ public final class BenchCommand extends OzzCommand {
     DescriptionSource descriptions = programs.source();
     CallSelection calls = descriptions.selectAll(options.spec());
     List<Program> given =
-        SeedLoader.load("Seeds", seeds, calls, progress()).stream().map(Seed::program).toList();
+        SeedLoader.load("Seeds", seeds, calls, progress()).parsed().stream()
+            .map(Seed::program)
+            .toList();
     if (!seeds.isEmpty() && given.isEmpty()) {
       throw OzzException.badInput(
           "--seeds holds no program that can run. Name a campaign's corpus.");

@@ -76,7 +76,8 @@ public final class FuzzCommand extends OzzCommand {
   @Option(
       names = "--seeds",
       paramLabel = "PATH",
-      description = "A program, a folder of them or a corpus.db to start from. Repeatable.")
+      description =
+          "A Syzlang, C or static ELF program, a folder of them, or a corpus.db. Repeatable.")
   private List<Path> seeds = new ArrayList<>();
 
   @Option(

@@ -7,6 +7,8 @@ import dev.ozz.cli.common.OzzCommand;
 import dev.ozz.cli.common.Units;
 import dev.ozz.cli.common.WorkdirOption;
 import dev.ozz.core.base.OzzException;
+import dev.ozz.core.build.KernelPlan;
+import dev.ozz.core.programs.ProgramFile;
 import dev.ozz.core.reproduce.ProgramReproducer;
 import dev.ozz.core.reproduce.Replay;
 import dev.ozz.core.reproduce.ReplayKernel;
@@ -28,7 +30,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -52,7 +56,9 @@ public final class ReproduceCommand extends OzzCommand {
   @Mixin private ProgramOptions programs = new ProgramOptions();
   @Mixin private SilentBugsOption silentBugs = new SilentBugsOption();
 
-  @Parameters(paramLabel = "TARGET", description = "A finding's folder, or a program file.")
+  @Parameters(
+      paramLabel = "TARGET",
+      description = "A finding's folder, or a program: Syzlang, a .c file or a static ELF file.")
   private Path target = Path.of("");
 
   @Option(
@@ -130,20 +136,24 @@ public final class ReproduceCommand extends OzzCommand {
       throw OzzException.badInput(
           "--without-own-changes is for a finding, and " + target + " is a program. Leave it out.");
     }
-    Program program = programs.source().read(target, progress());
+    ProgramFile file = new ProgramFile(target, programs.source(), progress());
     Workdir workdir = workdirOption.openWritable();
     TargetOpener opener = kernel.opener(cache(), progress());
-    Target opened = opener.open(opener.plan(kernel.spec()).focusOn(focus), kernel.barriers());
+    KernelPlan plan = opener.plan(kernel.spec()).focusOn(focus);
+    file.prepareFor(plan);
+    Target opened = opener.open(plan, kernel.barriers());
+    List<Program> found = file.programs(opener, opened);
+    Set<String> texts = found.stream().map(Program::text).collect(Collectors.toSet());
     TriageQueue triage = triageOf(opened, workdir);
     triage.resume(
         programs.source()::descriptions,
-        failure -> failure.dropped().isEmpty() && failure.program().text().equals(program.text()));
+        failure -> failure.dropped().isEmpty() && texts.contains(failure.program().text()));
     SearchLimits limits = limitsOn(opened);
     return report(
         opened,
         opened.guests().start(),
         runner ->
-            new ProgramReproducer(program, runner, triage, silentBugs.wanted(), limits, progress())
+            new ProgramReproducer(found, runner, triage, silentBugs.wanted(), limits, progress())
                 .run());
   }
 

@@ -6,6 +6,7 @@ import dev.ozz.cli.common.FindingView;
 import dev.ozz.cli.common.KernelOptions;
 import dev.ozz.cli.common.OzzCommand;
 import dev.ozz.core.base.Text;
+import dev.ozz.core.build.KernelPlan;
 import dev.ozz.core.crash.Crash;
 import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.Hints;
@@ -14,6 +15,7 @@ import dev.ozz.core.oracle.Failure;
 import dev.ozz.core.pair.CallPair;
 import dev.ozz.core.pair.Scenario;
 import dev.ozz.core.pair.TestProgram;
+import dev.ozz.core.programs.ProgramFile;
 import dev.ozz.core.report.SiteName;
 import dev.ozz.core.report.ThreadName;
 import dev.ozz.core.runner.JobRunner;
@@ -22,6 +24,7 @@ import dev.ozz.core.search.PairSearch;
 import dev.ozz.core.site.Site;
 import dev.ozz.core.site.SiteTable;
 import dev.ozz.core.testbed.Target;
+import dev.ozz.core.testbed.TargetOpener;
 import dev.ozz.core.vm.CallResult;
 import dev.ozz.core.vm.Job;
 import dev.ozz.core.vm.JobResult;
@@ -31,6 +34,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -46,7 +50,9 @@ public final class RunCommand extends OzzCommand {
   @Mixin private KernelOptions kernel = new KernelOptions();
   @Mixin private ProgramOptions programs = new ProgramOptions();
 
-  @Parameters(paramLabel = "PROGRAM", description = "A program in syzkaller's text format.")
+  @Parameters(
+      paramLabel = "PROGRAM",
+      description = "A program in syzkaller's text format, a .c file or a static ELF file.")
   private Path file = Path.of("");
 
   @Option(
@@ -85,29 +91,65 @@ public final class RunCommand extends OzzCommand {
     }
   }
 
-  private record Summary(List<CallView> calls, @Nullable String crash, List<HintView> hints) {}
+  /** {@code text} is the program in syzkaller's format. */
+  private record Run(
+      String text,
+      List<CallView> calls,
+      @Nullable String crash,
+      List<HintView> hints,
+      @JsonIgnore String report) {}
+
+  /** The first three are those of the first program that crashed, or else of the first. */
+  private record Summary(
+      List<CallView> calls, @Nullable String crash, List<HintView> hints, List<Run> programs) {}
 
   @Override
   public Integer call() {
-    Program program = programs.source().read(file, progress());
-    Target target = kernel.open(cache(), progress());
-    TestProgram compiled = TestProgram.of(program);
+    ProgramFile input = new ProgramFile(file, programs.source(), progress());
+    TargetOpener opener = kernel.opener(cache(), progress());
+    KernelPlan plan = opener.plan(kernel.spec());
+    input.prepareFor(plan);
+    Target target = opener.open(plan, kernel.barriers());
+    List<Program> all = input.programs(opener, target);
+    List<Run> runs;
     try (JobRunner runner = target.start()) {
-      JobResult result =
-          runner.run(
-              Job.sequential(compiled.executable(), Job.Option.COVERAGE, Job.Option.STACKS)
-                  .waiting(PATIENCE));
-      List<HintView> hints = new ArrayList<>();
-      if (listHints && result.survived()) {
-        PairSearch search = new PairSearch(runner, false, new CrashNotes());
-        search.pairsOf(compiled, search.runInOrder(compiled, Job.Option.PROFILE)).stream()
-            .flatMap(pair -> PairHints.of(pair, Hints.rank(search.profile(pair))).stream())
-            .sorted(PairHints.RANK)
-            .forEach(pair -> hints.addAll(views(pair, target.sites())));
+      runs = all.stream().map(program -> run(program, runner)).toList();
+    }
+    if (json()) {
+      Run first = runs.stream().filter(run -> run.crash() != null).findFirst().orElse(runs.get(0));
+      printJson(new Summary(first.calls(), first.crash(), first.hints(), runs));
+      return ExitCode.OK;
+    }
+    for (int i = 0; i < runs.size(); i++) {
+      if (runs.size() > 1) {
+        out().printf("%sProgram %d of %d%n", i > 0 ? "\n" : "", i + 1, runs.size());
       }
-      print(views(program, result), runner.crashIn(result).orElse(null), hints);
+      print(runs.get(i));
     }
     return ExitCode.OK;
+  }
+
+  private Run run(Program program, JobRunner runner) {
+    TestProgram compiled = TestProgram.of(program);
+    JobResult result =
+        runner.run(
+            Job.sequential(compiled.executable(), Job.Option.COVERAGE, Job.Option.STACKS)
+                .waiting(PATIENCE));
+    List<HintView> hints = new ArrayList<>();
+    if (listHints && result.survived()) {
+      PairSearch search = new PairSearch(runner, false, new CrashNotes());
+      search.pairsOf(compiled, search.runInOrder(compiled, Job.Option.PROFILE)).stream()
+          .flatMap(pair -> PairHints.of(pair, Hints.rank(search.profile(pair))).stream())
+          .sorted(PairHints.RANK)
+          .forEach(pair -> hints.addAll(views(pair, runner.sites())));
+    }
+    Optional<Crash> crash = runner.crashIn(result);
+    return new Run(
+        program.text(),
+        views(program, result),
+        crash.map(Crash::title).orElse(null),
+        hints,
+        crash.map(Crash::report).orElse(""));
   }
 
   private final class CrashNotes implements PairSearch.Listener {
@@ -136,17 +178,16 @@ public final class RunCommand extends OzzCommand {
     return piece == null ? call : "%s %s of %s".formatted(piece.kind().noun(), piece.name(), call);
   }
 
-  private void print(List<CallView> calls, @Nullable Crash crash, List<HintView> hints) {
-    if (json()) {
-      printJson(new Summary(calls, crash == null ? null : crash.title(), hints));
-      return;
+  private void print(Run run) {
+    if (verbose()) {
+      out().println(run.text());
     }
-    calls.forEach(call -> out().println(call.line()));
-    if (crash != null) {
-      out().printf("%nThe kernel crashed: %s%n%n%s", crash.title(), crash.report());
+    run.calls().forEach(call -> out().println(call.line()));
+    if (run.crash() != null) {
+      out().printf("%nThe kernel crashed: %s%n%n%s", run.crash(), run.report());
     } else if (listHints) {
-      out().printf("%n%d hints%n", hints.size());
-      hints.forEach(hint -> out().println(Text.clean(hint.line())));
+      out().printf("%n%d hints%n", run.hints().size());
+      run.hints().forEach(hint -> out().println(Text.clean(hint.line())));
     }
   }
 

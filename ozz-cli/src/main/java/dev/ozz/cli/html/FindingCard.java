@@ -82,6 +82,10 @@ public final class FindingCard {
         calls.get(0), calls.get(1), finding().diagram().stream().map(this::row).toList());
   }
 
+  public String hardware() {
+    return finding().hardware().orElse("");
+  }
+
   public String explanation() {
     return TextReport.explanation(finding());
   }
@@ -106,7 +110,7 @@ public final class FindingCard {
     Site.Frame place = row.place();
     return new Row(
         row.thread(),
-        place == null && row.what().startsWith("/*"),
+        row.marksGap(),
         row.what(),
         place == null ? null : Place.of(place, links),
         Objects.toString(row.source(), ""));

@@ -83,18 +83,19 @@ final class DashboardServer implements AutoCloseable {
   private Response answer(HttpExchange exchange) {
     List<String> hosts = exchange.getRequestHeaders().getOrDefault("Host", List.of());
     if (hosts.size() != 1 || !OWN_HOST.matcher(hosts.get(0)).matches()) {
-      return Response.refusal(403, "Open the dashboard as localhost or 127.0.0.1.");
+      // Bare text, since a page would give the work directory's name to another site.
+      return new Response(403, "text/plain", "Open the dashboard as localhost or 127.0.0.1.\n");
     }
     if (!List.of("GET", "HEAD").contains(exchange.getRequestMethod())) {
-      return Response.refusal(405, "The dashboard only shows things.");
+      return pages.error(405, "The dashboard only shows things.");
     }
     try {
       return pages.at(Objects.toString(exchange.getRequestURI().getPath(), ""));
     } catch (OzzException e) {
-      return Response.refusal(500, String.valueOf(e.getMessage()));
+      return pages.error(500, String.valueOf(e.getMessage()));
     } catch (RuntimeException e) {
       LOG.warn("cannot show a page", e);
-      return Response.refusal(500, "ozz cannot show this page. The log of `ozz serve` says why.");
+      return pages.error(500, "ozz cannot show this page. The log of `ozz serve` says why.");
     }
   }
 

@@ -28,7 +28,7 @@ record Overview(
     String state,
     RunLog.@Nullable Setup setup,
     List<Tile> tiles,
-    List<Chart> charts,
+    List<Charts.Chart> charts,
     List<FindingCard> cards,
     List<FileRow> files,
     List<RunRow> runs) {
@@ -43,6 +43,7 @@ record Overview(
       String started,
       String length,
       String state,
+      String kernel,
       RunLog.Setup setup,
       String tests,
       String edges) {}
@@ -56,12 +57,13 @@ record Overview(
     Timeline timeline = new Timeline(logs);
     List<RunLog> latest =
         logs.stream().sorted(Comparator.comparingLong(RunLog::started).reversed()).toList();
+    KernelNames kernels = new KernelNames(logs);
     boolean live = logs.stream().anyMatch(log -> log.isLive(now));
     return new Overview(
         latest.isEmpty() ? "" : live ? "live" : state(latest.get(0), now),
         latest.isEmpty() ? null : latest.get(0).setup(),
         tiles(timeline, logs.size(), findings, FileRow.of(lines)),
-        timeline.millis() > 0 ? Charts.of(timeline) : List.of(),
+        timeline.millis() > 0 ? Charts.of(timeline, kernels) : List.of(),
         cards,
         FileRow.of(lines).stream()
             .sorted(
@@ -70,7 +72,7 @@ record Overview(
                     .reversed())
             .limit(MAX_FILES)
             .toList(),
-        latest.stream().limit(MAX_RUNS).map(log -> row(log, now)).toList());
+        latest.stream().limit(MAX_RUNS).map(log -> row(log, kernels.of(log), now)).toList());
   }
 
   private static List<Tile> tiles(
@@ -90,8 +92,9 @@ record Overview(
         tile(
             "Programs",
             runs.sum(end, Sample::programs),
-            number(Math.round(runs.best(end, Sample::corpus))) + " in the corpus"),
-        tile("Edges", runs.best(end, Sample::edges), "confirmed by a rerun"),
+            number(Math.round(runs.best(end, run -> true, Sample::corpus).orElse(0)))
+                + " in the corpus"),
+        tile("Edges", runs.best(end, run -> true, Sample::edges).orElse(0), "in the latest run"),
         tile(
             "Reordered lines",
             files.stream().mapToDouble(FileRow::reordered).sum(),
@@ -107,11 +110,12 @@ record Overview(
     return new Tile(label, number(Math.round(value)), note, false);
   }
 
-  private static RunRow row(RunLog log, Instant now) {
+  private static RunRow row(RunLog log, String kernel, Instant now) {
     return new RunRow(
         TIME.format(Instant.ofEpochMilli(log.started())),
         Units.duration(Duration.ofMillis(log.last().millis())),
         state(log, now),
+        kernel,
         log.setup(),
         number(log.last().reorderTests()),
         number(log.last().edges()));

@@ -4,11 +4,9 @@ import dev.ozz.cli.common.Findings;
 import dev.ozz.cli.html.FindingCard;
 import dev.ozz.cli.html.Templates;
 import dev.ozz.core.base.FileTrees;
-import dev.ozz.core.journal.FileLines;
 import dev.ozz.core.journal.History;
 import dev.ozz.core.journal.OwnFiles;
 import dev.ozz.core.report.FullFinding;
-import dev.ozz.core.site.Site;
 import dev.ozz.core.workdir.FindingFolder;
 import dev.ozz.core.workdir.Workdir;
 import java.time.Instant;
@@ -20,13 +18,22 @@ import java.util.Optional;
 /** The dashboard's pages. An address is only ever looked up in a list, and never opens a file. */
 final class Pages {
   private static final String FINDINGS = "/findings/";
-  private static final Map<String, String> ASSETS =
-      Map.of("/ozz.css", "text/css", "/live.js", "text/javascript", "/icon.svg", "image/svg+xml");
-  private static final Response NOT_FOUND =
-      Response.refusal(404, "There is no such page in this work directory.");
+  private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/dist/";
+  private static final String SCRIPT = "text/javascript";
+  private static final Map<String, Asset> ASSETS =
+      Map.of(
+          "/ozz.css", new Asset("text/css", "ozz.css"),
+          "/live.js", new Asset(SCRIPT, "live.js"),
+          "/charts.js", new Asset(SCRIPT, "charts.js"),
+          "/filter.js", new Asset(SCRIPT, "filter.js"),
+          "/icon.svg", new Asset("image/svg+xml", "icon.svg"),
+          "/uplot.js", new Asset(SCRIPT, UPLOT + "uPlot.iife.min.js"),
+          "/uplot.css", new Asset("text/css", UPLOT + "uPlot.min.css"));
 
   private final Workdir workdir;
   private final History history;
+
+  private record Asset(String type, String resource) {}
 
   private record Frame(String title, String root, List<String> problems, String content) {}
 
@@ -36,38 +43,44 @@ final class Pages {
   }
 
   Response at(String path) {
-    String type = ASSETS.get(path);
-    if (type != null) {
-      return Response.ok(type, Templates.resource(path.substring(1)));
+    Asset asset = ASSETS.get(path);
+    if (asset != null) {
+      return Response.ok(asset.type(), Templates.resource(asset.resource()));
     }
     Findings findings = Findings.read(workdir.findings(), this::readOwn);
     List<String> problems = new ArrayList<>(findings.problems());
-    Map<String, FileLines> lines = history.lines(problems::add);
+    SourceTexts sources = new SourceTexts(history, problems::add);
     List<FindingCard> cards =
         findings.readable().stream()
-            .map(entry -> new FindingCard(entry, frame -> linkTo(frame, lines)))
+            .map(entry -> new FindingCard(entry, frame -> sources.linkTo(frame, entry.finding())))
             .toList();
     if (path.equals("/")) {
       Overview view =
-          Overview.of(history.runs(problems::add), findings, cards, lines.values(), Instant.now());
+          Overview.of(
+              history.runs(problems::add), findings, cards, sources.latest(), Instant.now());
       return page("Overview", problems, "overview", view);
     }
     if (path.equals("/source")) {
-      return page("Source", problems, "files", Map.of("files", FileRow.of(lines.values())));
+      return page("Source", problems, "files", Map.of("files", FileRow.of(sources.latest())));
     }
-    Optional<Response> source =
-        below(FileRow.PREFIX, path)
-            .map(lines::get)
-            .map(file -> SourceView.of(file, history.source(file), cards))
-            .map(view -> page(view.row().file(), List.of(), "source", view));
-    return source
-        .or(() -> below(FINDINGS, path).flatMap(name -> finding(name, cards)))
-        .orElse(NOT_FOUND);
+    return sources
+        .at(path, cards)
+        .map(view -> page(view.row().file(), List.of(), "source", view))
+        .or(() -> finding(path, cards))
+        .orElseGet(() -> error(404, "There is no such page in this work directory."));
   }
 
-  private Optional<Response> finding(String name, List<FindingCard> cards) {
+  /** A page that says what went wrong, and leads back. */
+  Response error(int status, String why) {
+    return new Response(
+        status,
+        "text/html",
+        page("Error " + status, List.of(), "error", Map.of("why", why)).body());
+  }
+
+  private Optional<Response> finding(String path, List<FindingCard> cards) {
     return cards.stream()
-        .filter(card -> card.name().equals(name))
+        .filter(card -> path.equals(FINDINGS + card.name()))
         .findFirst()
         .map(card -> page(card.finding().title(), List.of(), "finding", card));
   }
@@ -82,17 +95,5 @@ final class Pages {
     FileTrees.children(OwnFiles.require(workdir, folder.dir()))
         .forEach(file -> OwnFiles.require(workdir, file));
     return folder.read();
-  }
-
-  private static Optional<String> below(String prefix, String path) {
-    return path.startsWith(prefix)
-        ? Optional.of(path.substring(prefix.length()))
-        : Optional.empty();
-  }
-
-  private static String linkTo(Site.Frame frame, Map<String, FileLines> lines) {
-    return lines.containsKey(frame.file())
-        ? FileRow.linkTo(frame.file()) + "#L" + frame.line()
-        : "";
   }
 }

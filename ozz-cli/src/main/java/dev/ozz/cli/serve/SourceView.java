@@ -2,7 +2,6 @@ package dev.ozz.cli.serve;
 
 import dev.ozz.cli.html.FindingCard;
 import dev.ozz.core.journal.FileLines;
-import dev.ozz.core.report.DiagramRow;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -11,15 +10,17 @@ import java.util.Map;
 /**
  * A source file with what became of each line.
  *
+ * @param earlier whether a later run had another text
  * @param jumps the reordered lines
  */
-record SourceView(FileRow row, List<Integer> jumps, List<Line> lines) {
+record SourceView(FileRow row, boolean earlier, List<Integer> jumps, List<Line> lines) {
   /** {@code state} is empty for a line without an access. */
   record Line(int number, String state, String text, List<Note> before, List<Note> after) {}
 
   record Note(String barrier, String title, String slug) {}
 
-  static SourceView of(FileLines file, List<String> text, List<FindingCard> findings) {
+  static SourceView of(
+      FileLines file, boolean earlier, List<String> text, List<FindingCard> findings) {
     Map<Integer, String> states = new HashMap<>();
     file.instrumented().forEach(line -> states.put(line, "unreached"));
     file.covered().forEach(line -> states.put(line, "covered"));
@@ -31,21 +32,8 @@ record SourceView(FileRow row, List<Integer> jumps, List<Line> lines) {
           new Line(
               number, states.getOrDefault(number, ""), line, new ArrayList<>(), new ArrayList<>()));
     }
-    findings.stream()
-        .filter(card -> card.finding().diagram().stream().allMatch(one -> fits(one, file, text)))
-        .forEach(card -> addNotes(card, file.file(), lines));
-    return new SourceView(FileRow.of(file), file.reordered(), lines);
-  }
-
-  /** A finding from another version of the file would point at the wrong line. */
-  private static boolean fits(DiagramRow row, FileLines file, List<String> text) {
-    if (row.place() == null || row.source() == null || !row.place().file().equals(file.file())) {
-      return true;
-    }
-    int index = row.place().line() - 1;
-    return index >= 0
-        && index < text.size()
-        && text.get(index).replaceAll("\\s", "").equals(row.source().replaceAll("\\s", ""));
+    findings.forEach(card -> addNotes(card, file.file(), lines));
+    return new SourceView(FileRow.of(file), earlier, file.reordered(), lines);
   }
 
   private static void addNotes(FindingCard card, String file, List<Line> lines) {

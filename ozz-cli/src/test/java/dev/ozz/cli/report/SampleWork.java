@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A work directory in which every text that a guest or a user controls tries to be more. */
-public record SampleWork(Path root) implements SourceFiles {
+public record SampleWork(Path root, List<String> text) implements SourceFiles {
   public static final String MARKUP =
       "\"'></pre></title><img src=x onerror=alert(1)>]]>&amp;{{id}}[a](b)";
   public static final String HOSTILE = MARKUP + "\033[2J\0" + (char) 0x202e;
@@ -56,6 +56,15 @@ public record SampleWork(Path root) implements SourceFiles {
     Workdir.at(root).create();
   }
 
+  public SampleWork(Path root) {
+    this(root, List.of(HOSTILE, "ready = 1;", "if (ready)", "}"));
+  }
+
+  /** The same, on a kernel whose file has one more line at its top. */
+  public SampleWork changed() {
+    return new SampleWork(root, Stream.concat(Stream.of("/* new */"), text.stream()).toList());
+  }
+
   public Path addFinding(String id, String verdict) {
     Path dir = root.resolve("findings").resolve(id);
     AtomicFiles.write(
@@ -87,13 +96,15 @@ public record SampleWork(Path root) implements SourceFiles {
     TestReport.Reordering late =
         new TestReport.Reordering(Plan.Action.DELAY_STORE, 0, 1, 1, 2, 0, 0, 1);
     marks.add(new TestReport(1, 1, 0, List.of(late), false));
-    RunLog.Setup setup = new RunLog.Setup(HOSTILE, "smoke", List.of(HOSTILE), "qemu", "tcg", 1);
+    RunLog.Setup setup =
+        new RunLog.Setup(
+            HOSTILE, "smoke", List.of(HOSTILE), "qemu", "tcg", 1, String.valueOf(text.size()));
     return new Journal(Workdir.at(root), setup, SiteTable.of(sites), this, marks);
   }
 
   @Override
   public Optional<List<String>> lines(String file) {
-    return Optional.of(List.of(HOSTILE, "ready = 1;", "if (ready)", "}"));
+    return Optional.of(text);
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.Progress;
 import dev.ozz.core.programs.Seed;
 import dev.ozz.core.programs.SeedLoader;
+import dev.ozz.core.programs.Seeds;
 import dev.ozz.core.workdir.Workdir;
 import dev.ozz.syzlang.SyzlangException;
 import dev.ozz.syzlang.program.Program;
@@ -24,21 +25,22 @@ import java.util.stream.Collectors;
  */
 public record BarrierCorpus(List<Program> programs, CallSelection calls) {
   /** The seeds, and the corpus of the work directory. */
-  public static BarrierCorpus load(
+  public static Seeds read(
       List<Path> seeds, Workdir workdir, CallSelection all, Progress progress) {
     List<Path> paths = new ArrayList<>(seeds);
     paths.addAll(workdir.corpus().files());
-    List<Program> programs =
-        SeedLoader.load("Corpus", paths, all, progress).stream()
-            .map(Seed::program)
-            .distinct()
-            .toList();
-    if (programs.isEmpty()) {
+    Seeds given = SeedLoader.load("Corpus", paths, all, progress);
+    if (given.parsed().isEmpty() && given.unrecorded().isEmpty()) {
       throw OzzException.badInput(
           "there is no program to run in %s or --seeds. Run `ozz fuzz` first, with the same"
                   .formatted(workdir.root())
               + " --workdir, --preset and --descriptions, or give --seeds.");
     }
+    return given;
+  }
+
+  public static BarrierCorpus of(List<Seed> seeds, CallSelection all) {
+    List<Program> programs = seeds.stream().map(Seed::program).distinct().toList();
     return new BarrierCorpus(programs, usedIn(programs, all));
   }
 

@@ -66,7 +66,7 @@ final class BarrierPairs {
         return Optional.empty();
       }
       Entry entry = waitingFor(behind.get()).queue.remove();
-      if (behind.get().status() != Barrier.Status.NEEDED && waiting.remove(entry)) {
+      if (!behind.get().isDecided() && waiting.remove(entry)) {
         return Optional.of(new Turn(behind.get(), entry));
       }
     }

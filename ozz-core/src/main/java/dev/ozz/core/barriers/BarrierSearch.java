@@ -3,6 +3,7 @@ package dev.ozz.core.barriers;
 import static java.util.Objects.requireNonNull;
 
 import dev.ozz.core.base.Progress;
+import dev.ozz.core.hint.Covers;
 import dev.ozz.core.hint.Hint;
 import dev.ozz.core.hint.Hints;
 import dev.ozz.core.hint.Outlook;
@@ -31,8 +32,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
@@ -123,6 +126,7 @@ public final class BarrierSearch {
     Mutator mutator = new Mutator(new Generator(setup.calls()));
     try (JobRunner runner = setup.target().start()) {
       PairSearch intact = new PairSearch(runner, false, new Listener(runner, null));
+      WeakerForms weaker = new WeakerForms(setup, runner, intact);
       judge(runner);
       while (!timeIsUp()) {
         Program next = unseen.poll();
@@ -130,15 +134,16 @@ public final class BarrierSearch {
         if (next != null) {
           survey(next.repeatingLast(), true, intact);
         } else if (turn.isPresent()) {
-          test(turn.get(), intact, runner);
+          test(turn.get(), intact, weaker, runner);
         } else if (setup.time().isPresent() && !parents.isEmpty()) {
           Program parent = parents.get(random.nextInt(parents.size()));
           int added = random.nextInt(1, MAX_ADDED_CALLS + 1);
           survey(mutator.extend(parent, added, random), false, intact);
         } else {
-          return;
+          break;
         }
       }
+      table.all().forEach(weaker::tryAll);
     }
   }
 
@@ -167,8 +172,30 @@ public final class BarrierSearch {
     }
     if (ofCorpus) {
       parents.add(program);
+      runs.forEach(this::lookForCovers);
     }
     runs.forEach(run -> run.candidates().forEach(candidate -> offer(run, candidate)));
+  }
+
+  /** Calls that only meet under a lock give no pair to test, so this goes by the run in order. */
+  private void lookForCovers(ProfiledRun run) {
+    Map<Trace, Set<Barrier>> held = new IdentityHashMap<>();
+    for (ProfiledRun.Candidate candidate : run.candidates()) {
+      for (int thread = 0; thread < 2; thread++) {
+        Trace own = candidate.trace(thread);
+        Trace other = candidate.trace(1 - thread);
+        if (PairFilter.isLong(own, other)
+            || held.computeIfAbsent(own, one -> table.in(one.events())).isEmpty()) {
+          continue;
+        }
+        for (Barrier barrier : table.between(own, other)) {
+          if (barrier.wantsCover()) {
+            Covers.of(own, other, barrier.sites())
+                .ifPresent(cover -> barrier.noteCover(cover, setup.target()));
+          }
+        }
+      }
+    }
   }
 
   private void offer(ProfiledRun run, ProfiledRun.Candidate candidate) {
@@ -186,7 +213,8 @@ public final class BarrierSearch {
   }
 
   /** The profiles are paid for, so the pair's other barriers get their likely hints too. */
-  private void test(BarrierPairs.Turn turn, PairSearch intact, JobRunner runner) {
+  private void test(
+      BarrierPairs.Turn turn, PairSearch intact, WeakerForms weaker, JobRunner runner) {
     long began = System.nanoTime();
     CallPair pair = turn.entry().pair();
     List<PairProfile> profiles = intact.profile(pair);
@@ -195,21 +223,27 @@ public final class BarrierSearch {
     for (Barrier barrier : barriers) {
       List<Hint> hints =
           timeIsUp() ? List.of() : hintsAcross(barrier, profiles, barrier.equals(turn.barrier()));
-      if (!hints.isEmpty()) {
+      if (hints.isEmpty()) {
+        continue;
+      }
+      if (barrier.status() != Barrier.Status.NEEDED) {
         barrier.notePair();
         JobRunner without =
             runner.dropping(
-                Stream.concat(setup.target().dropped().stream(), barrier.dropped()).toList());
+                Stream.concat(setup.target().dropped().stream(), barrier.replacedBy(Form.NOTHING))
+                    .toList());
         new PairSearch(without, setup.silentBugs(), new Listener(runner, barrier))
             .test(pair, hints);
       }
+      barrier.keepForWeakerForms(pair);
+      weaker.tryAll(barrier);
     }
     waiting.charge(turn.barrier(), Duration.ofNanos(System.nanoTime() - began));
   }
 
   private static List<Hint> hintsAcross(
       Barrier barrier, List<PairProfile> profiles, boolean thoroughly) {
-    List<Hint> all = Hints.across(profiles, barrier.sites());
+    List<Hint> all = Hints.across(profiles, barrier.sites(), Form.NOTHING.order());
     return Stream.concat(
             all.stream().filter(hint -> !hint.doubtful()).limit(thoroughly ? MAX_HINTS : FEW_HINTS),
             all.stream()

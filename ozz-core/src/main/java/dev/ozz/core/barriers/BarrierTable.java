@@ -10,7 +10,6 @@ import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
-import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** The barriers of a kernel that can be dropped, each under the line that a developer wrote. */
 public final class BarrierTable {
@@ -29,19 +29,17 @@ public final class BarrierTable {
   /**
    * Leaves out code that ozz never reorders.
    *
-   * @param paths files and folders to keep to; with none, the whole kernel
    * @param gone the barriers that are dropped in every test anyway
    */
-  public static BarrierTable of(SiteTable sites, List<String> paths, List<BarrierOverride> gone) {
-    List<Path> roots = paths.stream().map(path -> Path.of(path).normalize()).toList();
+  public static BarrierTable of(
+      SiteTable sites, Predicate<Site> inFocus, List<BarrierOverride> gone) {
     LongSet skipped = LongOpenHashSet.toSet(gone.stream().mapToLong(BarrierOverride::site));
     BarrierTable table = new BarrierTable();
     for (Site site : sites) {
       if (DroppedBarriers.droppable(site.word())
           && !Event.has(site.word(), Event.Flag.PINNED)
           && !skipped.contains(site.id())
-          && (roots.isEmpty()
-              || roots.stream().anyMatch(Path.of(site.written().file())::startsWith))) {
+          && inFocus.test(site)) {
         table.add(site);
       }
     }
@@ -82,12 +80,12 @@ public final class BarrierTable {
     List<Event> events = own.events();
     int end = events.lastIndexOf(shared.get(shared.size() - 1)) + 1;
     Set<Barrier> found = in(events.subList(events.indexOf(shared.get(0)), end));
-    found.removeIf(barrier -> barrier.status() == Barrier.Status.NEEDED);
+    found.removeIf(Barrier::isDecided);
     return found;
   }
 
   private void add(Site site) {
-    Barrier fresh = new Barrier(site.written());
+    Barrier fresh = new Barrier(site);
     Barrier barrier = byName.computeIfAbsent(fresh.name(), name -> fresh);
     barrier.sites().add(site.id());
     bySite.put(site.id(), barrier);

@@ -77,7 +77,8 @@ public record TrialCampaign(
     CpuTimes last = marks.get(marks.size() - 1);
     double host = last.host().minus(first.host()).toNanos();
     double guests = last.guests().minus(first.guests()).toNanos();
-    List<Seed> corpus = SeedLoader.load("Corpus", workdir.corpus().files(), calls, Progress.SILENT);
+    List<Seed> corpus =
+        SeedLoader.load("Corpus", workdir.corpus().files(), calls, Progress.SILENT).parsed();
     return new TrialCampaign(
         corpus.stream().map(Seed::program).toList(),
         campaign.stats(),

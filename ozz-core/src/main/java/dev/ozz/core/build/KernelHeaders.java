@@ -58,7 +58,7 @@ public final class KernelHeaders implements AutoCloseable {
   }
 
   /** A header may be named from any folder above it. */
-  private static Stream<Path> headerFolders(ModuleSource module) {
+  static Stream<Path> headerFolders(ModuleSource module) {
     Path root = module.folder().toAbsolutePath().normalize();
     return module.fileNames().stream()
         .filter(name -> name.endsWith(".h"))

@@ -13,6 +13,7 @@ import dev.ozz.core.source.Patcher;
 import dev.ozz.core.source.SourceFiles;
 import dev.ozz.core.source.SourceTree;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
@@ -84,6 +85,22 @@ public final class KernelPlan {
     return new LayeredSource(source, modules);
   }
 
+  /** A file of {@link #source}, byte for byte. */
+  public Optional<byte[]> bytes(String file) {
+    return moduleWith(file).map(module -> module.files().get(file)).or(() -> source.bytes(file));
+  }
+
+  /** The user's folder that holds the file: a module's, or else the kernel's. */
+  public Optional<Path> folderOf(String file) {
+    return moduleWith(file)
+        .map(ModuleSource::folder)
+        .or(() -> Optional.ofNullable(spec.source()).filter(Files::isDirectory));
+  }
+
+  private Optional<ModuleSource> moduleWith(String file) {
+    return modules.stream().filter(module -> module.files().containsKey(file)).findFirst();
+  }
+
   /**
    * This plan, once it is known to compile each of {@code paths}, which are files or folders. What
    * they need and a whole config has as modules is built in.
@@ -151,6 +168,11 @@ public final class KernelPlan {
   /** The headers of this source and these modules. The caller closes them. */
   public KernelHeaders headers() throws IOException {
     return KernelHeaders.open(context, source, modules);
+  }
+
+  /** For programs that are to run on this kernel. */
+  public ProgramCompiler programCompiler() {
+    return new ProgramCompiler(context, source, modules);
   }
 
   /** Builds whatever the cache lacks. */

@@ -77,7 +77,7 @@ public record CaseRunner(
   private Reproduction search(Target target, BugCase one, Program program) {
     try (JobRunner runner = target.start()) {
       return new ProgramReproducer(
-              program,
+              List.of(program),
               runner,
               triageOf(target),
               !Boolean.FALSE.equals(one.silentBugs()),

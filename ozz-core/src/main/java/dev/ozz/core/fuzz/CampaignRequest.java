@@ -11,6 +11,7 @@ import dev.ozz.core.programs.CallProbing;
 import dev.ozz.core.programs.DescriptionSource;
 import dev.ozz.core.programs.Seed;
 import dev.ozz.core.programs.SeedLoader;
+import dev.ozz.core.programs.Seeds;
 import dev.ozz.core.search.Focus;
 import dev.ozz.core.site.DroppedBarriers;
 import dev.ozz.core.site.SiteTable;
@@ -64,7 +65,7 @@ public record CampaignRequest(
         SyzConfig.using(
             "no_mutate_syscalls",
             () -> DescriptionSource.matching(config.calls().noMutate(), calls.descriptions()));
-    List<Seed> loaded = SeedLoader.load("Seeds", seeds, calls, progress);
+    Seeds given = SeedLoader.load("Seeds", seeds, calls, progress);
     KernelPlan plan = limit.build(() -> opener.plan(kernel));
     Map<String, List<ChangedLines>> changes = limit.build(() -> changesIn(plan));
     List<String> asked = new ArrayList<>(focus);
@@ -78,6 +79,8 @@ public record CampaignRequest(
     workdir.create();
     DamagedFiles.setAsideDamaged(workdir, progress);
     Target target = limit.build(() -> opener.open(focused, barriers));
+
+    List<Seed> loaded = limit.build(() -> given.on(focused, opener, target));
 
     SiteTable sites = target.sites();
     List<String> paths = Stream.concat(asked.stream(), target.moduleFiles().stream()).toList();

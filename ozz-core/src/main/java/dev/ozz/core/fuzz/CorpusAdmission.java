@@ -79,7 +79,8 @@ final class CorpusAdmission {
 
   /** Keeps a program whose edges are stable as it stands, since its author chose every call. */
   SeedResult forSeed(Program program) {
-    Optional<InOrderRuns.Run> first = runs.run(program, finder.options(Job.Option.COVERAGE));
+    Optional<InOrderRuns.Run> first =
+        runs.run(program, finder.optionsOfCorpus(Job.Option.COVERAGE));
     if (first.isEmpty()) {
       return new SeedResult(SeedQueue.Fate.CRASHED, true);
     }
@@ -98,8 +99,8 @@ final class CorpusAdmission {
     }
     // A call may race with itself, and minimising leaves no second one.
     boolean inFocus =
-        runs.run(program.repeatingLast(), finder.options())
-            .or(() -> runs.run(program, finder.options()))
+        runs.run(program.repeatingLast(), finder.optionsOfCorpus())
+            .or(() -> runs.run(program, finder.optionsOfCorpus()))
             .map(finder::offerPairsOfCorpus)
             .orElse(false);
     return corpus.add(program, inFocus, newEdges);

@@ -26,7 +26,7 @@ final class PairFinder {
   private final long start = System.nanoTime();
   private long timerNanos;
 
-  /** {@code everyLine} says that a line must be seen to run even if it only touches the stack. */
+  /** {@code everyLine} says that every run must show the lines that only touch the stack. */
   PairFinder(
       InOrderRuns runs,
       FocusMap focusMap,
@@ -44,11 +44,16 @@ final class PairFinder {
 
   /** What a run must collect to be of use here, and {@code more}. */
   Job.Option[] options(Job.Option... more) {
-    Stream<Job.Option> own =
-        everyLine
-            ? Stream.of(Job.Option.PROFILE, Job.Option.OWN_STACK)
-            : Stream.of(Job.Option.PROFILE);
-    return Stream.concat(own, Stream.of(more)).toArray(Job.Option[]::new);
+    return everyLine ? optionsOfCorpus(more) : with(more, Job.Option.PROFILE);
+  }
+
+  /** The corpus has every edge, so its runs must show every line that has run. */
+  Job.Option[] optionsOfCorpus(Job.Option... more) {
+    return with(more, Job.Option.PROFILE, Job.Option.OWN_STACK);
+  }
+
+  private static Job.Option[] with(Job.Option[] more, Job.Option... own) {
+    return Stream.concat(Stream.of(own), Stream.of(more)).toArray(Job.Option[]::new);
   }
 
   /** Queues the pairs of a run, and says whether the run reached a narrow focus. */
@@ -66,7 +71,7 @@ final class PairFinder {
     if (ofCorpus && !run.hurried() && run.result().deferred().missedTimer() && hasTimeForTimers()) {
       long began = System.nanoTime();
       inFocus |=
-          runs.run(run.program(), options(Job.Option.PROMPT_TIMERS))
+          runs.run(run.program(), optionsOfCorpus(Job.Option.PROMPT_TIMERS))
               .map(again -> offerPairs(again, ofCorpus, ProfiledRun.Candidate::isDeferred))
               .orElse(false);
       timerNanos += System.nanoTime() - began;

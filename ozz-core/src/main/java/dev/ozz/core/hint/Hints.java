@@ -112,8 +112,8 @@ public final class Hints {
    * The hints that dropping the barriers at {@code sites} would make possible: those that move an
    * access across one of them. The profiles are those of the kernel that still has them.
    */
-  public static List<Hint> across(List<PairProfile> profiles, LongSet sites) {
-    List<PairProfile> weakened = profiles.stream().map(one -> one.dropping(sites)).toList();
+  public static List<Hint> across(List<PairProfile> profiles, LongSet sites, Event.Order to) {
+    List<PairProfile> weakened = profiles.stream().map(one -> one.weakening(sites, to)).toList();
     return across(weakened, BarrierPosition.at(sites));
   }
 

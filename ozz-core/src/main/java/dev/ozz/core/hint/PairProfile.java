@@ -27,7 +27,8 @@ public record PairProfile(
     return of(thread).conflictsWith(of(1 - thread));
   }
 
-  PairProfile dropping(LongSet sites) {
-    return new PairProfile(firstThread, thread0.dropping(sites), thread1.dropping(sites), pause);
+  PairProfile weakening(LongSet sites, Event.Order to) {
+    return new PairProfile(
+        firstThread, thread0.weakening(sites, to), thread1.weakening(sites, to), pause);
   }
 }

@@ -108,11 +108,11 @@ public final class Trace {
     return new Trace(events.subList(from, to));
   }
 
-  /** The same call on a kernel in which the barriers at {@code sites} are dropped. */
-  Trace dropping(LongSet sites) {
+  /** The same call on a kernel in which the barriers at {@code sites} are weakened. */
+  Trace weakening(LongSet sites, Event.Order to) {
     return new Trace(
         events.stream()
-            .map(event -> sites.contains(event.site()) ? event.weakened() : event)
+            .map(event -> sites.contains(event.site()) ? event.weakened(to) : event)
             .toList());
   }
 
@@ -190,7 +190,12 @@ public final class Trace {
     return at;
   }
 
-  private LongSet takenLocks() {
+  /** Whether {@code other} holds a lock of this call's whenever it meets the access here. */
+  boolean isGuardedAgainst(Trace other, int position) {
+    return other.footprint().conflictWith(events.get(position), locksAt(position)) == null;
+  }
+
+  LongSet takenLocks() {
     if (takenLocks == null) {
       takenLocks =
           LongOpenHashSet.toSet(events.stream().filter(Event::locks).mapToLong(Event::address));

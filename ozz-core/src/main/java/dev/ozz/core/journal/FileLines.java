@@ -27,16 +27,14 @@ public record FileLines(
     reordered = List.copyOf(reordered);
   }
 
-  /** Line numbers of different texts do not add up, so then the later one stands alone. */
-  FileLines followedBy(FileLines later) {
-    return source.equals(later.source)
-        ? new FileLines(
-            file,
-            source,
-            union(instrumented, later.instrumented),
-            union(covered, later.covered),
-            union(reordered, later.reordered))
-        : later;
+  /** Both must be of the same text, since the line numbers of different texts do not add up. */
+  FileLines plus(FileLines other) {
+    return new FileLines(
+        file,
+        source,
+        union(instrumented, other.instrumented),
+        union(covered, other.covered),
+        union(reordered, other.reordered));
   }
 
   private static List<Integer> union(List<Integer> first, List<Integer> second) {

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -15,7 +16,7 @@ public final class History {
   private final JournalFiles files;
   private final List<String> lineWarnings = new ArrayList<>();
   private List<String> linesRead = List.of();
-  private SortedMap<String, FileLines> lines = new TreeMap<>();
+  private SortedMap<String, List<FileLines>> lines = new TreeMap<>();
 
   public History(Workdir workdir) {
     files = new JournalFiles(workdir);
@@ -28,17 +29,26 @@ public final class History {
     return runs;
   }
 
-  /** By file name, over all runs. The logs are large, so they are read again only on a change. */
-  public synchronized SortedMap<String, FileLines> lines(Consumer<String> warnings) {
+  /**
+   * By file name, each text that the file had in some run, the latest first. The logs are large, so
+   * they are read again only on a change.
+   */
+  public synchronized SortedMap<String, List<FileLines>> lines(Consumer<String> warnings) {
     List<Path> logs = files.list(JournalFiles.LINES);
     List<String> stamps = logs.stream().map(History::stamp).toList();
     if (!stamps.equals(linesRead)) {
-      SortedMap<String, FileLines> merged = new TreeMap<>();
+      SortedMap<String, List<FileLines>> merged = new TreeMap<>();
       lineWarnings.clear();
       readEach(
           logs,
           LineLog.class,
-          log -> log.files().forEach(one -> merged.merge(one.file(), one, FileLines::followedBy)),
+          log ->
+              log.files()
+                  .forEach(
+                      one ->
+                          putFirst(
+                              one,
+                              merged.computeIfAbsent(one.file(), unused -> new ArrayList<>()))),
           lineWarnings::add);
       lines = merged;
       linesRead = stamps;
@@ -50,6 +60,13 @@ public final class History {
   /** The file's text, as it was built. */
   public List<String> source(FileLines file) {
     return files.readSource(file.source());
+  }
+
+  private static void putFirst(FileLines later, List<FileLines> texts) {
+    Optional<FileLines> same =
+        texts.stream().filter(one -> one.source().equals(later.source())).findFirst();
+    same.ifPresent(texts::remove);
+    texts.add(0, same.map(later::plus).orElse(later));
   }
 
   private <T> void readEach(

@@ -11,6 +11,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -49,10 +50,14 @@ public final class Journal {
         new RunLog.Setup(
             kernel.version(),
             kernel.preset(),
-            kernel.changeFlags(),
+            Stream.concat(
+                    kernel.module().stream().map(folder -> "--module " + folder),
+                    kernel.changeFlags().stream())
+                .toList(),
             kernel.scheduler(),
             target.guests().accel(),
-            target.guests().limit());
+            target.guests().limit(),
+            kernel.key());
     return new Journal(workdir, setup, target.sites(), target.kernel(), marks);
   }
 

@@ -3,6 +3,8 @@ package dev.ozz.core.journal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One run of {@code ozz fuzz}. This record is {@code runs/ID.json}.
@@ -18,6 +20,7 @@ public record RunLog(
    * What the run fuzzed, and on what.
    *
    * @param changes the flags that make the kernel differ from its source tree
+   * @param build equal for runs on the same code; null if the log does not say
    */
   public record Setup(
       String version,
@@ -25,7 +28,13 @@ public record RunLog(
       List<String> changes,
       String scheduler,
       String accel,
-      int guests) {}
+      int guests,
+      @Nullable String build) {
+    /** Equal for runs on the same kernel. */
+    public List<Object> kernel() {
+      return List.of(version, preset, changes, Objects.toString(build, ""));
+    }
+  }
 
   public RunLog {
     samples = List.copyOf(samples);

@@ -3,6 +3,8 @@ package dev.ozz.core.journal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.OptionalDouble;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 
 /** Runs on one clock, which stands still while none of them is running. */
@@ -10,11 +12,15 @@ public final class Timeline {
   private final List<Placed> runs = new ArrayList<>();
   private final long millis;
 
-  private record Placed(long start, List<Sample> samples) {
+  private record Placed(long start, RunLog log) {
+    boolean runsAt(double time) {
+      return start <= time && time <= start + log.last().millis();
+    }
+
     /** Linear between samples, and flat outside them. */
     double at(double time, ToLongFunction<Sample> figure) {
-      Sample before = samples.get(0);
-      for (Sample after : samples) {
+      Sample before = log.samples().get(0);
+      for (Sample after : log.samples()) {
         if (start + after.millis() >= time) {
           long span = after.millis() - before.millis();
           double share = span <= 0 ? 0 : (time - start - before.millis()) / span;
@@ -32,7 +38,7 @@ public final class Timeline {
     long end = 0;
     for (RunLog log : logs.stream().sorted(Comparator.comparingLong(RunLog::started)).toList()) {
       idle += Math.max(0, log.started() - end);
-      runs.add(new Placed(log.started() - idle, log.samples()));
+      runs.add(new Placed(log.started() - idle, log));
       end = Math.max(end, log.updated());
     }
     millis = end - idle;
@@ -48,8 +54,14 @@ public final class Timeline {
     return runs.stream().mapToDouble(run -> run.at(time, figure)).sum();
   }
 
-  /** For sizes of sets: runs find much the same edges, so only the best one counts. */
-  public double best(double time, ToLongFunction<Sample> figure) {
-    return runs.stream().mapToDouble(run -> run.at(time, figure)).max().orElse(0);
+  /**
+   * For sizes of sets, which do not add up, since runs find much the same edges. Empty while none
+   * of the {@code wanted} runs is running.
+   */
+  public OptionalDouble best(double time, Predicate<RunLog> wanted, ToLongFunction<Sample> figure) {
+    return runs.stream()
+        .filter(run -> wanted.test(run.log()) && run.runsAt(time))
+        .mapToDouble(run -> run.at(time, figure))
+        .max();
   }
 }

@@ -173,9 +173,9 @@ public record Event(long word, int occurrence, long address, int size) {
         && other.address - address < size;
   }
 
-  /** The access as it is once its barrier is dropped. */
-  public Event weakened() {
-    long unordered = (word & ~((long) ORDER_MASK << ORDER_SHIFT)) | word(0, Kind.LOAD, Order.ONCE);
-    return new Event(unordered, occurrence, address, size);
+  /** The same event with another order. That of a dropped barrier is {@code ONCE}. */
+  public Event weakened(Order to) {
+    long changed = (word & ~((long) ORDER_MASK << ORDER_SHIFT)) | word(0, Kind.LOAD, to);
+    return new Event(changed, occurrence, address, size);
   }
 }

@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
  * The functions and statements of a C file, read by the kernel's style: a body has its braces in
  * the first column, and a block is indented.
  */
-final class SourceOutline {
+public final class SourceOutline {
   private static final int TAB = 8;
   private static final Pattern COMMENT_OR_STRING =
       Pattern.compile(
@@ -37,11 +37,15 @@ final class SourceOutline {
    * @param indent -1 for a directive, which so ends every block
    * @param body the line on which its function's body opens, or 0 outside of any
    */
-  record Statement(int first, int last, int indent, int body, String text) {
+  public record Statement(int first, int last, int indent, int body, String text) {
     /** The name of the macro that this defines. */
     Optional<String> macro() {
       Matcher define = DEFINE.matcher(text);
       return define.lookingAt() ? Optional.of(define.group(1)) : Optional.empty();
+    }
+
+    public boolean returns() {
+      return text.matches("return\\b.*");
     }
 
     boolean mentions(String word) {
@@ -49,7 +53,7 @@ final class SourceOutline {
     }
   }
 
-  SourceOutline(List<String> source) {
+  public SourceOutline(List<String> source) {
     lines = withoutComments(source);
     bodies = bodiesOf(lines);
     for (int first = 0; first < lines.size(); ) {
@@ -70,8 +74,18 @@ final class SourceOutline {
     }
   }
 
-  List<Statement> statements() {
+  public List<Statement> statements() {
     return statements;
+  }
+
+  /** The statement that holds this line. */
+  public Optional<Statement> at(int line) {
+    return statements.stream().filter(one -> one.first() <= line && line <= one.last()).findFirst();
+  }
+
+  /** The statement's lines, with spaces in place of comments and literals. */
+  public String codeOf(Statement statement) {
+    return String.join("\n", lines.subList(statement.first() - 1, statement.last()));
   }
 
   /** Those that hold one of the lines that the change added. */
@@ -147,7 +161,7 @@ final class SourceOutline {
   }
 
   /** All the statements of its function. */
-  List<Statement> around(Statement statement) {
+  public List<Statement> around(Statement statement) {
     return statements.stream().filter(one -> one.body() == statement.body()).toList();
   }
 

@@ -4,6 +4,7 @@ import dev.ozz.core.base.Hash;
 import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.Progress;
 import dev.ozz.core.base.Text;
+import dev.ozz.core.recording.CProgram;
 import dev.ozz.core.vm.Job;
 import dev.ozz.syzlang.SyzlangException;
 import dev.ozz.syzlang.corpus.CorpusDb;
@@ -31,6 +32,7 @@ public final class SeedLoader {
   private final ProgramParser parser;
   private final Progress progress;
   private final List<Seed> seeds = new ArrayList<>();
+  private final List<Path> unrecorded = new ArrayList<>();
   private int repaired;
   private int skipped;
 
@@ -45,11 +47,11 @@ public final class SeedLoader {
    *
    * @param what names them in the summary
    */
-  public static List<Seed> load(
+  public static Seeds load(
       String what, List<Path> paths, CallSelection selection, Progress progress) {
     SeedLoader loader = new SeedLoader(selection, progress);
     paths.forEach(loader::addPath);
-    return loader.finish(what, paths);
+    return new Seeds(loader.finish(what, paths), loader.unrecorded);
   }
 
   /** Loads files that ozz wrote, and that another process may take away at any moment. */
@@ -73,8 +75,13 @@ public final class SeedLoader {
   private List<Seed> finish(String what, List<Path> paths) {
     if (!paths.isEmpty()) {
       progress.note(
-          "%s: %d loaded, %d of them repaired; %d skipped"
-              .formatted(what, seeds.size(), repaired, skipped));
+          "%s: %d loaded, %d of them repaired; %d skipped%s"
+              .formatted(
+                  what,
+                  seeds.size(),
+                  repaired,
+                  skipped,
+                  unrecorded.isEmpty() ? "" : "; " + unrecorded.size() + " to record"));
     }
     return List.copyOf(seeds);
   }
@@ -97,7 +104,9 @@ public final class SeedLoader {
 
   private void addFile(Path file) {
     try {
-      if (CorpusDb.isCorpusDb(file)) {
+      if (CProgram.isOne(file)) {
+        unrecorded.add(file);
+      } else if (CorpusDb.isCorpusDb(file)) {
         addDatabase(file);
       } else {
         add(file.toString(), () -> parser.parse(file));

@@ -1,9 +1,11 @@
 package dev.ozz.core.report;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.ozz.core.hint.ReorderKind;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param threads may be null, so read {@link #threadNames}
  * @param test null if the program is run in order
  * @param blame null if the kernel has no changes, or nobody checked
+ * @param architectures may be null, so read {@link #ableArchitectures}
  */
 public record Finding(
     int format,
@@ -37,7 +40,8 @@ public record Finding(
     @Nullable SavedTest test,
     List<DiagramRow> diagram,
     KernelRecipe kernel,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Blame blame) {
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Blame blame,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Architecture> architectures) {
 
   public static final int FORMAT = 1;
 
@@ -56,6 +60,34 @@ public record Finding(
       return threads;
     }
     return test == null ? List.of() : test.threadNames(calls);
+  }
+
+  /** Those that can show it. Any can if it needs no reordering. */
+  public List<Architecture> ableArchitectures() {
+    if (architectures != null) {
+      return architectures;
+    }
+    return reordering == null ? List.of(Architecture.values()) : Architecture.WEAKLY_ORDERED;
+  }
+
+  /** A sentence on where the reordering can happen. */
+  public Optional<String> hardware() {
+    if (reordering == null) {
+      return Optional.empty();
+    }
+    List<Architecture> able = ableArchitectures();
+    String others =
+        able.stream()
+            .filter(one -> one != Architecture.X86)
+            .map(Architecture::toString)
+            .collect(Collectors.joining(", "));
+    if (able.contains(Architecture.X86)) {
+      return Optional.of("Even x86 can make this reordering, as can %s.".formatted(others));
+    }
+    boolean known = architectures != null || reordering.kind() != ReorderKind.STORE_LOAD;
+    return Optional.of(
+        "%s can make this reordering%s."
+            .formatted(others.replaceFirst(", (\\w+)$", " and $1"), known ? "; x86 cannot" : ""));
   }
 
   public Finding withTitles(List<String> titles) {
@@ -147,6 +179,7 @@ public record Finding(
         test,
         diagram,
         recipe,
-        checked);
+        checked,
+        architectures);
   }
 }

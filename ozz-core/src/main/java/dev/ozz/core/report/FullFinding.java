@@ -11,19 +11,25 @@ import org.jspecify.annotations.Nullable;
  * @param executable the same program compiled, for replays, which then need no descriptions
  * @param console the kernel's report
  * @param pattern the C litmus test of a missing barrier
+ * @param repro a C program that makes the same calls without ozz
  */
 public record FullFinding(
     Finding finding,
     String program,
     Executable executable,
     String console,
-    @Nullable String pattern) {
+    @Nullable String pattern,
+    @Nullable String repro) {
   public FullFinding(Finding finding, String program, Executable executable, String console) {
-    this(finding, program, executable, console, null);
+    this(finding, program, executable, console, null, null);
   }
 
   public FullFinding withPattern(@Nullable String litmus) {
-    return new FullFinding(finding, program, executable, console, litmus);
+    return new FullFinding(finding, program, executable, console, litmus, repro);
+  }
+
+  public FullFinding withRepro(@Nullable String text) {
+    return new FullFinding(finding, program, executable, console, pattern, text);
   }
 
   public TestProgram compiled() {
@@ -31,6 +37,6 @@ public record FullFinding(
   }
 
   public FullFinding with(Finding changed) {
-    return new FullFinding(changed, program, executable, console, pattern);
+    return new FullFinding(changed, program, executable, console, pattern, repro);
   }
 }

@@ -5,7 +5,6 @@ import dev.ozz.core.crash.Excerpt;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -24,29 +23,27 @@ public final class TextReport {
 
   /** The summary with the diagram, for the end of a run. */
   public static String outline(Finding finding, Path dir) {
-    return summary(finding, dir) + Text.clean(diagram(finding).map(text -> "\n" + text).orElse(""));
+    return summary(finding, dir)
+        + Text.clean(Diagram.of(finding).map(text -> "\n" + text).orElse(""));
   }
 
   public static String full(FullFinding full, Path dir) {
     Finding finding = full.finding();
     List<String> parts = new ArrayList<>(List.of(heading(finding), explanation(finding)));
-    diagram(finding).ifPresent(parts::add);
+    Diagram.of(finding).ifPresent(parts::add);
     parts.add("Program:\n\n" + full.program().indent(2));
     if (finding.silent() == null) {
       parts.add("Console (console.log has all of it):\n\n" + Excerpt.of(full.console()).indent(2));
     }
     parts.add("To replay it:\n\n  " + replayCommand(dir) + "\n");
+    if (finding.reordering() != null && !finding.weakened()) {
+      parts.add("To write and test a patch:\n\n  ozz fix " + quoted(dir.toString()) + "\n");
+    }
     return Text.clean(String.join("\n", parts));
   }
 
   public static String replayCommand(Path dir) {
     return "ozz reproduce " + quoted(dir.toString());
-  }
-
-  private static Optional<String> diagram(Finding finding) {
-    return Optional.of(finding.threadNames())
-        .filter(threads -> threads.size() == 2)
-        .map(two -> Diagram.render(two.get(0).heading(), two.get(1).heading(), finding.diagram()));
   }
 
   private static String heading(Finding finding) {
@@ -76,6 +73,7 @@ public final class TextReport {
         out.append(field("Partner", partner.describe()));
       }
     }
+    finding.hardware().ifPresent(sentence -> out.append(field("Hardware", sentence)));
     KernelRecipe kernel = finding.kernel();
     out.append(field("Kernel", "Linux %s, %s preset".formatted(kernel.version(), kernel.preset())));
     Blame blame = finding.blame();

@@ -2,7 +2,6 @@ package dev.ozz.core.reproduce;
 
 import dev.ozz.core.base.Progress;
 import dev.ozz.core.hint.Hint;
-import dev.ozz.core.model.TestThread;
 import dev.ozz.core.oracle.Failure;
 import dev.ozz.core.pair.CallPair;
 import dev.ozz.core.pair.Scenario;
@@ -16,21 +15,23 @@ import dev.ozz.core.search.ProgramSearch;
 import dev.ozz.core.triage.TriageQueue;
 import dev.ozz.core.vm.JobResult;
 import dev.ozz.syzlang.program.Program;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Searches one program, and judges each failure at once. */
+/** Searches the programs of one file, stage by stage, and judges each failure at once. */
 public final class ProgramReproducer implements PairSearch.Listener {
   private final JobRunner runner;
   private final TriageQueue triage;
   private final SearchLimits limits;
   private final Progress progress;
-  private final ProgramSearch search;
-  private final Map<List<TestThread>, Integer> testsByPair = new HashMap<>();
+  private final List<ProgramSearch> searches;
+  private final Map<List<Object>, Integer> testsByPair = new HashMap<>();
   private BooleanSupplier timeIsUp = () -> false;
   private @Nullable Hint lastHint;
   private @Nullable Best best;
@@ -59,7 +60,7 @@ public final class ProgramReproducer implements PairSearch.Listener {
   }
 
   public ProgramReproducer(
-      Program program,
+      List<Program> programs,
       JobRunner runner,
       TriageQueue triage,
       boolean silentBugs,
@@ -69,13 +70,40 @@ public final class ProgramReproducer implements PairSearch.Listener {
     this.triage = triage;
     this.limits = limits;
     this.progress = progress;
-    this.search =
-        new ProgramSearch(
-            TestProgram.of(program),
-            new PairSearch(runner, silentBugs, this),
-            pair -> true,
-            limits.focus(),
-            stage -> stage != ProgramSearch.Stage.INTERLEAVED || limits.all() || best == null);
+    PairSearch pairs = new PairSearch(runner, silentBugs, this);
+    this.searches =
+        programs.stream()
+            .map(
+                program ->
+                    new ProgramSearch(
+                        TestProgram.of(program),
+                        pairs,
+                        pair -> true,
+                        limits.focus(),
+                        stage ->
+                            stage != ProgramSearch.Stage.INTERLEAVED
+                                || limits.all()
+                                || best == null))
+            .toList();
+  }
+
+  /** The search whose turn it is. */
+  private Optional<ProgramSearch> next() {
+    return searches.stream()
+        .filter(search -> !search.isComplete())
+        .min(Comparator.comparing(ProgramSearch::stage));
+  }
+
+  private long planned() {
+    return searches.stream().mapToLong(ProgramSearch::planned).sum();
+  }
+
+  private int rankOf(CallPair pair, Hint hint) {
+    return searches.stream().mapToInt(search -> search.rankOf(pair, hint)).max().orElse(0);
+  }
+
+  private static List<Object> keyOf(CallPair pair) {
+    return List.of(pair.program().text(), pair.threads());
   }
 
   public Reproduction run() {
@@ -84,15 +112,15 @@ public final class ProgramReproducer implements PairSearch.Listener {
       runner.boot();
       timeIsUp = limits.startClock();
       judgeWaiting(0, 0);
-      while (search.step()) {
+      while (next().map(ProgramSearch::step).orElse(false)) {
         judgeWaiting(silentTestsInPair, silentHintRank);
       }
-      timedOut = timeIsUp.getAsBoolean() && !(search.isComplete() && tests >= search.planned());
+      timedOut = timeIsUp.getAsBoolean() && !(next().isEmpty() && tests >= planned());
     } finally {
       triage.noteUnjudged();
     }
     if (timedOut) {
-      progress.note("--time ran out after %d of %d tests".formatted(tests, search.planned()));
+      progress.note("--time ran out after %d of %d tests".formatted(tests, planned()));
     }
     if (best == null) {
       Reproduction.Outcome quiet =
@@ -128,10 +156,10 @@ public final class ProgramReproducer implements PairSearch.Listener {
 
   @Override
   public void tested(CallPair pair, Hint hint, JobResult result) {
-    testsByPair.merge(pair.threads(), 1, Integer::sum);
+    testsByPair.merge(keyOf(pair), 1, Integer::sum);
     reached |= result.test().pointsFired() > 0;
     lastHint = hint;
-    progress.step("Trying hints", ++tests, search.planned());
+    progress.step("Trying hints", ++tests, planned());
   }
 
   @Override
@@ -148,13 +176,13 @@ public final class ProgramReproducer implements PairSearch.Listener {
       return;
     }
     CallPair pair = scenario.pair();
-    int testsInPair = testsByPair.getOrDefault(pair.threads(), 0);
+    int testsInPair = testsByPair.getOrDefault(keyOf(pair), 0);
     if (failure.silent() == null) {
-      judgeWaiting(testsInPair, search.rankOf(pair, lastHint));
+      judgeWaiting(testsInPair, rankOf(pair, lastHint));
     } else if (silentTestsInPair == 0) {
       // It waits for the end of this step, in which the same barrier may yet cause a crash.
       silentTestsInPair = testsInPair;
-      silentHintRank = search.rankOf(pair, lastHint);
+      silentHintRank = rankOf(pair, lastHint);
     }
   }
 

@@ -33,18 +33,9 @@ public record ReplayKernel(KernelRecipe saved, KernelSpec given, List<String> dr
    */
   public Target open(
       TargetOpener opener, boolean expectFixed, boolean withoutOwn, List<String> focus) {
-    KernelSpec own = saved.toSpec();
     boolean bare = withoutOwn || (expectFixed && !namesAChange());
-    boolean otherTree = given.source() != null && !isSame(given.source(), own.source());
-    KernelSpec base =
-        new KernelSpec(
-            given.source() == null ? own.source() : given.source(),
-            given.preset().equals(KernelSpec.DEFAULT_PRESET) ? own.preset() : given.preset(),
-            given.configs().isEmpty() ? own.configs() : given.configs(),
-            bare || otherTree ? List.of() : own.apply(),
-            bare || otherTree ? List.of() : own.revert(),
-            given.modules().isEmpty() ? own.modules() : given.modules());
-    KernelPlan before = opener.plan(base);
+    boolean otherTree = isOtherTree();
+    KernelPlan before = opener.plan(base(bare));
     KernelPlan plan = withGivenPatches(before).focusOn(focus);
     // Other code may have its fix where the dropped barrier was, and that must not be dropped.
     DroppedBarriers ownDrops =
@@ -69,6 +60,26 @@ public record ReplayKernel(KernelRecipe saved, KernelSpec given, List<String> dr
                   .formatted(String.join(" ", saved.changeFlags()), describe(target.recipe())));
     }
     return target;
+  }
+
+  /** The finding's source, with its own patches and none of the given ones. */
+  public KernelPlan unpatched(TargetOpener opener) {
+    return opener.plan(base(false));
+  }
+
+  private KernelSpec base(boolean bare) {
+    KernelSpec own = saved.toSpec();
+    return new KernelSpec(
+        given.source() == null ? own.source() : given.source(),
+        given.preset().equals(KernelSpec.DEFAULT_PRESET) ? own.preset() : given.preset(),
+        given.configs().isEmpty() ? own.configs() : given.configs(),
+        bare || isOtherTree() ? List.of() : own.apply(),
+        bare || isOtherTree() ? List.of() : own.revert(),
+        given.modules().isEmpty() ? own.modules() : given.modules());
+  }
+
+  private boolean isOtherTree() {
+    return given.source() != null && !isSame(given.source(), saved.toSpec().source());
   }
 
   private boolean namesAChange() {

@@ -35,6 +35,7 @@ public final class ProgramSearch {
   private final Deque<Runnable> steps = new ArrayDeque<>();
   private final List<PairHints> hinted = new ArrayList<>();
   private final List<PairHints> moved = new ArrayList<>();
+  private Stage stage = Stage.PROMISING;
   private long planned;
 
   /** The stages of a search, in their order. */
@@ -81,6 +82,11 @@ public final class ProgramSearch {
     while (more) {
       more = step();
     }
+  }
+
+  /** The stage that it has got to. */
+  public Stage stage() {
+    return stage;
   }
 
   /** Whether nothing is left to try. */
@@ -155,10 +161,11 @@ public final class ProgramSearch {
   }
 
   /** The steps of a stage are worked out when its turn comes, and go before all that waits. */
-  private void addStage(Stage stage, Supplier<Stream<Runnable>> work) {
+  private void addStage(Stage next, Supplier<Stream<Runnable>> work) {
     steps.add(
         () -> {
-          List<Runnable> own = stageWanted.test(stage) ? work.get().toList() : List.of();
+          stage = next;
+          List<Runnable> own = stageWanted.test(next) ? work.get().toList() : List.of();
           for (int i = own.size() - 1; i >= 0; i--) {
             steps.addFirst(own.get(i));
           }

@@ -5,21 +5,22 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** One {@code --drop-barrier} argument. {@code where} is a function's name or a line's number. */
-record BarrierName(String file, String where) {
+/** One argument of {@code flag}. {@code where} is a function's name or a line's number. */
+record BarrierName(String flag, String file, String where) {
   private static final Pattern FORM =
       Pattern.compile(
           "(?:\\./)*([^:\\s][^:]*?)\\s*:\\s*(?:([A-Za-z_]\\w*)(?:\\(\\))?|0*(\\d{1,9}))");
 
-  static BarrierName parse(String text) {
+  static BarrierName parse(String flag, String text) {
     Matcher form = FORM.matcher(text.strip());
     if (!form.matches()) {
       throw OzzException.badInput(
-          "cannot read --drop-barrier '%s'. Write FILE:FUNCTION or FILE:LINE, with FILE relative to"
-                  .formatted(text)
+          "cannot read %s '%s'. Write FILE:FUNCTION or FILE:LINE, with FILE relative to"
+                  .formatted(flag, text)
               + " the kernel tree or the module's folder.");
     }
-    return new BarrierName(form.group(1), form.group(2) != null ? form.group(2) : form.group(3));
+    return new BarrierName(
+        flag, form.group(1), form.group(2) != null ? form.group(2) : form.group(3));
   }
 
   boolean isLine() {
@@ -48,11 +49,11 @@ record BarrierName(String file, String where) {
     return site.frames().stream()
         .filter(frame -> frame.file().equals(file))
         .findFirst()
-        .filter(frame -> new BarrierName(file, frame.function()).matches(site));
+        .filter(frame -> new BarrierName(flag, file, frame.function()).matches(site));
   }
 
   OzzException noMatch(String reason) {
-    return OzzException.badInput("--drop-barrier " + this + " matches nothing: " + reason);
+    return OzzException.badInput(flag + " " + this + " matches nothing: " + reason);
   }
 
   @Override

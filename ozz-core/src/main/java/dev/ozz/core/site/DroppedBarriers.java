@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -35,7 +36,28 @@ public final class DroppedBarriers {
 
   /** Reads {@code FILE:FUNCTION} and {@code FILE:LINE}. */
   public static DroppedBarriers parse(List<String> names) {
-    return new DroppedBarriers(names.stream().map(BarrierName::parse).distinct().toList());
+    return parse("--drop-barrier", names);
+  }
+
+  /** The same for the arguments of another flag. */
+  public static DroppedBarriers parse(String flag, List<String> names) {
+    return new DroppedBarriers(
+        names.stream().map(name -> BarrierName.parse(flag, name)).distinct().toList());
+  }
+
+  public List<String> files() {
+    return places.stream().map(BarrierName::file).toList();
+  }
+
+  /** Whether one of them is named by this function, or by one of its {@code lines}. */
+  public boolean includeAnyIn(Site.Frame function, IntPredicate lines) {
+    return places.stream()
+        .filter(place -> place.file().equals(function.file()))
+        .anyMatch(
+            place ->
+                place.isLine()
+                    ? lines.test(place.line())
+                    : place.where().equals(function.function()));
   }
 
   /** Whether a site orders anything, and is neither a lock nor a fully ordered atomic. */
@@ -114,7 +136,9 @@ public final class DroppedBarriers {
       lines
           .distinct()
           .sorted()
-          .forEach(line -> kept.add(new BarrierName(place.file(), Integer.toString(line))));
+          .forEach(
+              line ->
+                  kept.add(new BarrierName(place.flag(), place.file(), Integer.toString(line))));
     }
     return new DroppedBarriers(kept);
   }

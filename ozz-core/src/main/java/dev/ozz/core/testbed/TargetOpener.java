@@ -54,6 +54,15 @@ public record TargetOpener(
     return guests(kernel, dropped, Progress.SILENT);
   }
 
+  /** Only the patched QEMU under TCG can say which memory the kernel has read. */
+  public Guests recordingGuests(Target target) {
+    GuestOptions options =
+        new GuestOptions(
+            GuestOptions.Scheduler.QEMU, GuestOptions.Accel.TCG, 1, guestOptions.memoryBytes());
+    return QemuGuests.open(target.kernel(), List.of(), options, cache, progress)
+        .withKernelArguments(kernelArguments);
+  }
+
   private Guests guests(Kernel kernel, List<BarrierOverride> dropped, Progress listener) {
     return QemuGuests.open(kernel, dropped, afterTrial(kernel, listener), cache, listener)
         .withKernelArguments(kernelArguments);

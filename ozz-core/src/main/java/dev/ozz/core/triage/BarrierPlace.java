@@ -2,22 +2,45 @@ package dev.ozz.core.triage;
 
 import dev.ozz.core.hint.ReorderKind;
 import dev.ozz.core.model.Event;
+import dev.ozz.core.report.MissingBarrier;
 import dev.ozz.core.report.SiteName;
 import dev.ozz.core.site.Site;
 import dev.ozz.core.testbed.Target;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Finds the line at which a developer would write the barrier for a gap. */
-final class BarrierPlace {
-  private BarrierPlace() {}
-
-  static Site.Frame of(Gap gap, Target target) {
+/** The line at which a developer would write the barrier for a gap, and on which side of it. */
+record BarrierPlace(Site.Frame frame, MissingBarrier.Side side) {
+  /** {@code remedy} is null if none is known. */
+  static BarrierPlace of(Gap gap, @Nullable Remedy remedy, Target target) {
+    SourceStatements statements = new SourceStatements(target.kernel());
     boolean follows = gap.followsEarlier(target.sites());
     SiteName site = SiteName.of((follows ? gap.earlier() : gap.later()).site(), target.sites());
+    if (remedy != null && remedy.side() == MissingBarrier.Side.AT) {
+      return new BarrierPlace(site.written(), remedy.side());
+    }
+    if (!follows) {
+      return new BarrierPlace(before(gap, site, statements, target), MissingBarrier.Side.BEFORE);
+    }
+    // Nothing can follow a return, so the barrier goes to the caller, or to the later access.
+    return Stream.concat(
+            Stream.of(site.written()),
+            site.frames().stream().dropWhile(one -> !one.equals(site.written())))
+        .filter(one -> !statements.returnsAt(one))
+        .findFirst()
+        .map(one -> new BarrierPlace(one, MissingBarrier.Side.AFTER))
+        .orElseGet(
+            () ->
+                new BarrierPlace(
+                    SiteName.of(gap.later().site(), target.sites()).written(),
+                    MissingBarrier.Side.BEFORE));
+  }
+
+  private static Site.Frame before(
+      Gap gap, SiteName site, SourceStatements statements, Target target) {
     List<Site.Frame> frames = site.frames();
-    if (follows
-        || frames.isEmpty()
+    if (frames.isEmpty()
         || gap.kind() != ReorderKind.STORE_LOAD
         || gap.hasFreeBarrierAtEnd(target.sites())) {
       return site.written();
@@ -25,19 +48,11 @@ final class BarrierPlace {
     // A helper that only returns what it loads has other callers, which need no barrier.
     int depth = frames.indexOf(site.written());
     while (depth + 1 < frames.size()
-        && isReturn(frames.get(depth), target)
+        && statements.returnsAt(frames.get(depth))
         && ranBeforeCall(frames.subList(depth + 1, frames.size()), gap, target)) {
       depth++;
     }
     return frames.get(depth);
-  }
-
-  private static boolean isReturn(Site.Frame frame, Target target) {
-    return target
-        .kernel()
-        .line(frame.file(), frame.line())
-        .filter(line -> line.strip().startsWith("return "))
-        .isPresent();
   }
 
   /**

@@ -24,10 +24,12 @@ final class DiagramBuilder {
   private static final int MAX_ACCESSES = 6;
 
   private final Target target;
+  private final SourceStatements statements;
   private final List<DiagramRow> rows = new ArrayList<>();
 
   private DiagramBuilder(Target target) {
     this.target = target;
+    this.statements = new SourceStatements(target.kernel());
   }
 
   static List<DiagramRow> of(
@@ -202,9 +204,6 @@ final class DiagramBuilder {
 
   private void at(int thread, String what, long site) {
     Site.Frame place = SiteName.of(site, target.sites()).written();
-    Optional<String> source = target.kernel().line(place.file(), place.line());
-    add(
-        new DiagramRow(
-            thread, what, place, source.map(line -> line.strip().replace('\t', ' ')).orElse(null)));
+    add(new DiagramRow(thread, what, place, statements.textAt(place).orElse(null)));
   }
 }

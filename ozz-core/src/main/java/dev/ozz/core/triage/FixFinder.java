@@ -11,6 +11,7 @@ import dev.ozz.core.pattern.Cycle;
 import dev.ozz.core.site.SiteTable;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,7 @@ final class FixFinder {
   private final Scenario scenario;
   private final List<PairProfile> profiles;
   private final SiteTable sites;
+  private final Predicate<Event> returned;
   private final List<Hint> hints;
 
   /**
@@ -40,7 +42,9 @@ final class FixFinder {
   /** A barrier that stops one scenario, and a hint that gets past it. */
   private record Partial(Gap gap, Remedy remedy, FailureCheck fixed, Hint survivor) {}
 
-  FixFinder(Scenario scenario, List<PairProfile> profiles, SiteTable sites) {
+  FixFinder(
+      Scenario scenario, List<PairProfile> profiles, SiteTable sites, Predicate<Event> returned) {
+    this.returned = returned;
     this.scenario = scenario;
     this.profiles = profiles;
     this.sites = sites;
@@ -56,7 +60,7 @@ final class FixFinder {
     Partial partial = null;
     for (Gap gap : gaps) {
       Optional<Cycle> cycle = gap.cycleIn(run, failing.plan());
-      for (Remedy remedy : Remedy.of(gap, cycle.map(Cycle::link).orElse(null), sites)) {
+      for (Remedy remedy : Remedy.of(gap, cycle.map(Cycle::link).orElse(null), sites, returned)) {
         FailureCheck fixed = check.inserting(remedy.override());
         if (fixed.fails(failing)) {
           continue;
@@ -108,7 +112,7 @@ final class FixFinder {
       if (!ProgramOrder.holds(events, earlier, later, kind)) {
         Gap gap = new Gap(kind, thread, earlier, later, List.of(), List.of());
         return Optional.of(
-            new Fix(gap, Remedy.of(gap, cycle.pivot(), sites).get(0), null, true, true));
+            new Fix(gap, Remedy.of(gap, cycle.pivot(), sites, returned).get(0), null, true, true));
       }
     }
     return Optional.empty();

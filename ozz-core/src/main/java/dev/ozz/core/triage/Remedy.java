@@ -7,6 +7,7 @@ import dev.ozz.core.report.MissingBarrier.Side;
 import dev.ozz.core.site.SiteTable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,8 +21,10 @@ record Remedy(String name, Side side, BarrierOverride override) {
    * first if the other thread uses its counterpart.
    *
    * @param link the other thread's access to the place of the gap's pivot, if that is known
+   * @param returned the accesses that stand in a return statement, which no barrier can follow
    */
-  static List<Remedy> of(Gap gap, @Nullable Event link, SiteTable sites) {
+  static List<Remedy> of(
+      Gap gap, @Nullable Event link, SiteTable sites, Predicate<Event> returned) {
     List<Remedy> remedies = new ArrayList<>();
     Event earlier = gap.earlier();
     Event later = gap.later();
@@ -36,8 +39,7 @@ record Remedy(String name, Side side, BarrierOverride override) {
         }
       }
       case LOAD_LOAD -> {
-        if (link != null
-            && link.order() == Event.Order.RELEASE
+        if (((link != null && link.order() == Event.Order.RELEASE) || returned.test(earlier))
             && isScalar(earlier, Event.Kind.LOAD)) {
           remedies.add(
               new Remedy(

@@ -3,27 +3,36 @@ package dev.ozz.core.triage;
 import dev.ozz.core.crash.Crash;
 import dev.ozz.core.crash.Symbolizer;
 import dev.ozz.core.hint.PairProfile;
+import dev.ozz.core.model.Event;
+import dev.ozz.core.model.Plan;
 import dev.ozz.core.oracle.Anomaly;
 import dev.ozz.core.oracle.Failure;
 import dev.ozz.core.pair.Scenario;
 import dev.ozz.core.pair.TestProgram;
 import dev.ozz.core.pattern.Cycle;
 import dev.ozz.core.pattern.PatternWriter;
+import dev.ozz.core.report.Architecture;
 import dev.ozz.core.report.DiagramRow;
 import dev.ozz.core.report.Finding;
 import dev.ozz.core.report.FullFinding;
 import dev.ozz.core.report.MissingBarrier;
 import dev.ozz.core.report.SavedTest;
 import dev.ozz.core.report.SilentBug;
+import dev.ozz.core.report.SiteName;
 import dev.ozz.core.report.ThreadName;
 import dev.ozz.core.report.Verdict;
+import dev.ozz.core.repro.ReproWriter;
 import dev.ozz.core.runner.JobRunner;
-import dev.ozz.core.site.Site;
 import dev.ozz.core.testbed.Target;
+import dev.ozz.core.vm.CallResult;
+import dev.ozz.core.vm.Job;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a failure into a finding with a verdict, the smallest test that shows it, and its fix. */
@@ -32,6 +41,7 @@ public final class Triage {
   private final JobRunner runner;
   private final Consumer<Failure> others;
   private final int runs;
+  private final SourceStatements statements;
 
   /**
    * A verdict stands if most of {@code runs} replays from a clean guest bear it out.
@@ -43,6 +53,7 @@ public final class Triage {
     this.runner = runner;
     this.others = others;
     this.runs = runs;
+    this.statements = new SourceStatements(target.kernel());
   }
 
   /**
@@ -51,7 +62,7 @@ public final class Triage {
    */
   Optional<FullFinding> judge(Failure failure) {
     FailureCheck check = new FailureCheck(runner, failure, others);
-    Diagnosis diagnosis = new VerdictFinder(check, failure, runs).judge();
+    Diagnosis diagnosis = new VerdictFinder(check, failure, runs).judge(this::isReturned);
     Crash crash = diagnosis.hits().isEmpty() ? failure.crash() : diagnosis.hits().get(0).crash();
     SilentBug silent = failure.silent() == null ? null : silentBugOf(diagnosis, check).orElse(null);
     boolean noise =
@@ -79,8 +90,32 @@ public final class Triage {
     Finding finding =
         describe(diagnosis, crash, silent, failure.tests(), diagram).withTitles(check.titles());
     String console = new Symbolizer(target.kernel()).annotate(crash.report());
-    return Optional.of(
-        new FullFinding(finding, program.text(), program.executable(), console, pattern));
+    FullFinding full = new FullFinding(finding, program.text(), program.executable(), console);
+    // A run that hangs the guest is not worth another time-out.
+    Set<Integer> blocking =
+        silent == null && crash.function().isEmpty() ? Set.of() : blockingCalls(program, scenario);
+    return Optional.of(full.withPattern(pattern).withRepro(ReproWriter.write(full, blocking)));
+  }
+
+  private Set<Integer> blockingCalls(TestProgram program, @Nullable Scenario scenario) {
+    List<CallResult> calls =
+        runner
+            .run(
+                scenario == null
+                    ? Job.sequential(program.executable(), Job.Option.HURRIED)
+                    : scenario.pair().job(Plan.inTurn(scenario.plan().firstThread())))
+            .calls();
+    return IntStream.range(0, calls.size())
+        .filter(
+            i ->
+                calls.get(i).status() == CallResult.Status.BLOCKED
+                    || calls.get(i).status() == CallResult.Status.UNFINISHED)
+        .boxed()
+        .collect(Collectors.toSet());
+  }
+
+  private boolean isReturned(Event access) {
+    return statements.returnsAt(SiteName.of(access.site(), target.sites()).written());
   }
 
   private static Optional<SilentBug> silentBugOf(Diagnosis diagnosis, FailureCheck check) {
@@ -99,8 +134,13 @@ public final class Triage {
   List<String> likelyCauses(Failure failure, Scenario test) {
     return new VerdictFinder(new FailureCheck(runner, failure, others).quick(), failure, runs)
         .likelyGaps(test).stream()
-            .map(gap -> MissingBarrier.cause(gap.kind(), BarrierPlace.of(gap, target)))
+            .map(gap -> MissingBarrier.cause(gap.kind(), likelyPlace(gap).frame()))
             .toList();
+  }
+
+  private BarrierPlace likelyPlace(Gap gap) {
+    return BarrierPlace.of(
+        gap, Remedy.of(gap, null, target.sites(), this::isReturned).get(0), target);
   }
 
   private Finding describe(
@@ -136,7 +176,10 @@ public final class Triage {
             test,
             diagram,
             target.recipe(),
-            null);
+            null,
+            fix == null || scenario == null
+                ? List.of(Architecture.values())
+                : Architectures.of(fix.gap(), scenario.plan()));
     return unnamed.withId(new FindingIds(target.patches()).of(unnamed));
   }
 
@@ -147,21 +190,17 @@ public final class Triage {
   private MissingBarrier missingBarrier(FixFinder.Fix fix) {
     FixFinder.Fix partner = fix.partner();
     Remedy remedy = fix.remedy();
-    MissingBarrier.Side usual =
-        fix.gap().followsEarlier(target.sites())
-            ? MissingBarrier.Side.AFTER
-            : MissingBarrier.Side.BEFORE;
-    Site.Frame place = BarrierPlace.of(fix.gap(), target);
+    BarrierPlace place = BarrierPlace.of(fix.gap(), remedy, target);
     // A helper that is inlined twice needs its barrier in both copies, and is written once.
     if (partner != null
         && Objects.equals(nameOf(partner.remedy()), nameOf(remedy))
-        && BarrierPlace.of(partner.gap(), target).equals(place)) {
+        && BarrierPlace.of(partner.gap(), partner.remedy(), target).equals(place)) {
       return missingBarrier(partner);
     }
     return new MissingBarrier(
         fix.gap().kind(),
-        place,
-        remedy == null ? usual : remedy.side(),
+        place.frame(),
+        place.side(),
         nameOf(remedy),
         partner == null ? null : missingBarrier(partner),
         fix.complete(),

@@ -2,6 +2,7 @@ package dev.ozz.core.triage;
 
 import dev.ozz.core.hint.PairProfile;
 import dev.ozz.core.hint.Schedules;
+import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Plan;
 import dev.ozz.core.oracle.Failure;
 import dev.ozz.core.pair.Scenario;
@@ -16,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +44,8 @@ final class VerdictFinder {
     this.runs = runs;
   }
 
-  Diagnosis judge() {
+  /** {@code returned} tells the accesses that stand in a return statement. */
+  Diagnosis judge(Predicate<Event> returned) {
     check.runner().clean();
     TestProgram program = failure.program();
     Scenario scenario = failure.scenario();
@@ -57,14 +60,14 @@ final class VerdictFinder {
       return race(scenario.inOrder());
     }
     if (scenario.reorders() && comesBack(() -> check.fails(scenario))) {
-      Diagnosis diagnosis = judgeReordering(reducer.smallerPlan(fewerCalls(scenario)));
+      Diagnosis diagnosis = judgeReordering(reducer.smallerPlan(fewerCalls(scenario)), returned);
       // A smaller program may have a harmless oddity under the same title.
       boolean drifted =
           failure.silent() != null
               && diagnosis.verdict() != Verdict.REORDERING
               && !diagnosis.program().equals(program)
               && check.fails(scenario);
-      return drifted ? judgeReordering(reducer.smallerPlan(scenario)) : diagnosis;
+      return drifted ? judgeReordering(reducer.smallerPlan(scenario), returned) : diagnosis;
     }
     if (failure.silent() != null) {
       return unexplained(scenario.program(), scenario);
@@ -86,7 +89,7 @@ final class VerdictFinder {
     return new GapFinder(check, reduced).locate(check.profile(reduced.pair())).gaps();
   }
 
-  private Diagnosis judgeReordering(Scenario reduced) {
+  private Diagnosis judgeReordering(Scenario reduced, Predicate<Event> returned) {
     List<PairProfile> profiles = check.profile(reduced.pair());
     GapFinder.Located located = new GapFinder(check, reduced).locate(profiles);
     Scenario scenario = located.scenario();
@@ -98,7 +101,8 @@ final class VerdictFinder {
       return unexplained(scenario.program(), scenario);
     }
     FixFinder.Fix fix =
-        new FixFinder(scenario, profiles, check.runner().sites()).weakest(check, located.gaps());
+        new FixFinder(scenario, profiles, check.runner().sites(), returned)
+            .weakest(check, located.gaps());
     return conclude(Verdict.REORDERING, scenario.program(), scenario, fix);
   }
 

@@ -1,10 +1,13 @@
 package dev.ozz.core.vm;
 
+import dev.ozz.syzlang.exec.Executable;
 import dev.ozz.syzlang.exec.ExecutableCall;
+import dev.ozz.syzlang.exec.MemoryWrite;
 import dev.ozz.syzlang.exec.Operand;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -25,11 +28,14 @@ public final class Calls {
     MMAP
   }
 
+  /** The descriptors from here up are the executor's own. */
+  public static final int PROGRAM_DESCRIPTORS = Protocol.PROGRAM_DESCRIPTORS;
+
   private static final long CLOSE_RANGE = 436;
 
   /** Follows every program, since damage often shows only when files are released. */
   public static final ExecutableCall TEARDOWN =
-      call("close_range", CLOSE_RANGE, 3, Protocol.PROGRAM_DESCRIPTORS - 1, 0);
+      call("close_range", CLOSE_RANGE, List.of(), 3, Protocol.PROGRAM_DESCRIPTORS - 1, 0);
 
   private Calls() {}
 
@@ -52,14 +58,28 @@ public final class Calls {
     return pseudo("ozz_time", Protocol.code(operation), rounds);
   }
 
-  private static ExecutableCall pseudo(String name, long... values) {
-    return call(name, ExecutableCall.PSEUDO, values);
+  /** Runs a zlib-compressed ELF file, and gives the job its {@link JobResult#stops}. */
+  public static ExecutableCall recording(byte[] program, int mostCalls, Duration mostTime) {
+    long address = Executable.DATA_ADDRESS;
+    return call(
+        "ozz_record",
+        ExecutableCall.PSEUDO,
+        List.of(new MemoryWrite.Bytes(address, program)),
+        address,
+        program.length,
+        mostCalls,
+        mostTime.toSeconds());
   }
 
-  private static ExecutableCall call(String name, long number, long... values) {
+  private static ExecutableCall pseudo(String name, long... values) {
+    return call(name, ExecutableCall.PSEUDO, List.of(), values);
+  }
+
+  private static ExecutableCall call(
+      String name, long number, List<MemoryWrite> writes, long... values) {
     List<Operand> arguments =
         LongStream.of(values).<Operand>mapToObj(Operand.Constant::new).toList();
     return new ExecutableCall(
-        name, number, List.of(), arguments, ExecutableCall.NO_SLOT, List.of(), List.of(), false, 0);
+        name, number, writes, arguments, ExecutableCall.NO_SLOT, List.of(), List.of(), false, 0);
   }
 }

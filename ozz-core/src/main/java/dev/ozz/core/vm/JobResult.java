@@ -13,6 +13,7 @@ import java.util.stream.Stream;
  * @param calls one for each call of the program, by its index there
  * @param slots the result slots that calls filled
  * @param mappings the start of each shared mapping at the end; only from a job with a pair
+ * @param stops what a recorded program did
  * @param console what the kernel printed during the job; empty if it survived
  */
 public record JobResult(
@@ -22,7 +23,8 @@ public record JobResult(
     List<UserMemory> mappings,
     DeferredWork deferred,
     TestReport test,
-    String console) {
+    String console,
+    List<Stop> stops) {
 
   /** How the guest came out of a job. */
   public enum Ending {

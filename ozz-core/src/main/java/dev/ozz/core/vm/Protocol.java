@@ -3,8 +3,8 @@ package dev.ozz.core.vm;
 import java.util.List;
 
 /**
- * The Java side of {@code ozz_protocol.h}, which defines the channel. A test compiles that header
- * and compares every name here with it: {@code A_B} is {@code OZZ_A_B} or the offset of field
+ * The Java side of {@code ozz_protocol.h}, which defines the channel. A test compiles the headers
+ * and compares every name here with them: {@code A_B} is {@code OZZ_A_B} or the offset of field
  * {@code b} in {@code struct ozz_a}, and {@code SIZEOF_A} is that struct's size.
  */
 final class Protocol {
@@ -75,9 +75,26 @@ final class Protocol {
   static final int RESULT_MAPPINGS = 48;
   static final int RESULT_PIECE_COUNT = 64;
   static final int RESULT_MISSED_TIMER = 72;
-  static final int RESULT_REORDERINGS = 80;
-  static final int RESULT_PIECES = 4176;
-  static final int SIZEOF_RESULT = 14416;
+  static final int RESULT_STOPS = 80;
+  static final int RESULT_USER_MEMORY = 96;
+  static final int RESULT_REORDERINGS = 112;
+  static final int RESULT_PIECES = 4208;
+  static final int SIZEOF_RESULT = 14448;
+
+  static final int STOP_KIND = 0;
+  static final int STOP_TASK = 8;
+  static final int STOP_THREAD = 16;
+  static final int STOP_VALUE = 24;
+  static final int STOP_ARGUMENTS = 32;
+  static final int STOP_LOGGED = 80;
+  static final int STOP_RANGE_WORDS = 88;
+  static final int SIZEOF_STOP = 96;
+
+  static final int USER_RANGE_THREAD = 0;
+  static final int USER_RANGE_ADDRESS = 8;
+  static final int USER_RANGE_SIZE = 16;
+  static final int USER_RANGE_WRITTEN = 24;
+  static final int SIZEOF_USER_RANGE = 32;
 
   static final int PIECE_KIND = 0;
   static final int PIECE_OCCURRENCE = 8;
@@ -146,7 +163,8 @@ final class Protocol {
           "syz_read_part_table",
           "syz_fuse_handle_req",
           "syz_btf_id_by_name",
-          "ozz_time");
+          "ozz_time",
+          "ozz_record");
 
   private Protocol() {}
 

@@ -79,7 +79,8 @@ final class ResultReader {
         memory(Protocol.RESULT_MAPPINGS),
         new DeferredWork(teardown, pieces(), field(Protocol.RESULT_MISSED_TIMER) != 0),
         pair == null ? TestReport.NONE : test(),
-        console);
+        console,
+        stops());
   }
 
   /** For a job that is still running: the last call to have started, unless it has returned. */
@@ -166,6 +167,13 @@ final class ResultReader {
         comparing ? comparisons(coverage.words()) : List.of(),
         events(profile.words()),
         coverage.full() || profile.full());
+  }
+
+  private List<Stop> stops() {
+    long[] words = log(Protocol.RESULT_STOPS, 1).words();
+    return words.length == 0
+        ? List.of()
+        : StopReader.read(words, log(Protocol.RESULT_USER_MEMORY, 1).words());
   }
 
   private List<PieceResult> pieces() {

@@ -34,6 +34,7 @@ public record FindingFolder(Path dir) {
   private static final String PROGRAM = "program.syz";
   private static final String CONSOLE = "console.log";
   private static final String PATTERN = "pattern.litmus";
+  private static final String REPRO = "repro.c";
   private static final String REPORT = "report.txt";
   private static final String KERNEL_FILES = "kernel/";
   private static final String LOCK = ".findings.lock";
@@ -64,7 +65,8 @@ public record FindingFolder(Path dir) {
       throw JsonFiles.damaged(file, "its calls are not those of " + FINDING);
     }
     return new FullFinding(finding, text(PROGRAM), executable, text(CONSOLE))
-        .withPattern(Files.exists(dir.resolve(PATTERN)) ? text(PATTERN) : null);
+        .withPattern(Files.exists(dir.resolve(PATTERN)) ? text(PATTERN) : null)
+        .withRepro(Files.exists(dir.resolve(REPRO)) ? text(REPRO) : null);
   }
 
   /** False for a draft, for a newer ozz's finding, and for one that only another user may read. */
@@ -191,6 +193,8 @@ public record FindingFolder(Path dir) {
     AtomicFiles.write(draft.resolve(CONSOLE), full.console());
     Optional.ofNullable(full.pattern())
         .ifPresent(text -> AtomicFiles.write(draft.resolve(PATTERN), text));
+    Optional.ofNullable(full.repro())
+        .ifPresent(text -> AtomicFiles.write(draft.resolve(REPRO), text));
     describe(draft, full.with(finding.withFiles(name -> keep(name, draft))));
   }
 

@@ -1,19 +1,14 @@
 package dev.ozz.core.workdir;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
-import com.fasterxml.jackson.databind.introspect.Annotated;
-import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
-import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.ozz.core.base.AtomicFiles;
 import dev.ozz.core.base.OzzException;
@@ -25,7 +20,6 @@ import dev.ozz.syzlang.exec.Operand;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the JSON files of a finding. */
 final class JsonFiles {
@@ -66,24 +60,6 @@ final class JsonFiles {
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
     @SuppressWarnings("UnusedMethod") // Jackson reads its annotation.
     List<ExecutableCall.Output> outputs();
-  }
-
-  /** Refuses a null for any component of a record that is not {@link Nullable}. */
-  private static final class NullsOnlyWhereDeclared extends JacksonAnnotationIntrospector {
-    private static final long serialVersionUID = 1L;
-
-    @Override
-    public JsonSetter.Value findSetterInfo(Annotated member) {
-      boolean nullable =
-          member instanceof AnnotatedParameter parameter
-              && parameter.getDeclaringClass().isRecord()
-              && parameter
-                  .getDeclaringClass()
-                  .getRecordComponents()[parameter.getIndex()]
-                  .getAnnotatedType()
-                  .isAnnotationPresent(Nullable.class);
-      return JsonSetter.Value.construct(nullable ? Nulls.SET : Nulls.FAIL, Nulls.FAIL);
-    }
   }
 
   private JsonFiles() {}

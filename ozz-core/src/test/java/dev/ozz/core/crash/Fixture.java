@@ -53,7 +53,14 @@ record Fixture(Path file, String header, String console) {
     return new CrashParser(site -> Optional.empty())
         .parse(
             new JobResult(
-                ending, List.of(), Map.of(), List.of(), DeferredWork.NONE, TestReport.NONE, text));
+                ending,
+                List.of(),
+                Map.of(),
+                List.of(),
+                DeferredWork.NONE,
+                TestReport.NONE,
+                text,
+                List.of()));
   }
 
   void check(String text) {

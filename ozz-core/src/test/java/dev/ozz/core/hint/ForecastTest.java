@@ -212,10 +212,10 @@ class ForecastTest {
             .load(14, OTHER);
     List<PairProfile> profiles = writer.against(reader);
 
-    assertThat(Hints.across(profiles, LongSet.of(4)))
+    assertThat(Hints.across(profiles, LongSet.of(4), Event.Order.ONCE))
         .extracting(hint -> hint.pivot().site(), hint -> hint.plan().requests().get(0).site())
         .containsExactly(tuple(4L, 3L));
-    assertThat(Hints.across(profiles, LongSet.of(11)))
+    assertThat(Hints.across(profiles, LongSet.of(11), Event.Order.ONCE))
         .extracting(hint -> hint.pivot().site(), hint -> hint.plan().requests().get(0).site())
         .containsExactly(tuple(11L, 12L));
   }

@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class JournalTest {
   private static final RunLog.Setup SETUP =
-      new RunLog.Setup("6.12", "smoke", List.of(), "qemu", "tcg", 1);
+      new RunLog.Setup("6.12", "smoke", List.of(), "qemu", "tcg", 1, null);
 
   /** Site n is a header's helper, called on line n of a.c. */
   private static final SiteTable SITES = SiteTable.of(List.of(site(1), site(2), site(3)));
@@ -76,11 +76,11 @@ class JournalTest {
     History history = new History(Workdir.at(dir));
 
     journal("a\nb\nc", reaching(1)).finish(at(1000, 1));
-    assertThat(history.lines(warnings::add).get("a.c").covered()).containsExactly(1);
+    assertThat(history.lines(warnings::add).get("a.c").get(0).covered()).containsExactly(1);
     journal("a\nb\nc", reordering).finish(at(1000, 1));
 
     assertThat(history.lines(warnings::add)).containsOnlyKeys("a.c");
-    FileLines lines = history.lines(warnings::add).get("a.c");
+    FileLines lines = history.lines(warnings::add).get("a.c").get(0);
     assertThat(lines.instrumented()).containsExactly(1, 2, 3);
     assertThat(lines.covered()).containsExactly(1, 2);
     assertThat(lines.reordered()).containsExactly(2);
@@ -89,11 +89,16 @@ class JournalTest {
   }
 
   @Test
-  void linesOfAnEditedFileReplaceTheOldOnes() {
-    FileLines old = new FileLines("a.c", "0".repeat(32), List.of(1), List.of(1), List.of(1));
-    FileLines edited = new FileLines("a.c", "1".repeat(32), List.of(2), List.of(2), List.of());
+  void eachTextOfAnEditedFileHasItsOwnLines() throws InterruptedException {
+    History history = new History(Workdir.at(dir));
+    journal("old", reaching(1)).finish(at(1000, 1));
+    // Runs are ordered by the millisecond in which they start.
+    Thread.sleep(2);
+    journal("new", reaching(2)).finish(at(1000, 1));
 
-    assertThat(old.followedBy(edited)).isEqualTo(edited);
+    assertThat(history.lines(warnings::add).get("a.c"))
+        .map(text -> history.source(text) + " " + text.covered())
+        .containsExactly("[new] [2]", "[old] [1]");
   }
 
   @Test
@@ -149,7 +154,9 @@ class JournalTest {
     assertThat(timeline.millis()).isEqualTo(25_000);
     assertThat(timeline.sum(10_000, Sample::reorderTests)).isEqualTo(150);
     assertThat(timeline.sum(25_000, Sample::reorderTests)).isEqualTo(300);
-    assertThat(timeline.best(25_000, Sample::edges)).isEqualTo(100);
+    assertThat(timeline.best(25_000, run -> true, Sample::edges)).hasValue(100);
+    assertThat(timeline.best(20_000, run -> true, Sample::edges)).hasValue(50);
+    assertThat(timeline.best(20_000, run -> run.started() == 50_000, Sample::edges)).isEmpty();
   }
 
   @Property(seed = "1", tries = 50)

@@ -76,7 +76,8 @@ class InOrderOutcomesTest {
         List.of(),
         DeferredWork.NONE,
         TestReport.NONE,
-        "");
+        "",
+        List.of());
   }
 
   private static Optional<Anomaly> compare(List<String> inOrder, String test) {

@@ -68,7 +68,8 @@ class ProfiledRunTest {
             List.of(),
             new DeferredWork(call, pieces, false),
             TestReport.NONE,
-            ""));
+            "",
+            List.of()));
   }
 
   private static List<String> namesOf(ProfiledRun run) {

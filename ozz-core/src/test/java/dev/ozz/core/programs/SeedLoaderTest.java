@@ -37,7 +37,7 @@ class SeedLoaderTest {
             notes.add(message);
           }
         };
-    return SeedLoader.load("Seeds", List.of(path), calls, progress);
+    return SeedLoader.load("Seeds", List.of(path), calls, progress).parsed();
   }
 
   @Test

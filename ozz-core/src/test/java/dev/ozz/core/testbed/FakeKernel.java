@@ -140,7 +140,14 @@ public final class FakeKernel implements Kernel, Guests, Target.Patches {
     String console =
         "BUG: KASAN: null-ptr-deref in %s+0x1/0x2\nRead of size 8 at addr 0\n".formatted(function);
     return new JobResult(
-        JobResult.Ending.CRASHED, calls, Map.of(), List.of(), DeferredWork.NONE, report, console);
+        JobResult.Ending.CRASHED,
+        calls,
+        Map.of(),
+        List.of(),
+        DeferredWork.NONE,
+        report,
+        console,
+        List.of());
   }
 
   private JobResult resultOf(Job job) {
@@ -180,7 +187,14 @@ public final class FakeKernel implements Kernel, Guests, Target.Patches {
                 false);
     return function == null
         ? new JobResult(
-            JobResult.Ending.SURVIVED, calls, Map.of(), List.of(), DeferredWork.NONE, report, "")
+            JobResult.Ending.SURVIVED,
+            calls,
+            Map.of(),
+            List.of(),
+            DeferredWork.NONE,
+            report,
+            "",
+            List.of())
         : crashIn(function, calls, report);
   }
 

@@ -25,6 +25,7 @@ public final class SilentFindings {
         crash.test(),
         crash.diagram(),
         crash.kernel(),
+        null,
         null);
   }
 }

@@ -34,7 +34,14 @@ class VerdictFinderTest {
 
   private static JobResult result(JobResult.Ending ending, String console) {
     return new JobResult(
-        ending, List.of(), Map.of(), List.of(), DeferredWork.NONE, TestReport.NONE, console);
+        ending,
+        List.of(),
+        Map.of(),
+        List.of(),
+        DeferredWork.NONE,
+        TestReport.NONE,
+        console,
+        List.of());
   }
 
   private static JobResult badAccess(String direction, String function) {
@@ -78,7 +85,7 @@ class VerdictFinderTest {
     Failure failure = Failure.inOrder(runner.crashOf(badAccess("Read", "wanted")), PROGRAM, 0);
     FailureCheck check = new FailureCheck(runner, failure, other -> {});
 
-    Diagnosis diagnosis = new VerdictFinder(check, failure, 5).judge();
+    Diagnosis diagnosis = new VerdictFinder(check, failure, 5).judge(event -> false);
 
     assertThat(diagnosis.verdict()).isEqualTo(Verdict.SEQUENTIAL);
     assertThat(diagnosis.program().callNames()).containsExactly("dup", "fstat");
@@ -100,7 +107,8 @@ class VerdictFinderTest {
     Failure failure = Failure.inOrder(runner.crashOf(crash), PROGRAM, 0);
 
     Diagnosis diagnosis =
-        new VerdictFinder(new FailureCheck(runner, failure, other -> {}), failure, 5).judge();
+        new VerdictFinder(new FailureCheck(runner, failure, other -> {}), failure, 5)
+            .judge(event -> false);
 
     assertThat(diagnosis.program().callNames()).containsExactly("dup", "close");
   }
@@ -114,7 +122,8 @@ class VerdictFinderTest {
     Failure failure = Failure.inOrder(runner.crashOf(crash), PROGRAM, 0);
 
     Diagnosis diagnosis =
-        new VerdictFinder(new FailureCheck(runner, failure, other -> {}), failure, 6).judge();
+        new VerdictFinder(new FailureCheck(runner, failure, other -> {}), failure, 6)
+            .judge(event -> false);
 
     assertThat(diagnosis.verdict()).isEqualTo(Verdict.FLAKY);
     assertThat(diagnosis.replays().hits()).isEqualTo(2);

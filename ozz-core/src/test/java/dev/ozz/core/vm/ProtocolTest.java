@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Has the C compiler check each number that Java knows against the headers that define it. */
 class ProtocolTest {
   private final NativeSources headers = NativeSources.load("kernel").under("include");
-  private final String protocol = headers.text("ozz_protocol.h");
+  private final String protocol = headers.text("ozz_protocol.h") + headers.text("ozz_hypercall.h");
   private final List<String> claims = new ArrayList<>();
 
   @TempDir Path folder;
@@ -41,6 +41,7 @@ class ProtocolTest {
     claimEnum("OZZ_CALL_", CallResult.Status.values());
     claimEnum("OZZ_THREAD_", ThreadKind.values());
     claimEnum("OZZ_PLACED_", PieceResult.Placement.values());
+    claimEnum("OZZ_STOP_", Stop.Kind.values());
     claimEnum("OZZ_SLEEP_", CallResult.Sleep.values());
     claimEnum("OZZ_CHANGE_", BarrierOverride.Change.values());
     claimEnum("OZZ_OPERATION_", Calls.Operation.values());
@@ -106,7 +107,8 @@ class ProtocolTest {
     headers.extractTo(folder);
     Files.writeString(
         folder.resolve("claims.c"),
-        "#include \"ozz_protocol.h\"\n#include \"ozz_site.h\"\n" + String.join("\n", claims));
+        "#include \"ozz_protocol.h\"\n#include \"ozz_site.h\"\n#include \"ozz_hypercall.h\"\n"
+            + String.join("\n", claims));
     return Command.of("clang-19", "-fsyntax-only", "claims.c").in(folder).run();
   }
 }

@@ -95,8 +95,7 @@ class FindingFolderTest {
     Executable program =
         new Executable(Collections.nCopies(sample.finding().calls().size(), call), 1);
 
-    FindingFolder saved =
-        Workdir.at(dir).save(new FullFinding(sample.finding(), "", program, "", null));
+    FindingFolder saved = Workdir.at(dir).save(new FullFinding(sample.finding(), "", program, ""));
 
     assertThat(saved.read().executable()).usingRecursiveComparison().isEqualTo(program);
   }

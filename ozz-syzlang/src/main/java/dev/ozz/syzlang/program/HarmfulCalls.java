@@ -99,6 +99,9 @@ final class HarmfulCalls {
   }
 
   private static Call change(Place place, LongUnaryOperator rule) {
+    if (place.value() instanceof Value.Choice) {
+      return change(place.part(0), rule);
+    }
     if (!(place.value() instanceof Value.Scalar scalar)) {
       return place.call();
     }

@@ -93,9 +93,13 @@ public final class CallFilter {
     }
   }
 
+  boolean disables(Syscall call) {
+    return disable.stream().anyMatch(pattern -> matches(pattern, call.name()));
+  }
+
   /** Why the user does not want this call, if that is so. */
   Optional<String> whyUnwanted(Syscall call) {
-    if (disable.stream().anyMatch(pattern -> matches(pattern, call.name()))) {
+    if (disables(call)) {
       return Optional.of("it is disabled");
     }
     if (!enable.isEmpty() && enable.stream().noneMatch(pattern -> matches(pattern, call.name()))) {

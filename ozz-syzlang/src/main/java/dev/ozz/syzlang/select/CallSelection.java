@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.ozz.syzlang.SyzlangException;
 import dev.ozz.syzlang.program.Call;
 import dev.ozz.syzlang.program.Program;
+import dev.ozz.syzlang.recorded.RecordedCalls;
 import dev.ozz.syzlang.type.CallAttribute;
 import dev.ozz.syzlang.type.Descriptions;
 import dev.ozz.syzlang.type.Resource;
@@ -141,9 +142,9 @@ public final class CallSelection {
     return calls;
   }
 
-  /** Whether the call is usable. */
+  /** Whether the call is usable. A recorded one is unless it was disabled. */
   public boolean contains(Syscall call) {
-    return uses.containsKey(call);
+    return uses.containsKey(call) || (RecordedCalls.include(call) && !filter.disables(call));
   }
 
   /** What a usable call takes and makes. */

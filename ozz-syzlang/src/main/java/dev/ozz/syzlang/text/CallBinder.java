@@ -7,6 +7,7 @@ import dev.ozz.syzlang.program.Lengths;
 import dev.ozz.syzlang.program.Place;
 import dev.ozz.syzlang.program.Value;
 import dev.ozz.syzlang.program.Variable;
+import dev.ozz.syzlang.recorded.RecordedCalls;
 import dev.ozz.syzlang.type.CallAttribute;
 import dev.ozz.syzlang.type.Descriptions;
 import dev.ozz.syzlang.type.Syscall;
@@ -49,7 +50,7 @@ final class CallBinder {
   }
 
   private Syscall syscall(String name) {
-    Syscall syscall = descriptions.call(name).orElse(null);
+    Syscall syscall = descriptions.call(name).or(() -> RecordedCalls.named(name)).orElse(null);
     String dropped = descriptions.dropped().get(name);
     if (dropped != null) {
       throw diagnostics.error(

@@ -89,7 +89,7 @@ static int32_t call_with_bad_argument(void)
 {
 	const ozz_word calls[][4] = {
 		{ 0 },
-		{ at_least(OZZ_HC_SKIP_IDLE_TIME + 1) },
+		{ at_least(OZZ_HC_LOG_USER_MEMORY + 1) },
 		{ OZZ_HC_LOAD_TEST, at_least(CHANNEL_SIZE), PLAN_COPY, PLAN_SIZE },
 		{ OZZ_HC_LOAD_TEST, PLAN_OFFSET, outside_ram(PLAN_SIZE), PLAN_SIZE },
 		{ OZZ_HC_LOAD_TEST, PLAN_OFFSET, at_least(RAM_SIZE), PLAN_SIZE },
@@ -103,6 +103,8 @@ static int32_t call_with_bad_argument(void)
 		{ OZZ_HC_REWIND, at_least(1) },
 		{ OZZ_HC_SKIP_TIME, at_least(OZZ_LONGEST_SKIP_MS + 1) },
 		{ OZZ_HC_SKIP_IDLE_TIME, at_least(OZZ_MOST_CYCLES_PER_MS + 1) },
+		{ OZZ_HC_LOG_USER_MEMORY, at_least(1 << 30), 1 },
+		{ OZZ_HC_LOG_USER_MEMORY, 0, at_least(1 << 30) },
 		{ OZZ_HC_SKIP_TIME, 1, at_least(OZZ_MOST_CYCLES_PER_MS + 1) },
 	};
 	const ozz_word *call = PICK(calls);
