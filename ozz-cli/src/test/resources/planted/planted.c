@@ -49,6 +49,52 @@ ACTION(consume)
 	return *READ_ONCE(s->pointer);
 }
 
+/* Barriers that order more than they need to, or what is in order anyway. */
+
+ACTION(publish_fully)
+{
+	WRITE_ONCE(s->pointer, &s->value);
+	smp_mb(); /* barrier: publish_fully */
+	WRITE_ONCE(s->ready, 1);
+	return 0;
+}
+
+ACTION(consume_fully)
+{
+	if (!READ_ONCE(s->ready))
+		return -EAGAIN;
+	smp_mb();
+	return *READ_ONCE(s->pointer);
+}
+
+ACTION(publish_twice_over)
+{
+	WRITE_ONCE(s->pointer, &s->value);
+	smp_wmb(); /* barrier: publish_twice_over */
+	smp_store_release(&s->ready, 1);
+	return 0;
+}
+
+ACTION(publish_locked)
+{
+	spin_lock(&s->lock); /* barrier: publish_locked */
+	WRITE_ONCE(s->pointer, &s->value);
+	smp_wmb();
+	WRITE_ONCE(s->ready, 1);
+	spin_unlock(&s->lock);
+	return 0;
+}
+
+ACTION(consume_locked)
+{
+	long value;
+
+	spin_lock(&s->lock);
+	value = READ_ONCE(s->ready) ? *READ_ONCE(s->pointer) : -EAGAIN;
+	spin_unlock(&s->lock);
+	return value;
+}
+
 /* smp_mb__before_atomic() orders nothing unless an RMW follows. */
 ACTION(publish_misusing)
 {
@@ -293,6 +339,11 @@ static const struct action *actions(void)
 	static const struct action list[] = {
 		ENTRY(publish),
 		ENTRY(consume),
+		ENTRY(publish_fully),
+		ENTRY(consume_fully),
+		ENTRY(publish_twice_over),
+		ENTRY(publish_locked),
+		ENTRY(consume_locked),
 		ENTRY(publish_misusing),
 		ENTRY(withdraw),
 		ENTRY(publish_backwards),

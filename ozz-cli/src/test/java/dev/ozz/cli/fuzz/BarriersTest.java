@@ -12,6 +12,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code ozz barriers}, on the correct twins of the planted bugs. */
 @Tag("kernel")
@@ -82,6 +84,7 @@ class BarriersTest {
     assertThat(in("set_value", result).get(0).at("/tried/effective_tests").asInt()).isPositive();
     assertThat(statuses("enter_first", result)).containsExactly("no-effect-seen", "unreached");
     assertThat(statuses("enter_second", result)).containsExactly("needed");
+    assertThat(in("enter_second", result).get(0).get("weakest").asText()).isEqualTo("smp_mb()");
     assertThat(statuses("fill", result)).containsOnly("unreached");
     assertThat(result.get("barriers").findValuesAsText("file"))
         .containsOnly("planted.c", "idioms.c", "silent.c", "deferred.c");
@@ -90,6 +93,38 @@ class BarriersTest {
     JsonNode replayed = Ozz.run("reproduce", finding, "--json").json(0);
     assertThat(replayed.get("hits")).isEqualTo(replayed.get("runs"));
     Ozz.run("reproduce", finding, "--json", "--expect", "fixed").json(0);
+  }
+
+  @Test
+  void aFullBarrierBetweenTwoStoresOrTwoLoadsCouldBeWeaker() throws IOException {
+    Path seed = Planted.VERDICTS.program(dir.resolve("seed.syz"), "publish_fully consume_fully");
+
+    JsonNode result =
+        barriers(
+            seed,
+            "--focus=planted.c:" + Planted.VERDICTS.barrierLine("publish_fully"),
+            "--focus=planted.c:consume_fully");
+
+    assertThat(result.get("barriers"))
+        .extracting(one -> one.get("function").asText() + " " + one.get("weakest").asText())
+        .containsExactlyInAnyOrder("publish_fully smp_wmb()", "consume_fully smp_rmb()");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "publish_twice_over, consume+, smp_store_release(), 1",
+    "publish_locked, consume_locked, a lock, 0"
+  })
+  void aBarrierWithNoEffectNamesWhatCoveredIt(String writer, String reader, String what, int offset)
+      throws IOException {
+    Path seed = Planted.VERDICTS.program(dir.resolve("seed.syz"), writer + " " + reader);
+    int line = Planted.VERDICTS.barrierLine(writer);
+
+    JsonNode barrier = in(writer, barriers(seed, "--focus=planted.c:" + writer)).get(0);
+
+    assertThat(barrier.get("status").asText()).isEqualTo("no-effect-seen");
+    assertThat(barrier.at("/covered_by/what").asText()).isEqualTo(what);
+    assertThat(barrier.at("/covered_by/line").asInt()).isEqualTo(line + offset);
   }
 
   @Test

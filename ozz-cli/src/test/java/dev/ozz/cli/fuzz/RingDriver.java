@@ -13,7 +13,7 @@ enum RingDriver {
   STALE_COMPLETION("return READ_ONCE(c->done)", "return smp_load_acquire(&c->done)"),
   LOST_WAKE_UP("(waitqueue_active(", "(wq_has_sleeper(");
 
-  private static final Path RING = Ozz.RESOURCES.resolve("drivers/ring");
+  static final Path RING = Ozz.RESOURCES.resolve("drivers/ring");
 
   private final String faulty;
   private final String mended;
@@ -23,8 +23,8 @@ enum RingDriver {
     this.mended = mended;
   }
 
-  /** A gate, from an empty corpus, on the driver with only this bug. It must fail. */
-  JsonNode fuzzAlone(Path dir, Object... more) throws IOException {
+  /** A copy of the driver with only this bug. */
+  Path aloneIn(Path dir) throws IOException {
     Path module = dir.resolve("module");
     FileTrees.copy(RING.resolve("module"), module);
     Path source = module.resolve("rq.c");
@@ -33,12 +33,17 @@ enum RingDriver {
         Files.writeString(source, Files.readString(source).replace(other.faulty, other.mended));
       }
     }
+    return module;
+  }
+
+  /** A gate, from an empty corpus, on the driver with only this bug. It must fail. */
+  JsonNode fuzzAlone(Path dir, Object... more) throws IOException {
     Stream<Object> words =
         Stream.of(
             "fuzz",
             "--json",
             "--workdir=" + dir.resolve("work"),
-            "--module=" + module,
+            "--module=" + aloneIn(dir),
             "--descriptions=" + RING.resolve("syz"),
             "--stop-on-finding",
             "--fail-on-finding",

@@ -35,7 +35,6 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
@@ -179,7 +178,7 @@ public final class BarrierSearch {
 
   /** Calls that only meet under a lock give no pair to test, so this goes by the run in order. */
   private void lookForCovers(ProfiledRun run) {
-    Map<Trace, Set<Barrier>> held = new IdentityHashMap<>();
+    IdentityHashMap<Trace, Set<Barrier>> held = new IdentityHashMap<>();
     for (ProfiledRun.Candidate candidate : run.candidates()) {
       for (int thread = 0; thread < 2; thread++) {
         Trace own = candidate.trace(thread);

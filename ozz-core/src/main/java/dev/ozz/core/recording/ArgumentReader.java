@@ -70,7 +70,7 @@ final class ArgumentReader {
       return new Step.Use(resource, Long.BYTES);
     }
     if (!role.mayPoint() || !(space.holds(value) || memory.wasTouched(value))) {
-      return new Step.Number(value);
+      return new Step.Constant(value);
     }
     long next = call.argument(index + 1);
     if (role == Role.PAGES) {

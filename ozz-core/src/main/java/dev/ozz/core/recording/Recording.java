@@ -86,7 +86,7 @@ final class Recording {
       for (Step.Part part : step.parts().toList()) {
         if (part instanceof Step.Use use) {
           form.add(List.of(positions.indexOf(use.resource().maker()), use.resource().number()));
-        } else if (part instanceof Step.Number
+        } else if (part instanceof Step.Constant
             || (part instanceof Step.Bytes bytes && bytes.direction() == Direction.IN)) {
           form.add(part);
         }

@@ -79,7 +79,7 @@ final class Splitter {
     Map<Step.Lineage, Integer> sizes = new HashMap<>();
     steps.forEach(
         step -> step.process().upwards().forEach(one -> sizes.merge(one, 1, Integer::sum)));
-    Map<Step, Object> units = new IdentityHashMap<>();
+    IdentityHashMap<Step, Object> units = new IdentityHashMap<>();
     for (Step step : steps) {
       Optional<Step.Lineage> family =
           step.process()

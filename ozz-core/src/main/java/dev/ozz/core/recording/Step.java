@@ -41,7 +41,7 @@ record Step(
   /** An argument, or a piece of the memory that one points to. */
   sealed interface Part {}
 
-  record Number(long value) implements Part {}
+  record Constant(long value) implements Part {}
 
   record Use(Resource resource, int size) implements Part {}
 

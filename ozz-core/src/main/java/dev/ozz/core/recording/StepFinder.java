@@ -100,7 +100,7 @@ final class StepFinder {
   }
 
   private void enter(Stop stop) {
-    Tasks.Process process = tasks.of(stop.task());
+    Tasks.Group process = tasks.of(stop.task());
     RecordedSyscall syscall = RecordedCalls.numbered(stop.value()).orElse(null);
     if (syscall == null) {
       omissions.note("call " + stop.value(), "ozz knows no system call of that number");
@@ -252,9 +252,9 @@ final class StepFinder {
     long address = call.errno() == 0 ? call.result().orElseThrow() : UNUSED_ADDRESS;
     if (call.name().equals("mmap")) {
       arguments.set(0, new Step.Pages(address, Math.max(1, call.argument(1))));
-      arguments.set(3, new Step.Number(call.argument(3) & ~MAP_FIXED_NOREPLACE));
+      arguments.set(3, new Step.Constant(call.argument(3) & ~MAP_FIXED_NOREPLACE));
     } else if (call.name().equals("mremap") && address == call.argument(0)) {
-      arguments.set(3, new Step.Number(0));
+      arguments.set(3, new Step.Constant(0));
     } else if (call.name().equals("mremap")) {
       arguments.set(4, new Step.Pages(address, Math.max(1, call.argument(2))));
     }

@@ -58,7 +58,7 @@ final class StepWriter {
   }
 
   private String write(Step.Part part, boolean inMemory) {
-    if (part instanceof Step.Number number) {
+    if (part instanceof Step.Constant number) {
       return "@int=0x%x".formatted(number.value());
     }
     if (part instanceof Step.Use use) {

@@ -10,11 +10,11 @@ import java.util.Set;
 /** The threads and processes of a recording, with the descriptors that each has open. */
 final class Tasks {
   private final Map<Integer, Stop> births = new HashMap<>();
-  private final Map<Integer, Process> processes = new HashMap<>();
+  private final Map<Integer, Group> processes = new HashMap<>();
   private final Set<Step.Resource> inherited = new HashSet<>();
 
   /** What the threads of a process share. */
-  record Process(Step.Lineage lineage, Map<Integer, Step.Resource> descriptors) {}
+  record Group(Step.Lineage lineage, Map<Integer, Step.Resource> descriptors) {}
 
   Tasks(List<Stop> stops) {
     stops.stream()
@@ -24,21 +24,20 @@ final class Tasks {
   }
 
   /** A child may stop before its parent has told of it, so either sight makes it. */
-  Process of(int task) {
-    Process known = processes.get(task);
+  Group of(int task) {
+    Group known = processes.get(task);
     if (known != null) {
       return known;
     }
     Stop birth = births.get(task);
-    Process process = new Process(new Step.Lineage(task, null), new HashMap<>());
+    Group process = new Group(new Step.Lineage(task, null), new HashMap<>());
     if (birth != null && birth.kind() == Stop.Kind.NEW_THREAD) {
       process = of(birth.task());
     } else if (birth != null) {
-      Process parent = of(birth.task());
+      Group parent = of(birth.task());
       inherited.addAll(parent.descriptors().values());
       process =
-          new Process(
-              new Step.Lineage(task, parent.lineage()), new HashMap<>(parent.descriptors()));
+          new Group(new Step.Lineage(task, parent.lineage()), new HashMap<>(parent.descriptors()));
     }
     processes.put(task, process);
     return process;
@@ -50,7 +49,7 @@ final class Tasks {
 
   /** Returns the descriptors that it was the last to hold, of those that processes shared. */
   List<Step.Resource> end(int task) {
-    Process process = of(task);
+    Group process = of(task);
     if (process.lineage().id() != task || process.lineage().parent() == null) {
       return List.of();
     }

@@ -283,7 +283,7 @@ final class ResultReader {
     return events;
   }
 
-  private static <T> T constant(T[] constants, long code) {
+  static <T> T constant(T[] constants, long code) {
     return constants[code >= 0 && code < constants.length ? (int) code : 0];
   }
 }

@@ -30,7 +30,7 @@ final class StopReader {
       long logged = stop.getLong(Protocol.STOP_LOGGED) * Long.BYTES;
       stops.add(
           new Stop(
-              Stop.Kind.values()[(int) kind],
+              ResultReader.constant(Stop.Kind.values(), kind),
               (int) stop.getLong(Protocol.STOP_TASK),
               stop.getLong(Protocol.STOP_THREAD),
               stop.getLong(Protocol.STOP_VALUE),

@@ -24,7 +24,11 @@ struct call {
 	void (*prepare)(void);
 	long (*make)(void);
 	/* On a thread of its own, at the same time as the next call, or neither. */
-	enum { IN_TURN, BLOCKS, RACES } how;
+	enum {
+		IN_TURN,
+		BLOCKS,
+		RACES
+	} how;
 	volatile bool returned;
 	long value;
 	int error;
