@@ -108,3 +108,28 @@ keep_work_in() {
 	work=${OZZ_KEEP:-target/$1}
 	[[ ! -e $work ]] || fail "$work holds an earlier run. Move it, or set OZZ_KEEP"
 }
+
+# Prints the functions that a case of docs/benchmark may name, its program, and then the flags that
+# bring its bug back.
+describe_case() {
+	python3 - "$1" <<'PYTHON'
+import json, sys
+case = next(c for c in json.load(open("docs/benchmark/cases.json")) if c["name"] == sys.argv[1])
+print(case["expect"]["functions"])
+print("docs/benchmark/" + case["program"])
+print("--preset=" + case.get("preset", "smoke"))
+for key, values in case.get("bug", {}).items():
+    folder = "" if key == "drop_barrier" else "docs/benchmark/"
+    for value in values:
+        print(f"--{key.replace('_', '-')}={folder}{value}")
+PYTHON
+}
+
+# Sets `linux` to a folder with these paths of Debian's kernel source.
+unpack_linux() {
+	local archive=/usr/src/linux-source-6.12.tar.xz
+	[[ -f $archive ]] || skip "this part needs Debian's linux-source-6.12"
+	linux=$scratch/linux
+	mkdir "$linux"
+	tar -xf $archive -C "$linux" --strip-components=1 "${@/#/linux-source-6.12/}"
+}

@@ -176,7 +176,7 @@ bool make_call(const struct ozz_call *call, ozz_word index, enum ozz_role role)
 	/* As a call, it would count as blocked at its first wait. */
 	if (is_pseudo(call, OZZ_PSEUDO_OZZ_RECORD)) {
 		record_program((struct image){ (void *)arguments[0], arguments[1] }, arguments[2],
-			       arguments[3]);
+			       arguments[3], arguments[4]);
 		return true;
 	}
 

@@ -5,6 +5,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <sys/ptrace.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -20,10 +21,12 @@
 	 PTRACE_O_TRACEEXEC | PTRACE_O_EXITKILL)
 
 static long calls_left;
+static time_t end;
 static bool has_room = true;
 
-static _Noreturn void become_program(void)
+static _Noreturn void become_program(long busy_seconds)
 {
+	const struct rlimit busy = { busy_seconds, RLIM_INFINITY };
 	cpu_set_t cpus;
 	sigset_t none;
 
@@ -33,6 +36,7 @@ static _Noreturn void become_program(void)
 	sched_setaffinity(0, sizeof(cpus), &cpus);
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
+	setrlimit(RLIMIT_CPU, &busy);
 	/* What it sends to its own group must not reach the recorder. */
 	setpgid(0, 0);
 	must(ptrace(PTRACE_TRACEME, 0, NULL, NULL), "ptrace");
@@ -70,6 +74,8 @@ static int at_stop(pid_t task, int status)
 		has_room = log_stop(event == PTRACE_EVENT_CLONE ? OZZ_STOP_NEW_THREAD :
 								  OZZ_STOP_NEW_PROCESS,
 				    task, other);
+	} else if (signal == SIGXCPU) {
+		end = 0;
 	} else if (signal != SIGSTOP) {
 		/* Each new task starts with a SIGSTOP, which is the tracer's. */
 		return signal;
@@ -85,7 +91,7 @@ static time_t seconds_now(void)
 	return now.tv_sec;
 }
 
-static void follow(time_t end)
+static void follow(void)
 {
 	const struct timespec period = { .tv_sec = 1 };
 	sigset_t child_changed;
@@ -112,7 +118,7 @@ static void follow(time_t end)
 }
 
 /* The job's end rewinds the machine, so nothing is cleared up. */
-void record_program(struct image program, long most_calls, long most_seconds)
+void record_program(struct image program, long most_calls, long most_seconds, long busy_seconds)
 {
 	int file = open(PROGRAM_PATH, O_WRONLY | O_CREAT | O_TRUNC, 0755), status;
 	pid_t first;
@@ -123,7 +129,7 @@ void record_program(struct image program, long most_calls, long most_seconds)
 	first = fork();
 	must(first, "fork");
 	if (!first)
-		become_program();
+		become_program(busy_seconds);
 	must(waitpid(first, &status, 0), "wait for the program to record");
 	if (!WIFSTOPPED(status)) {
 		log_stop(OZZ_STOP_ENDED, first, status);
@@ -133,5 +139,6 @@ void record_program(struct image program, long most_calls, long most_seconds)
 	log_execution(first);
 	ptrace(PTRACE_SYSCALL, first, NULL, 0);
 	calls_left = most_calls;
-	follow(seconds_now() + most_seconds);
+	end = seconds_now() + most_seconds;
+	follow();
 }

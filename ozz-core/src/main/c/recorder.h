@@ -5,6 +5,6 @@
 
 #include "image.h"
 
-void record_program(struct image program, long most_calls, long most_seconds);
+void record_program(struct image program, long most_calls, long most_seconds, long busy_seconds);
 
 #endif

@@ -199,7 +199,7 @@ enum ozz_pseudo_call {
 	OZZ_PSEUDO_SYZ_BTF_ID_BY_NAME,
 	/* (enum ozz_operation, rounds) -> TSC cycles */
 	OZZ_PSEUDO_OZZ_TIME,
-	/* (compressed ELF file, its size, most calls, most seconds): it is no call of its own */
+	/* (compressed ELF, its size, most calls, seconds, busy seconds): no call of its own */
 	OZZ_PSEUDO_OZZ_RECORD,
 };
 

@@ -79,6 +79,7 @@ class CProgramsTest {
           """
           for (;;) close(dup(p[0])); # stopped after 4000 system calls
           read(p[0], p, 1);          # stopped after 20 seconds
+          for (;;);                  # 1 second of processor time
           *(volatile int *)0 = 0;    # died of signal 11
           """)
   void aProgramThatDoesNotEndWellIsKeptAsFarAsItGot(String ending, String note) throws IOException {

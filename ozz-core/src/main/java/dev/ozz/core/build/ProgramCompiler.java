@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Compiles a user's C program against the headers that a kernel exports. It never runs it. */
@@ -19,6 +20,9 @@ public final class ProgramCompiler {
   private static final String TOOLS = "tools/include";
   private static final String SELFTESTS = "tools/testing/selftests";
   private static final int MAX_ERRORS = 5;
+
+  /** Where a test keeps its own headers. */
+  private static final List<String> NEARBY_FOLDERS = List.of("", "include", "../include");
 
   /** Tests and reproducers are often sloppy C that GCC accepts. */
   private static final List<String> FLAGS =
@@ -52,7 +56,10 @@ public final class ProgramCompiler {
     Path tree = source.tree().root();
     List<String> words = new ArrayList<>(List.of(context.toolchain().require("clang")));
     words.addAll(FLAGS);
-    words.addAll(List.of("-iquote", file.toAbsolutePath().resolveSibling("").toString()));
+    NEARBY_FOLDERS.forEach(
+        near ->
+            words.addAll(
+                List.of("-iquote", file.toAbsolutePath().resolveSibling(near).toString())));
     words.addAll(List.of("-isystem", exportedHeaders().toString()));
     Stream.concat(
             modules.stream().flatMap(KernelHeaders::headerFolders),
@@ -66,7 +73,11 @@ public final class ProgramCompiler {
       if (!result.ok()) {
         throw OzzException.badInput(
             "cannot compile %s:\n%s\nMend it. If it needs flags or other files, link it with -static, and give ozz the result."
-                .formatted(file, String.join("\n", result.tail())));
+                .formatted(
+                    file,
+                    result.tail().stream()
+                        .limit(2L * MAX_ERRORS)
+                        .collect(Collectors.joining("\n"))));
       }
       return Files.readAllBytes(scratch.dir().resolve("program"));
     } catch (IOException e) {

@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.text.WordUtils;
 
 /** A C file, and the edits that put code at one of its statements without changing its flow. */
@@ -166,10 +168,11 @@ final class CFile {
     if (("/* " + comment + " */").length() <= room) {
       return List.of(indent + "/* " + comment + " */");
     }
-    return ("/*\n * " + WordUtils.wrap(comment, room - " * ".length(), "\n * ", false) + "\n */")
-        .lines()
-        .map(line -> indent + line)
-        .toList();
+    String sentences =
+        Stream.of(comment.split("(?<=\\.) "))
+            .map(one -> WordUtils.wrap(one, room - " * ".length(), "\n * ", false))
+            .collect(Collectors.joining("\n * ", "/*\n * ", "\n */"));
+    return sentences.lines().map(line -> indent + line).toList();
   }
 
   private String indentOf(Statement statement) {

@@ -50,7 +50,8 @@ final class CommitMessage {
                 .formatted(
                     finding.kernel().version(),
                     finding.hardware().orElseThrow().replaceFirst("^Even", "even"))));
-    return Text.clean(String.join("\n\n", parts)) + "\n";
+    // A reader has never heard of recorded calls. Both endings are as wide, so the columns stay.
+    return Text.clean(String.join("\n\n", parts)).replaceAll("(?<=\\w)\\$c\\b", "()") + "\n";
   }
 
   private static String accessesOf(ReorderKind kind) {

@@ -81,10 +81,13 @@ final class Omissions {
   }
 
   static boolean usesStandardStream(RecordedCall call) {
+    return takesUnknownDescriptor(call) && (int) call.argument(0) <= LAST_STANDARD_STREAM;
+  }
+
+  private static boolean takesUnknownDescriptor(RecordedCall call) {
     int first = (int) call.argument(0);
     return call.syscall().roles().indexOf(RecordedSyscall.Role.DESCRIPTOR) == 0
         && first >= 0
-        && first <= LAST_STANDARD_STREAM
         && !call.descriptors().containsKey(first);
   }
 
@@ -125,6 +128,8 @@ final class Omissions {
     } else if (STOP_THE_EXECUTOR.contains(call.name())
         || (call.name().equals("prctl") && call.argument(0) == PR_SET_SECCOMP)) {
       reason = "the executor could not go on after that";
+    } else if (call.errno() == 0 && takesUnknownDescriptor(call)) {
+      reason = "the call that made the descriptor is left out";
     } else if (IntStream.range(0, roles.size())
         .filter(i -> roles.get(i) == RecordedSyscall.Role.PROCESS)
         .anyMatch(i -> (int) call.argument(i) > 0 && !ids.contains(call.argument(i)))) {

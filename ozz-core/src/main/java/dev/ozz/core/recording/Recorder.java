@@ -26,10 +26,13 @@ public final class Recorder implements AutoCloseable {
   private final JobRunner runner;
   private final Progress progress;
 
-  /** Its guest boots when the first program is recorded. */
+  /**
+   * Its guest boots when the first program is recorded. That guest's clock counts instructions, so
+   * a program's timeouts do not depend on how slow the host is.
+   */
   public Recorder(TargetOpener opener, Target target) {
     this.runner =
-        new JobRunner(opener.recordingGuests(target).start(), target.sites(), () -> false);
+        new JobRunner(opener.recordingGuests(target).startExact(), target.sites(), () -> false);
     this.progress = opener.progress();
   }
 
@@ -37,7 +40,8 @@ public final class Recorder implements AutoCloseable {
   public List<Program> record(CProgram program) {
     progress.status("Recording " + Text.line(program.file().toString()));
     ExecutableCall call =
-        Calls.recording(program.compressed(), Recording.MAX_CALLS, Recording.MAX_TIME);
+        Calls.recording(
+            program.compressed(), Recording.MAX_CALLS, Recording.MAX_TIME, Recording.MAX_BUSY_TIME);
     JobResult result =
         runner.run(Job.sequential(new Executable(List.of(call), 0), Job.Option.HURRIED));
     Recording recording = new Recording(result.stops());

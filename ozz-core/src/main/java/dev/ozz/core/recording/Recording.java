@@ -24,6 +24,7 @@ import org.slf4j.LoggerFactory;
 final class Recording {
   static final int MAX_CALLS = 4000;
   static final Duration MAX_TIME = Duration.ofSeconds(20);
+  static final Duration MAX_BUSY_TIME = Duration.ofSeconds(1);
   static final int MAX_PROGRAMS = 64;
 
   private static final Logger LOG = LoggerFactory.getLogger(Recording.class);
@@ -119,7 +120,9 @@ final class Recording {
           return Optional.of("it was stopped after %d system calls".formatted(MAX_CALLS));
         }
         case OUT_OF_TIME -> {
-          return Optional.of("it was stopped after %d seconds".formatted(MAX_TIME.toSeconds()));
+          return Optional.of(
+              "it was stopped after %d seconds, or %d second of processor time"
+                  .formatted(MAX_TIME.toSeconds(), MAX_BUSY_TIME.toSeconds()));
         }
         case OUT_OF_ROOM -> {
           return Optional.of("it was stopped when its calls had passed 6 MiB of memory");

@@ -59,7 +59,8 @@ public final class Calls {
   }
 
   /** Runs a zlib-compressed ELF file, and gives the job its {@link JobResult#stops}. */
-  public static ExecutableCall recording(byte[] program, int mostCalls, Duration mostTime) {
+  public static ExecutableCall recording(
+      byte[] program, int mostCalls, Duration mostTime, Duration mostBusyTime) {
     long address = Executable.DATA_ADDRESS;
     return call(
         "ozz_record",
@@ -68,7 +69,8 @@ public final class Calls {
         address,
         program.length,
         mostCalls,
-        mostTime.toSeconds());
+        mostTime.toSeconds(),
+        mostBusyTime.toSeconds());
   }
 
   private static ExecutableCall pseudo(String name, long... values) {
