@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The figures that the overview plots. charts.js draws them. */
 final class Charts {
-  private static final int MAX_STEPS = 120;
+  private static final int MAX_STEPS = 40;
 
   /** Over shorter spans, a rate shows only which batch happened to end there. */
   private static final int MIN_STEP_MILLIS = 2_000;

@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ozz.core.base.Command;
+import dev.ozz.core.base.FileTrees;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -77,19 +79,30 @@ class FixTest {
 
   @ParameterizedTest
   @CsvSource({
-    "STALE_COMPLETION, request.c, smp_load_acquire(&c->done), false",
-    "LOST_WAKE_UP, full-ring.c, wq_has_sleeper(&c->space_wq), true"
+    "rq_has_done, request.c, smp_load_acquire(&c->done), false",
+    "rq_read, full-ring.c, wq_has_sleeper(&c->space_wq), true"
   })
-  void eachBugGetsTheIdiomThatFits(RingDriver bug, String program, String idiom, boolean onX86)
-      throws IOException {
-    module = bug.aloneIn(dir);
+  void eachBugGetsTheIdiomThatFitsWhateverOtherBugsRemain(
+      String function, String program, String idiom, boolean onX86) throws IOException {
+    module = dir.resolve("module");
+    FileTrees.copy(RingDriver.RING.resolve("module"), module);
     commitDriver();
-    JsonNode finding = reproduce(RingDriver.RING.resolve(program)).json(0).at("/findings/0");
+    JsonNode finding =
+        StreamSupport.stream(
+                reproduce(RingDriver.RING.resolve(program), "--all")
+                    .json(0)
+                    .get("findings")
+                    .spliterator(),
+                false)
+            .filter(one -> one.at("/barrier/function").asText().equals(function))
+            .findFirst()
+            .orElseThrow();
 
     JsonNode fixed = fix(finding).json(0);
 
     assertThat(Files.readAllLines(Path.of(fixed.get("patch").asText())))
         .anyMatch(line -> line.startsWith("+") && line.contains(idiom));
+    assertThat(fixed.get("findings")).isNotEmpty();
     assertThat(finding.get("architectures").toString().contains("x86")).isEqualTo(onX86);
   }
 

@@ -14,7 +14,6 @@ import dev.ozz.core.report.MissingBarrier;
 import dev.ozz.core.reproduce.Replay;
 import dev.ozz.core.reproduce.ReplayKernel;
 import dev.ozz.core.reproduce.Reproduction;
-import dev.ozz.core.reproduce.SearchLimits;
 import dev.ozz.core.runner.JobRunner;
 import dev.ozz.core.site.DroppedBarriers;
 import dev.ozz.core.site.Site;
@@ -28,11 +27,15 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a patch for a finding, builds it, and searches for the finding again. */
@@ -204,11 +207,11 @@ public final class Fixer {
     try (JobRunner runner =
         new JobRunner(patched.guests().startExact(), patched.sites(), () -> false)) {
       return new Replay(folder, runner, patched.sites(), triage)
-          .run(TriageQueue.DEFAULT_RUNS, SearchLimits.NONE);
+          .runJudgingOtherPairs(TriageQueue.DEFAULT_RUNS);
     }
   }
 
-  private static Optional<String> doubtAbout(
+  private Optional<String> doubtAbout(
       Reproduction again, List<FindingFolder> others, List<Side> sides) {
     return switch (again.outcome()) {
       case REPRODUCED -> Optional.of("the failure is still there");
@@ -224,19 +227,32 @@ public final class Fixer {
     };
   }
 
-  /** A bug that was there without the patch, and that lies in none of the patched functions. */
-  private static boolean isUnrelated(Finding other, List<Side> sides) {
+  /** A bug that was there without the patch, and is not the rest of the finding's own. */
+  private boolean isUnrelated(Finding other, List<Side> sides) {
     Blame blame = other.blame();
+    if (blame == null
+        || blame.status() == Blame.Status.UNKNOWN
+        || blame.changes().stream()
+            .anyMatch(change -> blame.fallsOn(change) && change.value().endsWith(PATCH))) {
+      return false;
+    }
+    Set<String> patched =
+        sides.stream().map(side -> side.missing().barrier().function()).collect(Collectors.toSet());
     MissingBarrier missing = other.reordering();
-    return blame != null
-        && blame.status() != Blame.Status.UNKNOWN
-        && blame.changes().stream()
-            .noneMatch(change -> blame.fallsOn(change) && change.value().endsWith(PATCH))
-        && (missing == null
-            || sides.stream()
-                .noneMatch(
-                    side ->
-                        side.missing().barrier().function().equals(missing.barrier().function())));
+    boolean failsAlike = !Collections.disjoint(titlesOf(other), titlesOf(finding));
+    if (missing == null) {
+      return !failsAlike;
+    }
+    // With half of a fix in, the same failure comes from the other side of the same accesses.
+    boolean meetsPatch =
+        other.diagram().stream()
+            .flatMap(row -> Stream.ofNullable(row.place()))
+            .anyMatch(place -> patched.contains(place.function()));
+    return !patched.contains(missing.barrier().function()) && !(failsAlike && meetsPatch);
+  }
+
+  private static List<String> titlesOf(Finding one) {
+    return Stream.concat(Stream.of(one.title()), one.otherTitles().stream()).toList();
   }
 
   /** A patch that is there already may be the user's own work. */

@@ -155,7 +155,7 @@ public final class ReproWriter {
         {
         %s}
 
-        static void enter_folder(void)
+        static void begin_round(void)
         {
         %s}
         """
@@ -167,9 +167,22 @@ public final class ReproWriter {
                 ? DEFERRED_MICROSECONDS
                 : 0,
             network ? "\tif (!find_tap())\n\t\tprepare_network();\n" : "",
-            mentions("./")
-                ? "\tchar name[32];\n\n\tsprintf(name, \"round-%ld\", (long)getpid());\n\tif (mkdir(name, 0777) || chdir(name))\n\t\t_exit(1);\n"
-                : "");
+            roundSetUp());
+  }
+
+  /** As in the executor, files and keys of an earlier round must not be there. */
+  private String roundSetUp() {
+    String folder =
+        """
+        \tchar name[32];
+
+        \tsprintf(name, "round-%ld", (long)getpid());
+        \tif (mkdir(name, 0777) || chdir(name))
+        \t\t_exit(1);
+        """;
+    String keyring = "\tsyscall(SYS_keyctl, 1 /* KEYCTL_JOIN_SESSION_KEYRING */, NULL);\n";
+    boolean makesKeys = program.calls().stream().anyMatch(call -> call.name().endsWith("_key"));
+    return (mentions("./") ? folder : "") + (makesKeys ? keyring : "");
   }
 
   private boolean mentions(String text) {

@@ -23,6 +23,7 @@ import dev.ozz.core.workdir.FindingFolder;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
@@ -53,6 +54,18 @@ public final class Replay {
    * moved, or a fix may have closed only one way to the crash.
    */
   public Reproduction run(int runs, SearchLimits limits) {
+    return run(runs, limits, false);
+  }
+
+  /**
+   * As {@link #run}, but only the finding's own pair can reproduce it. Every failure of another
+   * pair gets a verdict, since two bugs of one program may fail in the same way.
+   */
+  public Reproduction runJudgingOtherPairs(int runs) {
+    return run(runs, SearchLimits.NONE, true);
+  }
+
+  private Reproduction run(int runs, SearchLimits limits, boolean judgeOtherPairs) {
     try {
       runner.boot();
       BooleanSupplier timeIsUp = limits.startClock();
@@ -62,7 +75,11 @@ public final class Replay {
         hits =
             search
                 .searchOwnPair(limits.focus())
-                .or(() -> search.searchOtherPairs(limits.focus()))
+                .or(
+                    () ->
+                        judgeOtherPairs
+                            ? Optional.empty()
+                            : search.searchOtherPairs(limits.focus()))
                 .map(scenario -> Math.max(1, search.replay(scenario, runs)))
                 .orElse(0);
       }
@@ -70,8 +87,10 @@ public final class Replay {
           hits > 0
               ? Reproduction.Outcome.REPRODUCED
               : whyQuiet(search, limits.focus(), timeIsUp.getAsBoolean());
-      if (limits.all() && hits > 0) {
-        searchAll(limits, timeIsUp);
+      long tests = search.tests();
+      if (hits > 0 ? limits.all() : judgeOtherPairs) {
+        long all = searchAll(limits, timeIsUp, judgeOtherPairs || finding.silent() != null);
+        tests = judgeOtherPairs ? all : tests;
       }
       triage.judgeAll(runner);
       List<FindingFolder> findings =
@@ -79,25 +98,21 @@ public final class Replay {
               .distinct()
               .toList();
       return new Reproduction(
-          outcome,
-          runs,
-          hits,
-          search.tests(),
-          search.testsInPair(),
-          0,
-          findings,
-          List.copyOf(otherCrashes));
+          outcome, runs, hits, tests, search.testsInPair(), 0, findings, List.copyOf(otherCrashes));
     } finally {
       triage.noteUnjudged();
     }
   }
 
-  /** Gives every failure of the program a verdict, also those that look like the finding's. */
-  private void searchAll(SearchLimits limits, BooleanSupplier timeIsUp) {
-    PairSearch search =
-        new PairSearch(
-            runner, finding.silent() != null, new QueueingListener(triage, runner, timeIsUp));
+  /**
+   * Gives every failure of the program a verdict, also those that look like the finding's. Returns
+   * the number of tests.
+   */
+  private long searchAll(SearchLimits limits, BooleanSupplier timeIsUp, boolean silentBugs) {
+    QueueingListener listener = new QueueingListener(triage, runner, timeIsUp);
+    PairSearch search = new PairSearch(runner, silentBugs, listener);
     new ProgramSearch(full.compiled(), search, pair -> true, limits.focus(), stage -> true).run();
+    return listener.tests();
   }
 
   private void crashedOtherwise(Failure failure) {

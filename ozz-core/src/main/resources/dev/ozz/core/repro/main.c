@@ -97,7 +97,7 @@ int main(int count, char **arguments)
 
 		seen[known][0] = 0;
 		if (!fork()) {
-			enter_folder();
+			begin_round();
 			run_round(seen[known]);
 			_exit(0);
 		}
