@@ -1,6 +1,7 @@
 package dev.ozz.core.fix;
 
 import dev.ozz.core.hint.ReorderKind;
+import dev.ozz.core.patch.SourceOutline;
 import dev.ozz.core.report.DiagramRow;
 import dev.ozz.core.site.Site;
 import java.util.ArrayList;
@@ -10,17 +11,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * One way to mend a finding.
  *
- * @param barriers such as "smp_wmb() in publish()", one for each side
+ * @param barriers such as "smp_wmb() in publish()", in the order of the sides
  * @param files the new content of each file that changes
  */
 record Proposal(List<String> barriers, Map<String, byte[]> files) {
   private static final int MAX_PROPOSALS = 3;
+  private static final Pattern FIELD = Pattern.compile("(?<=->|\\.)\\w+");
   private static final String ANY_FULL = "smp_mb\\w*|smp_store_mb";
   private static final Pattern AFTER_LOAD =
       primitives("smp_load_acquire|smp_rmb|rcu_dereference\\w*|(?:atomic|test_bit)\\w*_acquire");
@@ -31,19 +35,25 @@ record Proposal(List<String> barriers, Map<String, byte[]> files) {
 
   /** The best first. Empty if one side has no safe edit. */
   static List<Proposal> of(List<Side> sides, Function<String, CFile> source) {
+    return Stream.concat(
+            Side.outermost(sides).stream().flatMap(one -> ranked(List.of(one), source)).limit(1),
+            ranked(sides, source))
+        .limit(MAX_PROPOSALS)
+        .toList();
+  }
+
+  private static Stream<Proposal> ranked(List<Side> sides, Function<String, CFile> source) {
     List<List<Idioms.Idiom>> choices =
         sides.stream()
             .map(side -> Idioms.of(side, source.apply(side.missing().barrier().file())))
             .toList();
     if (choices.stream().anyMatch(List::isEmpty)) {
-      return List.of();
+      return Stream.of();
     }
-    return IntStream.range(
-            0, Math.min(MAX_PROPOSALS, choices.stream().mapToInt(List::size).max().orElse(0)))
+    return IntStream.range(0, choices.stream().mapToInt(List::size).max().orElse(0))
         .mapToObj(
             rank -> choices.stream().map(all -> all.get(Math.min(rank, all.size() - 1))).toList())
-        .flatMap(chosen -> of(sides, chosen, source).stream())
-        .toList();
+        .flatMap(chosen -> of(sides, chosen, source).stream());
   }
 
   private static Optional<Proposal> of(
@@ -59,7 +69,7 @@ record Proposal(List<String> barriers, Map<String, byte[]> files) {
     Map<String, List<Edit>> edits = new TreeMap<>();
     for (int i = 0; i < sides.size(); i++) {
       Side side = sides.get(i);
-      String partner = sides.size() > 1 ? barriers.get(1 - i) : existingPartner(side, source);
+      String partner = side.paired() ? barriers.get(1 - i) : existingPartner(side, source);
       Edit edit =
           chosen.get(i).edit().apply(commentFor(side.missing().kind(), partner)).orElseThrow();
       List<Edit> inFile =
@@ -71,7 +81,7 @@ record Proposal(List<String> barriers, Map<String, byte[]> files) {
     }
     Map<String, byte[]> files = new TreeMap<>();
     edits.forEach((file, all) -> files.put(file, source.apply(file).with(all)));
-    return Optional.of(new Proposal(barriers, files));
+    return Optional.of(new Proposal(barriers.stream().distinct().toList(), files));
   }
 
   private static String commentFor(ReorderKind kind, String partner) {
@@ -97,12 +107,27 @@ record Proposal(List<String> barriers, Map<String, byte[]> files) {
             ? AFTER_LOAD
             : kind == ReorderKind.LOAD_LOAD ? BEFORE_STORE : BETWEEN_STORE_AND_LOAD;
     CFile file = source.apply(link.file());
+    Site.Frame own = side.missing().barrier();
+    String statement =
+        source.apply(own.file()).at(own.line()).map(SourceOutline.Statement::text).orElse("");
+    Predicate<SourceOutline.Statement> sameField =
+        one ->
+            FIELD
+                .matcher(statement)
+                .results()
+                .anyMatch(
+                    field ->
+                        FIELD
+                            .matcher(one.text())
+                            .results()
+                            .anyMatch(other -> other.group().equals(field.group())));
     String what =
         file.at(link.line()).stream()
-            .flatMap(statement -> file.functionOf(statement).stream())
+            .flatMap(one -> file.functionOf(one).stream())
             .filter(
                 one ->
                     kind == ReorderKind.STORE_LOAD
+                        || sameField.test(one)
                         || (kind.laterStores()
                             ? one.last() >= link.line()
                             : one.first() <= link.line()))

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,12 +30,33 @@ record Side(
         IntStream.range(0, rows.size()).filter(i -> rows.get(i).marksGap()).findFirst().orElse(0);
     int thread = rows.isEmpty() ? 0 : rows.get(gap).thread();
     MissingBarrier partner = missing.partner();
+    // Two barriers of one kind do not pair with each other, unless both are full.
+    boolean paired =
+        partner != null
+            && (partner.kind() != missing.kind() || missing.kind() == ReorderKind.STORE_LOAD);
     List<Side> sides = new ArrayList<>();
-    sides.add(of(missing, thread, rows.subList(gap, rows.size()), rows, partner != null));
+    sides.add(of(missing, thread, rows.subList(gap, rows.size()), rows, paired));
     if (partner != null) {
-      sides.add(of(partner, 1 - thread, rows, rows, true));
+      sides.add(of(partner, paired ? 1 - thread : thread, rows, rows, paired));
     }
     return sides;
+  }
+
+  /** Of two barriers in one function, that which may make the other needless. */
+  static Optional<Side> outermost(List<Side> sides) {
+    Comparator<Side> byLine = Comparator.comparingInt(side -> side.missing().barrier().line());
+    Side first = sides.get(0);
+    boolean together =
+        sides.size() > 1
+            && !first.paired()
+            && first
+                .missing()
+                .barrier()
+                .function()
+                .equals(sides.get(1).missing().barrier().function());
+    return together
+        ? sides.stream().max(first.missing().kind().laterStores() ? byLine : byLine.reversed())
+        : Optional.empty();
   }
 
   private static Side of(
