@@ -53,6 +53,7 @@ public final class BenchReport {
     values.put("campaign_programs", stats.programs());
     values.put("campaign_reorder_tests", stats.reorderTests());
     values.put("campaign_effective_tests", stats.effectiveTests());
+    values.put("campaign_distinct_reorderings", stats.distinctReorderings());
     values.put("campaign_host_cpu_share", trial.hostCpuShare());
     values.put("campaign_time", trial.timeShares());
   }

@@ -104,6 +104,7 @@ public final class Campaign {
         counters.programs.get(),
         counters.reorderTests.get(),
         counters.effectiveTests.get(),
+        counters.distinctReorderings(),
         coverage.size(),
         corpus.programs().size(),
         triage.findings(),

@@ -10,6 +10,7 @@ import java.util.List;
  *
  * @param programs programs run in order
  * @param effectiveTests reorder tests in which the switch fired and a reordering took effect
+ * @param distinctReorderings the (reordered, passed, observing) triples of sites in those tests
  * @param edges KCOV edges that a rerun confirmed
  * @param imported programs that other processes found while this one ran, and that it ran too
  */
@@ -18,6 +19,7 @@ public record CampaignStats(
     long programs,
     long reorderTests,
     long effectiveTests,
+    int distinctReorderings,
     int edges,
     int corpus,
     List<FindingFolder> findings,

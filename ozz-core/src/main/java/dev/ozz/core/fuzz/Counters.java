@@ -1,5 +1,9 @@
 package dev.ozz.core.fuzz;
 
+import dev.ozz.core.hint.Hint;
+import dev.ozz.core.vm.TestReport;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
+import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -10,4 +14,19 @@ final class Counters {
   final AtomicLong reorderTests = new AtomicLong();
   final AtomicLong effectiveTests = new AtomicLong();
   final Map<TimeBudget.Work, Long> nanos = new ConcurrentHashMap<>();
+
+  /** Hashes of the (reordered site, passed site, observing site) triples that took effect. */
+  private final LongSet distinct = new LongOpenHashSet();
+
+  synchronized void countTest(Hint hint, TestReport report) {
+    reorderTests.incrementAndGet();
+    if (report.effective()) {
+      effectiveTests.incrementAndGet();
+      report.observed().forEach(one -> distinct.add(hint.tripleOf(one.site(), one.otherSite())));
+    }
+  }
+
+  synchronized int distinctReorderings() {
+    return distinct.size();
+  }
 }

@@ -77,10 +77,7 @@ final class GuestListener implements PairSearch.Listener {
 
   @Override
   public void tested(CallPair pair, Hint hint, JobResult result) {
-    counters.reorderTests.incrementAndGet();
-    if (result.test().effective()) {
-      counters.effectiveTests.incrementAndGet();
-    }
+    counters.countTest(hint, result.test());
     focusMap.tested(hint, result.test());
     if (result.survived() && exercised.record(hint, result.test())) {
       newReorderings++;

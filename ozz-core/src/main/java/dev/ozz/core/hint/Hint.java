@@ -65,9 +65,12 @@ public record Hint(
   /** Names one of this hint's reorderings by its sites, the same way in every program. */
   public long keyOf(Reordered one) {
     long secondSwitch = plan.points().size() > 1 ? HashCommon.mix(plan.points().get(1).site()) : 0;
-    return HashCommon.mix(HashCommon.mix(pivot.site()) + one.access().site())
-        + one.partnerSite()
-        + secondSwitch;
+    return tripleOf(one.access().site(), one.partnerSite()) + secondSwitch;
+  }
+
+  /** A hash of a reordered site, the site that it passes here, and the site that observes it. */
+  public long tripleOf(long reorderedSite, long observingSite) {
+    return HashCommon.mix(HashCommon.mix(pivot.site()) + reorderedSite) + observingSite;
   }
 
   public LongStream keys() {

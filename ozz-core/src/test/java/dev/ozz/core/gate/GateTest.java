@@ -50,7 +50,7 @@ class GateTest {
   private static Evidence evidence(
       int effective, Reach line, Reach function, Crossings crossings, FocusFunction... functions) {
     return new Evidence(
-        new CampaignStats(Duration.ofSeconds(9), 100, 20, effective, 0, 0, List.of(), 0),
+        new CampaignStats(Duration.ofSeconds(9), 100, 20, effective, effective, 0, 0, List.of(), 0),
         List.of(functions),
         sites -> sites.contains(2) ? function : sites.contains(1) ? line : Reach.UNREACHED,
         barrier -> crossings,
