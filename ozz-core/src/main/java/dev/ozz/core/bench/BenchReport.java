@@ -1,9 +1,13 @@
 package dev.ozz.core.bench;
 
+import dev.ozz.core.base.Text;
+import dev.ozz.core.cases.BugCase;
 import dev.ozz.core.fuzz.CampaignStats;
+import dev.ozz.core.report.MissingBarrier;
 import dev.ozz.core.vm.Guests;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
@@ -54,8 +58,28 @@ public final class BenchReport {
     values.put("campaign_reorder_tests", stats.reorderTests());
     values.put("campaign_effective_tests", stats.effectiveTests());
     values.put("campaign_distinct_reorderings", stats.distinctReorderings());
+    values.put("campaign_edges", stats.edges());
+    Map<String, Integer> course = new LinkedHashMap<>();
+    trial
+        .course()
+        .forEach(one -> course.put(one.elapsed().toSeconds() + "s", one.distinctReorderings()));
+    values.put("campaign_distinct_reorderings_after", course);
     values.put("campaign_host_cpu_share", trial.hostCpuShare());
     values.put("campaign_time", trial.timeShares());
+  }
+
+  void add(List<BugCase> cases, TrialCampaign trial) {
+    Map<String, Long> found = new LinkedHashMap<>();
+    for (TrialCampaign.Judged judged : trial.verdicts()) {
+      MissingBarrier missing = judged.finding().reordering();
+      cases.stream()
+          .filter(one -> missing != null && one.isNamedBy(missing))
+          .forEach(one -> found.putIfAbsent(one.name(), judged.elapsed().toSeconds()));
+    }
+    values.put("cases_found_after_s", found);
+    values.put(
+        "cases_missed",
+        cases.stream().map(BugCase::name).filter(name -> !found.containsKey(name)).toList());
   }
 
   public Map<String, Object> toJson() {
@@ -90,7 +114,7 @@ public final class BenchReport {
 
   private void print(PrintWriter out, String key, Object value) {
     Object shown = value instanceof Double real ? String.format(Locale.ROOT, "%.2f", real) : value;
-    out.printf("%-42s %9s", key, shown);
+    out.print(Text.line("%-42s %9s".formatted(key, shown)));
     GuestCosts.Spread spread = spreads.get(key);
     if (spread != null) {
       out.printf(Locale.ROOT, "  (%.2f to %.2f)", spread.least(), spread.most());

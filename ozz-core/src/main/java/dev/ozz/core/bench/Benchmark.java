@@ -4,6 +4,7 @@ import dev.ozz.core.base.Cache;
 import dev.ozz.core.base.Progress;
 import dev.ozz.core.build.Kernel;
 import dev.ozz.core.build.KernelBuilder;
+import dev.ozz.core.cases.CaseList;
 import dev.ozz.core.programs.CallProbing;
 import dev.ozz.core.runner.JobRunner;
 import dev.ozz.core.testbed.Target;
@@ -50,14 +51,15 @@ public final class Benchmark {
    * Takes every figure.
    *
    * @param probing fits the calls to the kernel; null if they are made for it
+   * @param time that of the campaign
    * @param given the programs whose tests are timed; if empty, those of a new campaign
    */
-  public BenchReport run(CallSelection calls, @Nullable CallProbing probing, List<Program> given) {
+  public BenchReport run(
+      CallSelection calls, @Nullable CallProbing probing, Duration time, List<Program> given) {
     Kernel baseline =
         new KernelBuilder(opener.cache(), progress).buildBaseline(target.kernel().spec());
     int samples = quick ? 5 : 15;
-    report.setUp(target.guests());
-    List<Program> generated = campaign(calls, probing);
+    List<Program> generated = campaign(calls, probing, time).corpus();
     compare(baseline, sample(given.isEmpty() ? generated : given), samples);
     progress.status("Timing boots, restores and single tests");
     report.add(GuestCosts.measure(target.guests(), samples));
@@ -66,8 +68,16 @@ public final class Benchmark {
     return report;
   }
 
-  private List<Program> campaign(CallSelection calls, @Nullable CallProbing probing) {
-    Duration time = Duration.ofSeconds(quick ? 45 : 180);
+  /** Runs only the campaign, on a kernel that has all these bugs, and notes when it finds each. */
+  public BenchReport run(
+      CallSelection calls, @Nullable CallProbing probing, Duration time, CaseList cases) {
+    report.add(cases.findable(), campaign(calls, probing, time));
+    return report;
+  }
+
+  private TrialCampaign campaign(
+      CallSelection calls, @Nullable CallProbing probing, Duration time) {
+    report.setUp(target.guests());
     progress.status("Running a campaign of " + time.toSeconds() + " s");
     try (Cache.Workspace scratch = opener.cache().scratch()) {
       Workdir workdir = Workdir.at(scratch.dir());
@@ -75,7 +85,7 @@ public final class Benchmark {
           probing == null ? calls : probing.narrow(calls, target.guests(), workdir);
       TrialCampaign trial = TrialCampaign.run(target, usable, time, seed, workdir, triage);
       report.add(trial);
-      return trial.corpus();
+      return trial;
     }
   }
 

@@ -50,14 +50,17 @@ record CorpusPass(long tests, long effective, double seconds) {
       if (pair.starvesOthers() || PairFilter.isLong(first, second)) {
         continue;
       }
-      LongSet communication = filter.communication(first, second);
-      if (filter.arePromising(first, second, communication)) {
+      PairFilter.Talk talk = filter.talkOf(first, second);
+      LongSet communication = talk.communication();
+      if (talk.isPromising(communication)) {
         List<PairProfile> profiles = search.profile(pair, Job.Option.PAIR_ONLY);
         List<Hint> hints = Hints.rank(profiles);
         filter.learn(communication, Moves.sharedOnOneCpu(first, second), profiles, hints);
         search.test(
             pair,
-            new Shortlist(hints.stream().filter(hint -> !hint.doubtful()).toList(), profiles));
+            new Shortlist(
+                hints.stream().filter(hint -> !hint.doubtful()).toList(),
+                Shortlist.allowanceOf(profiles)));
       }
     }
   }

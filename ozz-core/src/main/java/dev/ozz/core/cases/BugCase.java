@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.Nulls;
 import dev.ozz.core.hint.ReorderKind;
 import dev.ozz.core.report.MissingBarrier;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +53,16 @@ public record BugCase(
       requireNonNull(kind, "an expected finding needs a kind");
       requireNonNull(functions, "an expected finding needs functions");
     }
+  }
+
+  /**
+   * Whether either barrier of {@code found} is this case's. With other bugs in, its kind may
+   * differ.
+   */
+  public boolean isNamedBy(MissingBarrier found) {
+    List<String> functions = expect == null ? List.of() : expect.functions();
+    return Stream.concat(Stream.of(found), Stream.ofNullable(found.partner()))
+        .anyMatch(one -> functions.contains(one.barrier().function()));
   }
 
   /** Whether {@code found} is this case's bug, or else nothing where nothing is expected. */

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The known bugs of a folder, as its {@code cases.json} lists them. */
@@ -72,6 +73,41 @@ public record CaseList(Path folder, List<BugCase> cases) {
         patches(base.apply(), changes.apply()),
         patches(base.revert(), changes.revert()),
         base.modules());
+  }
+
+  /** Those that a search is expected to find. */
+  public List<BugCase> findable() {
+    return cases.stream().filter(one -> one.expect() != null).toList();
+  }
+
+  /** {@code base}, with the patches of all the findable bugs. */
+  public KernelSpec kernelWithAll(KernelSpec base) {
+    BugCase largest =
+        findable().stream()
+            .filter(
+                one ->
+                    !Objects.requireNonNullElse(one.preset(), base.preset())
+                        .equals(KernelSpec.DEFAULT_PRESET))
+            .findFirst()
+            .orElse(cases.get(0));
+    return kernel(
+        base,
+        largest,
+        new BugCase.Changes(
+            List.of(), ofAll(BugCase.Changes::revert), ofAll(BugCase.Changes::apply)));
+  }
+
+  /** The barriers that the findable bugs drop. */
+  public List<String> dropsOfAll() {
+    return ofAll(BugCase.Changes::dropBarrier);
+  }
+
+  private List<String> ofAll(Function<BugCase.Changes, List<String>> part) {
+    return findable().stream()
+        .flatMap(one -> Stream.ofNullable(one.bug()))
+        .flatMap(changes -> part.apply(changes).stream())
+        .distinct()
+        .toList();
   }
 
   /** A patch is a file or folder here, or else a commit or a range. */

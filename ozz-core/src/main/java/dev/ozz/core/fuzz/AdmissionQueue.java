@@ -16,23 +16,26 @@ import java.util.Queue;
 
 /**
  * Programs that wait to be minimised. Those near the focus come first, and then those with the most
- * new edges for each program that their last call has already had admitted. A few calls find new
- * edges without end, and would otherwise keep the rest waiting.
+ * new edges for their time, and for each program that their last call has already had admitted. A
+ * few calls find new edges without end, and would otherwise keep the rest waiting.
  */
 final class AdmissionQueue {
   /** Past this, admitting them comes before finding more. */
   private static final int MANY = 5000;
 
   private static final Comparator<Discovery> RANK =
-      Comparator.comparing(Discovery::nearFocus).thenComparingInt(one -> one.edges().size());
+      Comparator.comparing(Discovery::nearFocus).thenComparingDouble(Discovery::gain);
 
   private final Map<Syscall, Queue<Discovery>> byCall = new LinkedHashMap<>();
   private final Map<Syscall, Integer> admitted = new HashMap<>();
   private int size;
 
   /** A program, and the edges that its last call was the first to give twice. */
-  record Discovery(
-      Program program, IntSet edges, boolean nearFocus, boolean slow, boolean hurried) {
+  record Discovery(Program program, IntSet edges, boolean nearFocus, double cost, boolean hurried) {
+    double gain() {
+      return edges.size() / cost;
+    }
+
     Syscall call() {
       return program.calls().get(program.size() - 1).syscall();
     }
@@ -65,7 +68,7 @@ final class AdmissionQueue {
   }
 
   private double worth(Discovery discovery) {
-    return discovery.edges().size() / (1.0 + admitted.getOrDefault(discovery.call(), 0));
+    return discovery.gain() / (1.0 + admitted.getOrDefault(discovery.call(), 0));
   }
 
   private void removeBestOf(Syscall call) {

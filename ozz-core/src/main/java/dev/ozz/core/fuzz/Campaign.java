@@ -35,6 +35,7 @@ public final class Campaign {
   private final CoverageGains gains = new CoverageGains();
   private final AdmissionQueue discoveries = new AdmissionQueue();
   private final PairQueue pairs = new PairQueue();
+  private final ProgramJoins joins = new ProgramJoins(pairs);
   private final AimedPairs aimed;
   private final WakeUpPairs wakeUps = new WakeUpPairs();
   private final FocusMap focusMap;
@@ -153,7 +154,7 @@ public final class Campaign {
     PairSearch search =
         new PairSearch(runner, settings.has(CampaignSettings.Flag.SILENT_BUGS), listener);
     PairFinder finder =
-        new PairFinder(runs, focusMap, pairs, aimed, wakeUps, !settings.patches().isEmpty());
+        new PairFinder(runs, focusMap, pairs, aimed, wakeUps, joins, !settings.patches().isEmpty());
     EdgeConfirmer confirmer = new EdgeConfirmer(runs, coverage, gains, focusMap);
     CorpusAdmission admission = new CorpusAdmission(runs, corpus, finder, confirmer);
     ProgramGenerator generator = new ProgramGenerator(settings, corpus, gains, focusMap, random);

@@ -67,6 +67,7 @@ final class CampaignWorker {
       case REORDER_MOVED -> tester.testMoved();
       case RETEST_CORPUS -> tester.testOfCorpus();
       case RETEST -> tester.testKnown();
+      case JOIN -> guided && explorer.exploreJoins();
       case ADMIT -> explorer.admit();
       case OPERANDS -> guided && explorer.substituteOperands();
       case WAITS -> guided && explorer.exploreWaits();

@@ -38,16 +38,16 @@ final class Corpus {
   /**
    * Adds a minimised program. Each of its calls is needed, so a longer one stands for kernel state
    * that is harder to reach, and gets more turns. So does one that brought many edges, since it has
-   * opened new code and not just another way through the old.
+   * opened new code and not just another way through the old. One that is slow gets fewer.
    */
-  synchronized boolean add(Program program, boolean reachesFocus, int newEdges) {
+  synchronized boolean add(Program program, boolean reachesFocus, int newEdges, double cost) {
     if (!members.add(program)) {
       return false;
     }
     files.add(folder.add(program.text()));
     programs.add(program);
     int depth = Math.min(program.size(), MAX_DEPTH);
-    int weight = depth * depth * Math.min(newEdges, MAX_CREDITED_EDGES);
+    double weight = depth * depth * Math.min(newEdges, MAX_CREDITED_EDGES) / (cost * cost);
     (reachesFocus ? inFocus : others).add(new Turn(program, weight, 0));
     return true;
   }

@@ -21,6 +21,9 @@ final class CorpusAdmission {
   /** A program that reordered something new is worth as much as one with this many new edges. */
   private static final int EDGES_OF_A_REORDERING = 4;
 
+  /** See {@link TypicalTime#costOf}. */
+  private static final double TOO_DEAR_TO_MINIMISE = 12;
+
   private final InOrderRuns runs;
   private final Corpus corpus;
   private final PairFinder finder;
@@ -42,14 +45,15 @@ final class CorpusAdmission {
     // Most news needs only the call and its resources.
     Program sliced = slice(program, 0);
     Program start = sliced.size() == program.size() || gives(sliced, discovery) ? sliced : program;
-    if (discovery.slow()) {
+    if (discovery.cost() > TOO_DEAR_TO_MINIMISE) {
       // Minimising it, or breeding from it, would take the time of hundreds of others.
-      keep(start, 1);
+      keep(start, 1, discovery.cost());
       return Optional.empty();
     }
     Program minimal =
         minimize(start, List.of(start.size() - 1), smaller -> gives(smaller.program(), discovery));
-    return Optional.of(minimal).filter(one -> keep(one, discovery.edges().size()));
+    return Optional.of(minimal)
+        .filter(one -> keep(one, discovery.edges().size(), discovery.cost()));
   }
 
   /** Keeps a pair that reordered something new, which its edges alone might not have earned. */
@@ -62,7 +66,8 @@ final class CorpusAdmission {
             upToPair(entry),
             entry.pair().ownCalls(),
             smaller -> communication(entry.pair(), smaller).containsAll(entry.news())),
-        EDGES_OF_A_REORDERING);
+        EDGES_OF_A_REORDERING,
+        entry.cost());
   }
 
   /**
@@ -89,21 +94,22 @@ final class CorpusAdmission {
     if (stable == 0) {
       return new SeedResult(SeedQueue.Fate.NOTHING_NEW, inFocus);
     }
-    corpus.add(program, inFocus, stable);
+    corpus.add(program, inFocus, stable, first.get().cost());
+    finder.noteForJoins(program, first.get());
     return new SeedResult(SeedQueue.Fate.KEPT, inFocus);
   }
 
-  private boolean keep(Program program, int newEdges) {
+  private boolean keep(Program program, int newEdges, double cost) {
     if (corpus.contains(program)) {
       return false;
     }
     // A call may race with itself, and minimising leaves no second one.
-    boolean inFocus =
+    Optional<InOrderRuns.Run> run =
         runs.run(program.repeatingLast(), finder.optionsOfCorpus())
-            .or(() -> runs.run(program, finder.optionsOfCorpus()))
-            .map(finder::offerPairsOfCorpus)
-            .orElse(false);
-    return corpus.add(program, inFocus, newEdges);
+            .or(() -> runs.run(program, finder.optionsOfCorpus()));
+    boolean inFocus = run.map(finder::offerPairsOfCorpus).orElse(false);
+    run.ifPresent(profiled -> finder.noteForJoins(program, profiled));
+    return corpus.add(program, inFocus, newEdges, cost);
   }
 
   private static Program minimize(

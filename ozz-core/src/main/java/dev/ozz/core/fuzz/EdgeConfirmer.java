@@ -44,7 +44,7 @@ final class EdgeConfirmer {
         boolean nearFocus = focusMap.calls().contains(run.syscall(call));
         found.add(
             new AdmissionQueue.Discovery(
-                program.prefix(call + 1), stable, nearFocus, rerun.orElseThrow().slow(), hurried));
+                program.prefix(call + 1), stable, nearFocus, rerun.orElseThrow().cost(), hurried));
       }
     }
     return found;

@@ -71,6 +71,12 @@ final class Explorer {
     return next.isPresent();
   }
 
+  boolean exploreJoins() {
+    Optional<InOrderRuns.Run> joined = finder.offerJoined();
+    joined.ifPresent(run -> discoveries.addAll(confirmer.newsOf(run)));
+    return joined.isPresent();
+  }
+
   boolean exploreWaits() {
     return waits.explore();
   }

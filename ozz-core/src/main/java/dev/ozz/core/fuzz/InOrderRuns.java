@@ -22,23 +22,19 @@ import java.util.Optional;
 
 /** Runs whole programs in order on one guest, counts them, and reports their crashes. */
 final class InOrderRuns {
-  private static final Duration QUICK = Duration.ofMillis(200);
-  private static final int SLOW_OVER_MEAN = 10;
-
   private final JobRunner runner;
   private final GuestListener listener;
   private final CoverageGains gains;
-  private Duration totalTime = Duration.ZERO;
-  private long timed;
+  private final TypicalTime typical = new TypicalTime();
 
   /**
    * A program that the guest survived.
    *
-   * @param slow whether it took many times as long as most
+   * @param cost see {@link TypicalTime#costOf}. The runs of one batch share theirs.
    * @param hurried whether it ran with {@link Job.Option#HURRIED}
    */
   record Run(
-      Program program, Executable executable, JobResult result, boolean slow, boolean hurried) {
+      Program program, Executable executable, JobResult result, double cost, boolean hurried) {
     IntList edges(int call) {
       return result.edgesCausedBy(call);
     }
@@ -81,17 +77,15 @@ final class InOrderRuns {
         sources.put(executable, program);
       }
     }
-    IdentityHashMap<Executable, Duration> times = new IdentityHashMap<>();
     Sampler sampler =
-        (job, call, interval) -> {
-          times.merge(job.program(), interval, Duration::plus);
-          blame(requireNonNull(sources.get(job.program())), call, interval);
-        };
+        (job, call, interval) -> blame(requireNonNull(sources.get(job.program())), call, interval);
     List<Run> runs = new ArrayList<>();
     int next = 0;
     while (next < jobs.size()) {
-      for (JobResult result : runner.runSome(jobs.subList(next, jobs.size()), sampler)) {
-
+      long began = System.nanoTime();
+      List<JobResult> results = runner.runSome(jobs.subList(next, jobs.size()), sampler);
+      double cost = typical.costOf((System.nanoTime() - began) / results.size());
+      for (JobResult result : results) {
         Executable executable = jobs.get(next).program();
         Program program = requireNonNull(sources.get(executable));
         listener.ranInOrder(program, result);
@@ -101,7 +95,7 @@ final class InOrderRuns {
                   program,
                   executable,
                   result,
-                  isSlow(times.getOrDefault(executable, Duration.ZERO)),
+                  cost,
                   List.of(options).contains(Job.Option.HURRIED)));
         }
         next++;
@@ -116,13 +110,5 @@ final class InOrderRuns {
     for (Call one : calls) {
       gains.took(one.syscall(), interval.dividedBy(calls.size()));
     }
-  }
-
-  /** Against this guest's own mean, so that a slow host does not make every program slow. */
-  private boolean isSlow(Duration time) {
-    totalTime = totalTime.plus(time);
-    timed++;
-    return time.compareTo(QUICK) > 0
-        && time.compareTo(totalTime.dividedBy(timed).multipliedBy(SLOW_OVER_MEAN)) > 0;
   }
 }

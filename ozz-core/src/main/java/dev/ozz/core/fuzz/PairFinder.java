@@ -6,8 +6,10 @@ import dev.ozz.core.pair.CallPair;
 import dev.ozz.core.pair.ProfiledRun;
 import dev.ozz.core.vm.CallResult;
 import dev.ozz.core.vm.Job;
+import dev.ozz.syzlang.program.Program;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -22,6 +24,7 @@ final class PairFinder {
   private final PairQueue pairs;
   private final AimedPairs aimed;
   private final WakeUpPairs wakeUps;
+  private final ProgramJoins joins;
   private final boolean everyLine;
   private final long start = System.nanoTime();
   private long timerNanos;
@@ -33,12 +36,14 @@ final class PairFinder {
       PairQueue pairs,
       AimedPairs aimed,
       WakeUpPairs wakeUps,
+      ProgramJoins joins,
       boolean everyLine) {
     this.runs = runs;
     this.focusMap = focusMap;
     this.pairs = pairs;
     this.aimed = aimed;
     this.wakeUps = wakeUps;
+    this.joins = joins;
     this.everyLine = everyLine;
   }
 
@@ -64,6 +69,23 @@ final class PairFinder {
   /** The same for a program that joins the corpus. */
   boolean offerPairsOfCorpus(InOrderRuns.Run run) {
     return offerPairs(run, true);
+  }
+
+  /** {@code run} is a profiled run that starts with this corpus program. */
+  void noteForJoins(Program program, InOrderRuns.Run run) {
+    joins.add(program, run.cost(), new Trace(run.result().call(program.size() - 1).events()));
+  }
+
+  /** Runs two corpus programs as one, and queues the pair of their last calls. */
+  Optional<InOrderRuns.Run> offerJoined() {
+    Optional<InOrderRuns.Run> joined =
+        joins
+            .next()
+            .flatMap(
+                program -> runs.run(program, options(Job.Option.COVERAGE, Job.Option.HURRIED)));
+    joined.ifPresent(
+        run -> offerPairs(run, false, one -> one.first().call() >= run.program().size() - 2));
+    return joined;
   }
 
   private boolean offerPairs(InOrderRuns.Run run, boolean ofCorpus) {
@@ -119,6 +141,6 @@ final class PairFinder {
         && run.result().call(call).status() == CallResult.Status.BLOCKED) {
       wakeUps.offer(pair, first, second);
     }
-    pairs.offer(run.program(), pair, first, second, ofCorpus);
+    pairs.offer(run.program(), run.cost(), pair, first, second, ofCorpus);
   }
 }

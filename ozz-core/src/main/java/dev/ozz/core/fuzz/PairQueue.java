@@ -25,8 +25,11 @@ final class PairQueue {
 
   private static final int MAX_WAITING = 20_000;
 
+  /** See {@link TypicalTime#costOf}. */
+  private static final double TOO_DEAR_TO_REPEAT = 10;
+
   private static final Comparator<Entry> RANK =
-      Comparator.comparingInt((Entry entry) -> -entry.novelty())
+      Comparator.comparingDouble((Entry entry) -> -Math.sqrt(entry.novelty()) / entry.cost())
           .thenComparingInt(entry -> entry.program().size());
 
   private final AttemptTracker communications = new AttemptTracker(MAX_OFFERS);
@@ -42,13 +45,20 @@ final class PairQueue {
   /**
    * A waiting pair.
    *
+   * @param cost that of its program; see {@link TypicalTime#costOf}
    * @param news the communications that it was queued for
    * @param novelty how many of them were still untested when last counted
    * @param sharedOnOneCpu the sites at which its calls conflicted when they ran in order
    */
-  record Entry(Program program, CallPair pair, LongSet news, int novelty, LongSet sharedOnOneCpu) {
+  record Entry(
+      Program program,
+      double cost,
+      CallPair pair,
+      LongSet news,
+      int novelty,
+      LongSet sharedOnOneCpu) {
     Entry moving(Plan.Point move) {
-      return new Entry(program, pair.moving(move), news, novelty, LongSet.of());
+      return new Entry(program, cost, pair.moving(move), news, novelty, LongSet.of());
     }
   }
 
@@ -58,18 +68,32 @@ final class PairQueue {
    * @param joinsCorpus whether the program does, and so stands for a new state
    */
   void offer(
-      Program program, Supplier<CallPair> pair, Trace first, Trace second, boolean joinsCorpus) {
-    LongSet communication = filter.communication(first, second);
+      Program program,
+      double cost,
+      Supplier<CallPair> pair,
+      Trace first,
+      Trace second,
+      boolean joinsCorpus) {
+    PairFilter.Talk talk = filter.talkOf(first, second);
+    LongSet communication = talk.communication();
     if (communication.isEmpty()) {
       return;
     }
+    boolean repeatable = cost <= TOO_DEAR_TO_REPEAT && !PairFilter.isLong(first, second);
     if (joinsCorpus) {
-      reopen(first, second, communication);
-      offerAgain(program, pair, first, second, communication);
+      reopen(talk);
     }
-    LongSet news = communications.open(communication);
+    if (joinsCorpus && repeatable) {
+      // In a new state, a reordering that was harmless before may do harm.
+      LongSet withHints = filter.withHints(communication);
+      if (!withHints.isEmpty() && talk.isPromising(withHints)) {
+        ofCorpus.offer(
+            LeastTested.groupOf(withHints), stateOf(first, second), program.size(), pair);
+      }
+    }
+    LongSet news = newsAmong(communication);
     if (news.isEmpty()) {
-      if (!PairFilter.isLong(first, second) && filter.mayGiveHints(communication)) {
+      if (repeatable && filter.mayGiveHints(communication)) {
         known.offer(
             LeastTested.groupOf(communication), stateOf(first, second), program.size(), pair);
       }
@@ -77,30 +101,27 @@ final class PairQueue {
     }
     communications.attempt(news);
     Entry entry =
-        new Entry(program, pair.get(), news, news.size(), Moves.sharedOnOneCpu(first, second));
+        new Entry(
+            program, cost, pair.get(), news, news.size(), Moves.sharedOnOneCpu(first, second));
     if (PairFilter.isLong(first, second)) {
       add(longOnes, entry);
     } else {
-      boolean likely = !entry.pair().starvesOthers() && filter.arePromising(first, second, news);
+      boolean likely = !entry.pair().starvesOthers() && talk.isPromising(news);
       add(likely ? promising : others, entry);
     }
   }
 
+  /** Those of these ways to talk for which a pair would still be queued. */
+  LongSet newsAmong(LongSet communication) {
+    return communications.open(communication);
+  }
+
   /** Sites that gave no likely hint in one state count as new again if they promise one here. */
-  private void reopen(Trace first, Trace second, LongSet communication) {
-    LongSet promised = reopened.open(filter.promisedDespiteProfiles(first, second, communication));
+  private void reopen(PairFilter.Talk talk) {
+    LongSet promised = reopened.open(talk.promisedDespiteProfiles());
     reopened.attempt(promised);
     filter.forget(promised);
     communications.reopen(promised);
-  }
-
-  /** In a new state, a reordering that was harmless before may do harm. */
-  private void offerAgain(
-      Program program, Supplier<CallPair> pair, Trace first, Trace second, LongSet communication) {
-    LongSet withHints = filter.withHints(communication);
-    if (!withHints.isEmpty() && filter.arePromising(first, second, withHints)) {
-      ofCorpus.offer(LeastTested.groupOf(withHints), stateOf(first, second), program.size(), pair);
-    }
   }
 
   private static long stateOf(Trace first, Trace second) {
@@ -137,7 +158,12 @@ final class PairQueue {
       } else if (novelty > 0) {
         queue.add(
             new Entry(
-                entry.program(), entry.pair(), entry.news(), novelty, entry.sharedOnOneCpu()));
+                entry.program(),
+                entry.cost(),
+                entry.pair(),
+                entry.news(),
+                novelty,
+                entry.sharedOnOneCpu()));
       }
     }
     return Optional.empty();

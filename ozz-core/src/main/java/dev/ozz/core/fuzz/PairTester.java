@@ -34,6 +34,8 @@ final class PairTester {
   private final VisitCounts planVisits = new VisitCounts();
   private final NewestFirst<PairQueue.Entry> waitingWithDoubtful = new NewestFirst<>();
   private final NewestFirst<PairQueue.Entry> waitingWithMove = new NewestFirst<>();
+  private final TypicalTime typical = new TypicalTime();
+  private double lastCost = 1;
 
   private enum Turn {
     PROMISING,
@@ -86,7 +88,7 @@ final class PairTester {
     Optional<CallPair> next = pairs.nextKnown();
     next.ifPresent(
         pair -> {
-          List<PairProfile> profiles = search.profile(pair, Job.Option.PAIR_ONLY);
+          List<PairProfile> profiles = profile(pair);
           testLeastTested(pair, usable(Hints.rank(profiles)).filter(focus::allows), profiles);
         });
     return next.isPresent();
@@ -99,7 +101,7 @@ final class PairTester {
         pair ->
             search.test(
                 pair,
-                usable(Hints.rank(search.profile(pair, Job.Option.PAIR_ONLY)))
+                usable(Hints.rank(profile(pair)))
                     .filter(hint -> !hint.doubtful() && focus.allows(hint))
                     .limit(MAX_REPEATED)
                     .toList()));
@@ -111,7 +113,7 @@ final class PairTester {
     Optional<CallPair> next = wakeUps.next();
     next.ifPresent(
         pair -> {
-          List<PairProfile> profiles = search.profile(pair, Job.Option.PAIR_ONLY);
+          List<PairProfile> profiles = profile(pair);
           testLeastTested(
               pair,
               usable(Hints.rank(profiles))
@@ -133,7 +135,7 @@ final class PairTester {
         entry -> {
           BarrierPosition position = entry.barrier().position();
           LongSet near = entry.barrier().where().functionSites();
-          List<PairProfile> profiles = search.profile(entry.pair(), Job.Option.PAIR_ONLY);
+          List<PairProfile> profiles = profile(entry.pair());
           List<Hint> hints = usable(Hints.across(profiles, position)).toList();
           List<TestReport> reports = testLeastTested(entry.pair(), hints.stream(), profiles);
           boolean ordered =
@@ -165,7 +167,7 @@ final class PairTester {
         Stream.concat(
                 sorted.stream().filter(hint -> !hint.doubtful()),
                 sorted.stream().filter(Hint::doubtful).limit(MAX_LEFT_OVERS))
-            .limit(Shortlist.allowanceOf(profiles))
+            .limit(allowanceOf(profiles))
             .toList();
     chosen.forEach(hint -> planVisits.add(hint.plan().siteKey()));
     return search.test(pair, chosen);
@@ -181,7 +183,7 @@ final class PairTester {
     boolean doubtful = turn == Turn.DOUBTFUL;
     PairQueue.Entry entry = next.get();
     CallPair pair = entry.pair();
-    List<PairProfile> profiles = search.profile(pair, Job.Option.PAIR_ONLY);
+    List<PairProfile> profiles = profile(pair);
     List<Hint> hints = usable(Hints.rank(profiles)).filter(focus::allows).toList();
     pairs.profiled(entry, profiles, hints);
     List<Hint> fresh = hints.stream().filter(exercised::isNew).toList();
@@ -189,7 +191,7 @@ final class PairTester {
         doubtful
             ? fresh.stream().limit(MAX_LEFT_OVERS)
             : fresh.stream().filter(hint -> !hint.doubtful());
-    Shortlist shortlist = new Shortlist(chosen.toList(), profiles);
+    Shortlist shortlist = new Shortlist(chosen.toList(), allowanceOf(profiles));
     long known = listener.newReorderings();
     List<Hint> tested = search.test(pair, shortlist);
     exercised.attempt(tested);
@@ -212,6 +214,18 @@ final class PairTester {
       admission.offerWithoutCallsBetween(entry);
     }
     return true;
+  }
+
+  private List<PairProfile> profile(CallPair pair) {
+    long began = System.nanoTime();
+    List<PairProfile> profiles = search.profile(pair, Job.Option.PAIR_ONLY);
+    lastCost = typical.costOf((System.nanoTime() - began) / Math.max(1, profiles.size()));
+    return profiles;
+  }
+
+  /** How many tests the pair that was profiled last gets at a time. */
+  private int allowanceOf(List<PairProfile> profiles) {
+    return (int) Math.ceil(Shortlist.allowanceOf(profiles) / lastCost);
   }
 
   private static Stream<Hint> usable(List<Hint> hints) {

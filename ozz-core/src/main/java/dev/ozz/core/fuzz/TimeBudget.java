@@ -13,22 +13,24 @@ final class TimeBudget {
     REORDER_AIMED(0.25),
     /** Pairs of a call that sleeps and the call that wakes it. */
     REORDER_WAKE_UPS(0.05),
-    REORDER(0.25),
+    REORDER(0.27),
     SEARCH_SEEDS(0.3),
     SEED(1),
     /** Pairs that talk in a new way, but show no hint until they are profiled in both orders. */
-    REORDER_UNPROMISING(0.06),
-    REORDER_DOUBTFUL(0.03),
-    REORDER_MOVED(0.02),
+    REORDER_UNPROMISING(0.03),
+    REORDER_DOUBTFUL(0.02),
+    REORDER_MOVED(0.01),
     /** Known sites in the states of new corpus programs. */
-    RETEST_CORPUS(0.08),
+    RETEST_CORPUS(0.06),
     /** Known sites in any other state. Once exploring is dry, they get what new pairs leave too. */
-    RETEST(0.03),
-    ADMIT(0.30),
-    OPERANDS(0.03),
+    RETEST(0.02),
+    /** Running two corpus programs as one, to find new pairs. */
+    JOIN(0.08),
+    ADMIT(0.2),
+    OPERANDS(0.02),
     /** Making calls wait, and finding the calls that wake them. */
-    WAITS(0.04),
-    PROFILE(0.08),
+    WAITS(0.03),
+    PROFILE(0.05),
     EXPLORE(1);
 
     private final double share;

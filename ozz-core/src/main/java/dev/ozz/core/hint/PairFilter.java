@@ -5,6 +5,7 @@ import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells from a sequential run which pairs of calls are worth profiling. Such a run overstates what
@@ -18,16 +19,53 @@ public final class PairFilter {
   private final LongSet profiled = new LongOpenHashSet();
   private final LongSet gaveHints = new LongOpenHashSet();
 
-  /** How two calls of a sequential run talk, less what is known to need one CPU. */
-  public LongSet communication(Trace first, Trace second) {
-    return first.communicationWith(second, local::contains);
+  /** What a sequential run shows of two calls. */
+  public final class Talk {
+    private final Trace first;
+    private final Trace second;
+    private final LongSet communication;
+
+    /** Working hints out is most of the host's work, so it is done late, and once. */
+    private @Nullable LongSet promised;
+
+    private Talk(Trace first, Trace second) {
+      this.first = first;
+      this.second = second;
+      this.communication = first.communicationWith(second, local::contains);
+    }
+
+    /** How they talk, less what is known to need one CPU. */
+    public LongSet communication() {
+      return communication;
+    }
+
+    /**
+     * Whether they look as if they would have a hint with an effect, if they talk in these ways.
+     */
+    public boolean isPromising(LongSet ways) {
+      return mayGiveHints(ways) && !promised().isEmpty();
+    }
+
+    /** The ways to talk that promise a likely hint here, and gave none when they were profiled. */
+    public LongSet promisedDespiteProfiles() {
+      return LongOpenHashSet.toSet(
+          heldBack(communication).longStream().filter(one -> promised().contains(one)));
+    }
+
+    private LongSet promised() {
+      if (promised == null) {
+        promised =
+            isLong(first, second)
+                ? LongSet.of()
+                : LongOpenHashSet.toSet(
+                    communicationsOf(Hints.promised(first, second, local::contains)));
+      }
+      return promised;
+    }
   }
 
-  /** Whether two calls that talk so look as if they would have a hint with an effect. */
-  public boolean arePromising(Trace first, Trace second, LongSet communication) {
-    return !isLong(first, second)
-        && mayGiveHints(communication)
-        && Hints.promised(first, second, local::contains).findAny().isPresent();
+  public Talk talkOf(Trace first, Trace second) {
+    return new Talk(first, second);
   }
 
   /** A test of such calls costs as much as dozens of others, so they wait for those. */
@@ -53,17 +91,6 @@ public final class PairFilter {
     local.learn(sharedOnOneCpu, profiles);
     profiled.addAll(communication);
     communicationsOf(hints.stream().filter(hint -> !hint.doubtful())).forEach(gaveHints::add);
-  }
-
-  /** The ways to talk that promise a likely hint here, and gave none when they were profiled. */
-  public LongSet promisedDespiteProfiles(Trace first, Trace second, LongSet communication) {
-    LongSet heldBack = heldBack(communication);
-    if (heldBack.isEmpty() || isLong(first, second)) {
-      return LongSet.of();
-    }
-    return LongOpenHashSet.toSet(
-        communicationsOf(Hints.promised(first, second, local::contains))
-            .filter(heldBack::contains));
   }
 
   /** Takes these ways to talk as never profiled. */

@@ -1,5 +1,6 @@
 package dev.ozz.core.recording;
 
+import dev.ozz.core.vm.Calls;
 import dev.ozz.core.vm.Stop;
 import dev.ozz.syzlang.recorded.RecordedSyscall;
 import java.util.List;
@@ -84,10 +85,12 @@ final class Omissions {
     return takesUnknownDescriptor(call) && (int) call.argument(0) <= LAST_STANDARD_STREAM;
   }
 
+  /** The executor's own descriptors, such as the TAP device's, are there in every test. */
   private static boolean takesUnknownDescriptor(RecordedCall call) {
     int first = (int) call.argument(0);
     return call.syscall().roles().indexOf(RecordedSyscall.Role.DESCRIPTOR) == 0
         && first >= 0
+        && first < Calls.PROGRAM_DESCRIPTORS
         && !call.descriptors().containsKey(first);
   }
 

@@ -32,9 +32,9 @@ public final class Shortlist {
   private int rounds;
 
   /** {@code ranked} are the hints to choose from, best first. */
-  public Shortlist(List<Hint> ranked, List<PairProfile> profiles) {
+  public Shortlist(List<Hint> ranked, int allowance) {
     this.waiting = new ArrayList<>(ranked);
-    this.allowance = allowanceOf(profiles);
+    this.allowance = allowance;
   }
 
   /** How many tests a pair with these profiles gets at a time. */

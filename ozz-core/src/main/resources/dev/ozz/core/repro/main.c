@@ -61,8 +61,9 @@ static void run_round(char *outcome)
 			await(call, 5);
 		} else {
 			call[1].prepare();
-			start(race, call + round_number % 2);
+			/* The thread that comes last tends to go first. */
 			start(race, call + 1 - round_number % 2);
+			start(race, call + round_number % 2);
 			await(call, PATIENCE_MS);
 			await(++call, PATIENCE_MS);
 		}

@@ -29,6 +29,7 @@ class PairOrderTest {
   private static void offer(PairQueue queue, long firstSite, int accesses) {
     queue.offer(
         FakeKernel.PROGRAM.parsed().orElseThrow(),
+        1,
         () -> FakeKernel.pair(FakeKernel.PROGRAM),
         trace(Event.Kind.STORE, firstSite, accesses),
         trace(Event.Kind.LOAD, 1, accesses),

@@ -90,7 +90,7 @@ class WorkdirSyncTest {
     List<String> calls = new ArrayList<>();
     for (Optional<Seed> seed = seeds.next(); seed.isPresent(); seed = seeds.next()) {
       seeds.record(seed.get(), SeedQueue.Fate.KEPT);
-      corpus.add(seed.get().program(), false, 1);
+      corpus.add(seed.get().program(), false, 1, 1);
       calls.add(seed.get().program().calls().get(0).syscall().name());
     }
     return calls;

@@ -12,13 +12,17 @@ class PairFilterTest {
   private final Trace reader = new Call().load(11, 0x2000).load(12, 0x1000).trace();
 
   private boolean passes(Trace first, Trace second) {
-    return filter.arePromising(first, second, filter.communication(first, second));
+    PairFilter.Talk talk = filter.talkOf(first, second);
+    return talk.isPromising(talk.communication());
   }
 
   private void profiledAs(Trace second, LongSet sharedOnOneCpu) {
     List<PairProfile> profiles = List.of(new PairProfile(0, writer, second));
     filter.learn(
-        filter.communication(writer, reader), sharedOnOneCpu, profiles, Hints.rank(profiles));
+        filter.talkOf(writer, reader).communication(),
+        sharedOnOneCpu,
+        profiles,
+        Hints.rank(profiles));
   }
 
   @Test
@@ -34,12 +38,10 @@ class PairFilterTest {
 
   @Test
   void sitesThatGaveNoHintInOneStateCanBeTriedInAnother() {
-    assertThat(filter.promisedDespiteProfiles(writer, reader, filter.communication(writer, reader)))
-        .isEmpty();
+    assertThat(filter.talkOf(writer, reader).promisedDespiteProfiles()).isEmpty();
     profiledAs(new Call().load(11, 0x5000).load(12, 0x6000).trace(), LongSet.of());
 
-    LongSet promised =
-        filter.promisedDespiteProfiles(writer, reader, filter.communication(writer, reader));
+    LongSet promised = filter.talkOf(writer, reader).promisedDespiteProfiles();
     assertThat(promised.contains(Trace.communication(1, 12))).isTrue();
 
     filter.forget(promised);
@@ -51,7 +53,7 @@ class PairFilterTest {
     profiledAs(
         new Call().load(11, 0x5000).load(12, 0x6000).trace(), Moves.sharedOnOneCpu(writer, reader));
 
-    assertThat(filter.communication(writer, reader)).isEmpty();
+    assertThat(filter.talkOf(writer, reader).communication()).isEmpty();
   }
 
   @Test

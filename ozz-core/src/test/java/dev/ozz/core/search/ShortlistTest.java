@@ -35,7 +35,9 @@ class ShortlistTest {
   @Test
   void onlyAnAccessThatWasMissedGetsItsOtherHints() {
     Shortlist shortlist =
-        new Shortlist(List.of(hint(1, 5), hint(1, 6), hint(2, 7), hint(2, 8)), List.of());
+        new Shortlist(
+            List.of(hint(1, 5), hint(1, 6), hint(2, 7), hint(2, 8)),
+            Shortlist.allowanceOf(List.of()));
     TestReport.Reordering missed =
         new TestReport.Reordering(Plan.Action.DELAY_STORE, 0, 2, 1, 99, 16, 0, 1);
 
@@ -51,7 +53,8 @@ class ShortlistTest {
   void aPairGetsABoundedNumberOfTests() {
     Shortlist shortlist =
         new Shortlist(
-            LongStream.range(1, 100).mapToObj(site -> hint(site, 200)).toList(), List.of());
+            LongStream.range(1, 100).mapToObj(site -> hint(site, 200)).toList(),
+            Shortlist.allowanceOf(List.of()));
 
     assertThat(shortlist.nextRound()).hasSize(48);
     assertThat(shortlist.nextRound()).isEmpty();

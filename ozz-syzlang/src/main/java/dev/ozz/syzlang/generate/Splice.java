@@ -3,6 +3,8 @@ package dev.ozz.syzlang.generate;
 import static java.util.Objects.requireNonNull;
 
 import dev.ozz.syzlang.program.Call;
+import dev.ozz.syzlang.program.DataArea;
+import dev.ozz.syzlang.program.Place;
 import dev.ozz.syzlang.program.Program;
 import dev.ozz.syzlang.program.Value;
 import dev.ozz.syzlang.program.Variable;
@@ -10,27 +12,25 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Copies calls from one program into another, and ties some of them to the host's resources. */
-final class Splice {
+public final class Splice {
   private static final int ADOPT_PERCENT = 60;
 
-  private final RandomChoices choices;
-  private final List<Variable> hosts = new ArrayList<>();
   private final Map<Variable, Variable> renamed = new HashMap<>();
 
-  private Splice(RandomChoices choices) {
-    this.choices = choices;
-  }
+  private Splice() {}
 
   /** The donor's calls go in at {@code position}, as far as there is room. */
   static Program into(Program host, int position, Program donor, RandomChoices choices) {
-    Splice splice = new Splice(choices);
+    Splice splice = new Splice();
     List<Call> calls = new ArrayList<>(host.calls().subList(0, position));
-    calls.forEach(call -> splice.hosts.addAll(call.defined()));
+    List<Variable> hosts = calls.stream().flatMap(call -> call.defined().stream()).toList();
     int room = Math.max(0, Program.MAX_CALLS - host.size());
     for (Call call : donor.calls().subList(0, Math.min(room, donor.size()))) {
-      if (!splice.adoptHostResources(call)) {
+      if (!splice.adoptAny(call, hosts, choices)) {
         calls.add(splice.copy(call));
       }
     }
@@ -38,8 +38,49 @@ final class Splice {
     return Program.of(calls);
   }
 
+  /**
+   * A program that ends with the last call of each, after the set-up of both. A call of the set-up
+   * that both have is made once, so the two work on the same resources. Empty if that is too long.
+   */
+  public static Optional<Program> join(Program first, Program second) {
+    Splice splice = new Splice();
+    DataArea area = new DataArea();
+    first.calls().forEach(area::reserve);
+    List<Call> unmatched = new ArrayList<>(first.calls().subList(0, first.size() - 1));
+    List<Call> calls = new ArrayList<>(unmatched);
+    for (Call call : second.calls().subList(0, second.size() - 1)) {
+      if (!splice.adoptTwin(call, unmatched)) {
+        calls.add(splice.copy(call));
+      }
+    }
+    calls.add(first.calls().get(first.size() - 1));
+    // As two threads, the last calls have their arguments in memory at the same time.
+    calls.add(
+        area.place(splice.copy(second.calls().get(second.size() - 1)).rewrite(Splice::unplaced)));
+    return calls.size() > Program.MAX_CALLS ? Optional.empty() : Optional.of(Program.of(calls));
+  }
+
+  private static Value unplaced(Place place) {
+    return place.value() instanceof Value.Pointer pointer
+        ? new Value.Pointer(pointer.type(), Value.Pointer.UNPLACED, pointer.target())
+        : place.value();
+  }
+
+  /** Stands the first call of the same kind in for this one, and takes it off the list. */
+  private boolean adoptTwin(Call call, List<Call> unmatched) {
+    List<Variable> made = call.defined();
+    for (Call twin : unmatched) {
+      if (twin.syscall().equals(call.syscall()) && twin.defined().size() == made.size()) {
+        IntStream.range(0, made.size())
+            .forEach(i -> renamed.put(made.get(i), twin.defined().get(i)));
+        return unmatched.remove(twin);
+      }
+    }
+    return false;
+  }
+
   /** Perhaps stands the host's resources in for all that this call makes, so it can be left out. */
-  private boolean adoptHostResources(Call call) {
+  private boolean adoptAny(Call call, List<Variable> hosts, RandomChoices choices) {
     if (call.defined().isEmpty() || !choices.percent(ADOPT_PERCENT)) {
       return false;
     }
