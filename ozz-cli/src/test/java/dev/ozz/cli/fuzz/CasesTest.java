@@ -52,6 +52,45 @@ class CasesTest {
         .containsExactly("true", "false");
   }
 
+  @Test
+  @Tag("kernel")
+  void theCampaignOfABenchmarkSaysWhichCasesItFound() throws IOException {
+    String list =
+        """
+        [{"name": "early", "program": "-", "expect": {"kind": "store-store", "functions": ["publish_a", "publish_b", "publish_c"]}},
+         {"name": "absent", "program": "-", "expect": {"kind": "store-store", "functions": ["nothing"]}},
+         {"name": "not expected", "program": "-"}]
+        """;
+    Files.writeString(dir.resolve("cases.json"), list);
+    Path box = Ozz.RESOURCES.resolve("drivers/box");
+
+    JsonNode result =
+        Ozz.run(
+                "bench",
+                "--cases",
+                dir,
+                "--time=20s",
+                "--json",
+                "--vms=1",
+                "--workdir",
+                dir,
+                "--module",
+                box.resolve("module"),
+                "--descriptions",
+                box.resolve("syz"))
+            .json(0);
+
+    // How far a campaign gets depends on the host.
+    boolean found =
+        result.get("findings").findValuesAsText("function").stream()
+            .anyMatch(name -> name.startsWith("publish"));
+    assertThat(result.get("cases_found_after_s").has("early")).isEqualTo(found);
+    assertThat(result.get("cases_missed").toString())
+        .contains("absent")
+        .doesNotContain("not expected");
+    assertThat(result.get("campaign_distinct_reorderings_after")).isNotEmpty();
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

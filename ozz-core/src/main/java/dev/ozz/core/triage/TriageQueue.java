@@ -2,6 +2,7 @@ package dev.ozz.core.triage;
 
 import dev.ozz.core.base.Progress;
 import dev.ozz.core.crash.Crash;
+import dev.ozz.core.model.Plan;
 import dev.ozz.core.oracle.Failure;
 import dev.ozz.core.pair.Scenario;
 import dev.ozz.core.report.Blame;
@@ -197,7 +198,28 @@ public final class TriageQueue {
   /** Whether a failure with this cause has its verdict, or waits for one. */
   public synchronized boolean isCovered(Failure failure) {
     firstSeenAt.putIfAbsent(failure.crash().signature(), failure.tests());
-    return settled.contains(failure.cause()) || open.containsKey(failure.cause());
+    return settled.contains(failure.cause())
+        || open.containsKey(failure.cause())
+        || isOnlyUnusualAgain(failure);
+  }
+
+  /**
+   * Hundreds of hints may hold a reordering that is known to do harm. One that gives only an
+   * unusual result is put down to that, since telling for sure takes seconds for each.
+   */
+  private boolean isOnlyUnusualAgain(Failure failure) {
+    Scenario scenario = failure.scenario();
+    if (scenario == null || failure.harm() != Harm.DOUBTFUL) {
+      return false;
+    }
+    List<Long> reordered = scenario.plan().requests().stream().map(Plan.Request::site).toList();
+    return resultsBeside(failure)
+        .map(Result::finding)
+        .filter(one -> one.verdict() == Verdict.REORDERING)
+        .flatMap(one -> Stream.ofNullable(one.test()))
+        .anyMatch(
+            test ->
+                test.requests().stream().allMatch(one -> reordered.contains(one.site().number())));
   }
 
   /**
@@ -253,7 +275,7 @@ public final class TriageQueue {
       progress.note(kind + entry.failure().crash().title() + "; judging it");
     }
     Failure failure = withNeededDrops(entry.failure(), runner);
-    boolean settles = addToKnownBarrier(failure, runner);
+    boolean settles = isOnlyUnusualAgain(failure) || addToKnownBarrier(failure, runner);
     if (!settles && !needsNoReordering(failure, runner)) {
       Optional<FullFinding> found = findingOf(failure, entry.history(), runner);
       found.ifPresent(full -> save(failure, full, runner));

@@ -23,6 +23,7 @@ import dev.ozz.core.pair.TestProgram;
 import dev.ozz.core.report.Blame;
 import dev.ozz.core.report.Finding;
 import dev.ozz.core.report.FullFinding;
+import dev.ozz.core.report.SilentBug;
 import dev.ozz.core.report.TextReport;
 import dev.ozz.core.runner.Cancelled;
 import dev.ozz.core.testbed.FakeKernel;
@@ -93,6 +94,21 @@ class TriageQueueTest {
   private Path patch(String name, String content) {
     AtomicFiles.write(dir.resolve(name), content);
     return dir.resolve(name);
+  }
+
+  private static Failure silent(SilentBug.Symptom symptom, long delayed) {
+    Failure crash = failure("other", delayed, OTHER_FLAG);
+    SilentBug bug = new SilentBug(symptom, 0, "returns 0", null);
+    return new Failure(crash.crash(), crash.program(), crash.scenario(), bug, 1, List.of());
+  }
+
+  @Test
+  void onlyAnUnusualResultIsPutDownToAKnownReorderingUnjudged() {
+    TriageQueue queue = judged(kernel.target(), FAILURE);
+
+    assertThat(queue.isCovered(silent(SilentBug.Symptom.WRONG_RESULT, DATA))).isTrue();
+    assertThat(queue.isCovered(silent(SilentBug.Symptom.WRONG_RESULT, OTHER_DATA))).isFalse();
+    assertThat(queue.isCovered(silent(SilentBug.Symptom.WRONG_DATA, DATA))).isFalse();
   }
 
   @Test
