@@ -26,6 +26,7 @@ struct state {
 	wait_queue_head_t waiters;
 	bool has_irq, in_rcu;
 	int requests;
+	atomic_t count;
 };
 
 #include "actions.h"
@@ -268,6 +269,31 @@ static long defer(struct state *s, bool fixed, void (*how)(struct state *s),
 
 WAYS(BOTH_ACTIONS)
 
+/* The flag may overtake the update, but nothing may lose it. */
+static noinline void count_then_flag(struct state *s)
+{
+	atomic_inc(&s->count);
+	WRITE_ONCE(s->flag, 1);
+	BUG_ON(!atomic_read(&s->count));
+}
+
+ACTION(timer_counts)
+{
+	return defer(s, fixed, by_timer, count_then_flag);
+}
+
+ACTION(irq_work_counts)
+{
+	return defer(s, fixed, by_irq_work, count_then_flag);
+}
+
+ACTION(look_at_count)
+{
+	if (smp_load_acquire(&s->flag))
+		atomic_read(&s->count);
+	return 0;
+}
+
 ACTION(second_work_consumes)
 {
 	s->second_job = ordered_read;
@@ -446,6 +472,9 @@ static const struct action *actions(void)
 {
 	static const struct action list[] = {
 		WAYS(BOTH_ENTRIES) ENTRY(publish),
+		ENTRY(timer_counts),
+		ENTRY(irq_work_counts),
+		ENTRY(look_at_count),
 		ENTRY(consume),
 		ENTRY(second_work_consumes),
 		ENTRY(queue_two),

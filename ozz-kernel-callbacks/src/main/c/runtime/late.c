@@ -52,6 +52,7 @@ void ozz_late_open(struct ozz_thread *thread, const struct ozz_access *access)
 	thread->late = (struct ozz_late){
 		.open = true,
 		.task = current,
+		.level = interrupt_context_level(),
 		.read = *access,
 		.value = is_scalar(access) ? ozz_load(access->address, access->size) : 0,
 		.number = thread->late.number + 1,
@@ -135,7 +136,8 @@ unsigned long ozz_taken_back(u64 word)
 		struct ozz_thread *thread = &ozz_test.threads[i];
 		struct ozz_late *late = &thread->late;
 
-		if (late->task != current || !in_task() || thread->paused || thread->inside)
+		if (late->task != current || late->level != interrupt_context_level() ||
+		    thread->paused || thread->inside)
 			continue;
 		late->offered = false;
 		if (late->taken && ozz_site_of(late->read.word) == ozz_site_of(word)) {

@@ -72,7 +72,9 @@ struct ozz_late {
 	bool past_rmb;
 	/* A cmpxchg that wrote nothing, and may do so the next time. */
 	bool failed;
+	/* Who made it: a task, or an interrupt of this level on top of that. */
 	struct task_struct *task;
+	u8 level;
 	struct ozz_access read;
 	/* What it left in memory, if it is a scalar. */
 	u64 value;

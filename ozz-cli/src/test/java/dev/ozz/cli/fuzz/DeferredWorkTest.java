@@ -98,6 +98,15 @@ class DeferredWorkTest {
     assertThat(Planted.DEFERRED.reproduce(dir, actions).json(1).get("findings")).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"timer_counts", "irq_work_counts"})
+  void anUpdateThatIsMadeLateInAnInterruptIsNotLost(String action) throws IOException {
+    JsonNode result = Planted.DEFERRED.reproduce(dir, action + " look_at_count").json(1);
+
+    assertThat(result.get("findings")).isEmpty();
+    assertThat(result.get("tests").asInt()).isPositive();
+  }
+
   @Test
   void aFindingIsMinimisedNamedAndReplaysAfterARebuildUntilItIsFixed() throws IOException {
     Path folder =

@@ -72,7 +72,7 @@ final class CampaignWorker {
       case OPERANDS -> guided && explorer.substituteOperands();
       case WAITS -> guided && explorer.exploreWaits();
       case PROFILE -> explorer.exploreWithProfiles();
-      case EXPLORE -> explorer.explore();
+      case EXPLORE_AT_LEAST, EXPLORE -> explorer.explore();
     };
   }
 }

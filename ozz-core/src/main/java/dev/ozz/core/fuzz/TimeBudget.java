@@ -16,6 +16,8 @@ final class TimeBudget {
     REORDER(0.27),
     SEARCH_SEEDS(0.3),
     SEED(1),
+    /** The shares add up to more than all the time, and everything else feeds on new programs. */
+    EXPLORE_AT_LEAST(0.22),
     /** Pairs that talk in a new way, but show no hint until they are profiled in both orders. */
     REORDER_UNPROMISING(0.03),
     REORDER_DOUBTFUL(0.02),
