@@ -2,6 +2,7 @@ package dev.ozz.cli.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.ozz.core.base.Command;
 import dev.ozz.core.base.FileTrees;
 import java.io.IOException;
@@ -60,6 +61,16 @@ class CProgramsTest {
       assertThat(run.err())
           .contains("left out execve", "it exited with status 4, after it printed: giving up");
     }
+  }
+
+  @Test
+  void aNumberThatLooksLikeAnAddressStaysANumber() throws IOException {
+    String body =
+        "long times[4] = { 0x401008, 0, 0x401008, 0 }; futimens(creat(\"f\", 0600), (void *)times);";
+
+    JsonNode result = Ozz.run("run", program("times.c", body), "--json").json(0);
+
+    assertThat(result.at("/programs/0/text").asText()).contains("08104000");
   }
 
   @Test

@@ -23,6 +23,11 @@ final class ArgumentReader {
   /** The kernel may skip some fields of a structure. */
   private static final long MAX_GAP = 32;
 
+  /**
+   * A static program lies so low that a size or a short name may look like one of its addresses.
+   */
+  private static final long UNMISTAKABLE_ADDRESS = 1L << 40;
+
   private static final int IOCTL_SIZE_SHIFT = 16;
   private static final int IOCTL_SIZE_MASK = 0x3fff;
 
@@ -203,7 +208,9 @@ final class ArgumentReader {
     return depth < MAX_DEPTH
         && visited.size() < MAX_OBJECTS
         && (memory.wasTouched(target)
-            || (space.holds(target) && (memory.wasRead(at) || lengthAfter(at) > 0)));
+            || (space.holds(target)
+                && (lengthAfter(at) > 0
+                    || (memory.wasRead(at) && target >= UNMISTAKABLE_ADDRESS))));
   }
 
   private long lengthAfter(long pointer) {
