@@ -90,7 +90,14 @@ public final class BenchCommand extends OzzCommand {
     Workdir workdir = workdirOption.openWritable();
     TargetOpener opener = options.opener(cache(), progress());
     Target target = opener.open(spec, DroppedBarriers.parse(drops));
-    TriageQueue triage = new TriageQueue(target, workdir, TriageQueue.Options.DEFAULT, progress());
+    TriageQueue triage =
+        new TriageQueue(
+            target,
+            workdir,
+            cases == null
+                ? TriageQueue.Options.DEFAULT
+                : TriageQueue.Options.DEFAULT.withoutBlame(),
+            progress());
     CallProbing probing =
         descriptions.areMadeFor(spec) ? null : new CallProbing(progress(), verbose());
     Benchmark benchmark = new Benchmark(opener, target, triage, quick, seed());

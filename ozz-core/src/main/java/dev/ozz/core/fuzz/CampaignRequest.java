@@ -114,7 +114,8 @@ public record CampaignRequest(
         new TriageQueue.Options(
             TriageQueue.DEFAULT_RUNS,
             crash -> config.crashes().keeps(crash, sites),
-            heldPatches(plan));
+            heldPatches(plan),
+            true);
     return new Campaign(
         target, settings, workdir, new TriageQueue(target, workdir, judging, progress), progress);
   }

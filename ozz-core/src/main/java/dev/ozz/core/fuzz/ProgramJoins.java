@@ -3,15 +3,10 @@ package dev.ozz.core.fuzz;
 import dev.ozz.core.hint.AccessIndex;
 import dev.ozz.core.hint.Trace;
 import dev.ozz.syzlang.generate.Splice;
-import dev.ozz.syzlang.program.Call;
 import dev.ozz.syzlang.program.Program;
-import dev.ozz.syzlang.type.Syscall;
 import it.unimi.dsi.fastutil.longs.LongSet;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /**
  * Corpus programs whose last calls would talk in a new way if they shared their resources. Mutation
@@ -35,22 +30,16 @@ final class ProgramJoins {
   private static final class Member {
     private final Program program;
     private final double cost;
-    private final Set<Syscall> makers;
 
     Member(Program program, double cost) {
       this.program = program;
       this.cost = cost;
-      this.makers =
-          program.calls().subList(0, program.size() - 1).stream()
-              .filter(call -> !call.defined().isEmpty())
-              .map(Call::syscall)
-              .collect(Collectors.toSet());
     }
   }
 
-  private record Join(Member earlier, Member later, LongSet news) {
+  private record Join(Member host, Member donor, LongSet news) {
     double cost() {
-      return earlier.cost + later.cost;
+      return host.cost + donor.cost;
     }
   }
 
@@ -61,14 +50,20 @@ final class ProgramJoins {
   /** {@code last} is the trace of the program's last call. */
   synchronized void add(Program program, double cost, Trace last) {
     Member member = new Member(program, cost);
-    // Without a resource in common, one address is most likely two objects.
     index.add(member, last).entrySet().stream()
-        .filter(talk -> !Collections.disjoint(talk.getKey().makers, member.makers))
-        .map(talk -> new Join(talk.getKey(), member, newsAmong(talk.getValue())))
+        // Without a resource in common, one address is most likely two objects.
+        .filter(talk -> Splice.canShare(program, talk.getKey().program))
+        .map(talk -> joinOf(member, talk.getKey(), talk.getValue()))
         .filter(join -> !join.news().isEmpty())
         .sorted(RANK)
         .limit(MAX_PER_PROGRAM)
         .forEach(waiting::add);
+  }
+
+  /** The longer program has put its resources into the rarer state, so it keeps them. */
+  private Join joinOf(Member one, Member other, LongSet communication) {
+    boolean hosts = one.program.size() >= other.program.size();
+    return new Join(hosts ? one : other, hosts ? other : one, newsAmong(communication));
   }
 
   /** A program whose last two calls are the pair. */
@@ -78,10 +73,10 @@ final class ProgramJoins {
       LongSet news = newsAmong(join.news());
       if (news.size() == join.news().size()) {
         tried.attempt(news);
-        return Splice.join(join.earlier().program, join.later().program);
+        return Splice.join(join.host().program, join.donor().program);
       }
       if (!news.isEmpty()) {
-        waiting.add(new Join(join.earlier(), join.later(), news));
+        waiting.add(new Join(join.host(), join.donor(), news));
       }
     }
     return Optional.empty();

@@ -8,7 +8,7 @@ final class TimeBudget {
   /** A kind of work, and the most of the time that it gets while there is other work. */
   enum Work {
     /** Failures whose titles are known. A new crash is judged at once, outside of any share. */
-    TRIAGE(0.2),
+    TRIAGE(0.25),
     /** Pairs that pass a barrier which a patch has removed. */
     REORDER_AIMED(0.25),
     /** Pairs of a call that sleeps and the call that wakes it. */
@@ -51,6 +51,7 @@ final class TimeBudget {
 
   void charge(Work work, long nanos) {
     spent.merge(work, nanos, Long::sum);
-    total += nanos;
+    // One verdict may take minutes, and all other work would then count as far behind.
+    total += work == Work.TRIAGE ? 0 : nanos;
   }
 }

@@ -68,12 +68,18 @@ public final class TriageQueue {
    * @param runs how often a finding is replayed from a clean guest
    * @param wanted which crashes to judge; the user has asked to drop the others
    * @param heldPatches patches under test that the source tree holds, which may be to blame too
+   * @param blames whether to find out which change a finding needs, which may take builds
    */
-  public record Options(int runs, Predicate<Crash> wanted, List<String> heldPatches) {
+  public record Options(
+      int runs, Predicate<Crash> wanted, List<String> heldPatches, boolean blames) {
     public static final Options DEFAULT = withRuns(DEFAULT_RUNS);
 
     public static Options withRuns(int runs) {
-      return new Options(runs, crash -> true, List.of());
+      return new Options(runs, crash -> true, List.of(), true);
+    }
+
+    public Options withoutBlame() {
+      return new Options(runs, wanted, heldPatches, false);
     }
   }
 
@@ -358,7 +364,8 @@ public final class TriageQueue {
         full.finding()
             .withId(new FindingIds(target.patches()).storedOrOwn(full.finding(), workdir));
     boolean blames =
-        finding.verdict() != Verdict.FLAKY
+        options.blames()
+            && finding.verdict() != Verdict.FLAKY
             && !(finding.kernel().changes().isEmpty() && options.heldPatches().isEmpty());
     boolean fresh = claim(finding);
     Blame unchecked =

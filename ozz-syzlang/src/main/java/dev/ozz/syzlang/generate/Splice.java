@@ -46,9 +46,9 @@ public final class Splice {
     Splice splice = new Splice();
     DataArea area = new DataArea();
     first.calls().forEach(area::reserve);
-    List<Call> unmatched = new ArrayList<>(first.calls().subList(0, first.size() - 1));
+    List<Call> unmatched = new ArrayList<>(setUpOf(first));
     List<Call> calls = new ArrayList<>(unmatched);
-    for (Call call : second.calls().subList(0, second.size() - 1)) {
+    for (Call call : setUpOf(second)) {
       if (!splice.adoptTwin(call, unmatched)) {
         calls.add(splice.copy(call));
       }
@@ -66,11 +66,33 @@ public final class Splice {
         : place.value();
   }
 
+  /** Whether {@link #join} would have the two share a resource. */
+  public static boolean canShare(Program first, Program second) {
+    return setUpOf(second).stream()
+        .filter(call -> !call.defined().isEmpty())
+        .anyMatch(call -> setUpOf(first).stream().anyMatch(twin -> canStandIn(twin, call)));
+  }
+
+  private static List<Call> setUpOf(Program program) {
+    return program.calls().subList(0, program.size() - 1);
+  }
+
+  /** The same call, or one that makes a resource of the same family, such as another pipe. */
+  private static boolean canStandIn(Call twin, Call call) {
+    List<Variable> made = call.defined();
+    return twin.defined().size() == made.size()
+        && (twin.syscall().equals(call.syscall())
+            || (!made.isEmpty()
+                && made.get(0).kind().lineage().stream()
+                    .anyMatch(
+                        kind -> kind.parent() != null && twin.defined().get(0).kind().fits(kind))));
+  }
+
   /** Stands the first call of the same kind in for this one, and takes it off the list. */
   private boolean adoptTwin(Call call, List<Call> unmatched) {
     List<Variable> made = call.defined();
     for (Call twin : unmatched) {
-      if (twin.syscall().equals(call.syscall()) && twin.defined().size() == made.size()) {
+      if (canStandIn(twin, call)) {
         IntStream.range(0, made.size())
             .forEach(i -> renamed.put(made.get(i), twin.defined().get(i)));
         return unmatched.remove(twin);

@@ -31,6 +31,18 @@ class SpliceTest {
   }
 
   @Test
+  void aResourceStandsInForAnotherOfItsFamily() {
+    Program special = parse("pipe2$watch_queue(&AUTO={<r0=>0x0, <r1=>0x0}, 0x80)\nclose(r1)\n");
+    Program plain = parse("pipe(&AUTO={<r0=>0x0, <r1=>0x0})\nread(r0, &AUTO=\"\"/8, 0x8)\n");
+
+    assertThat(Splice.canShare(special, plain)).isTrue();
+    assertThat(Splice.canShare(parse("r0 = eventfd2(0x0, 0x0)\nclose(r0)\n"), plain)).isFalse();
+    assertThat(Splice.join(special, plain).orElseThrow().calls())
+        .extracting(call -> call.syscall().name())
+        .containsExactly("pipe2$watch_queue", "close", "read");
+  }
+
+  @Test
   void anyTwoProgramsJoinIntoOneThatEndsWithTheirLastCallsAndReadsBack() {
     Generator generator = new Generator(Fixtures.selectAll(DescriptionLoader.embedded()));
     Random random = new Random(1);
