@@ -21,10 +21,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 class FixTest {
   @TempDir Path dir;
   private Path module;
+  private Path repository;
 
   private void git(String... arguments) {
     Command.of(Stream.concat(Stream.of("git"), Stream.of(arguments)).toList())
-        .in(module)
+        .in(repository)
         .check("git");
   }
 
@@ -49,9 +50,12 @@ class FixTest {
 
   @Test
   void aSelftestGivesAFindingAReproducerAndAPatchThatHolds() throws IOException {
-    module = RingDriver.EARLY_READY.aloneIn(dir);
+    repository = dir.resolve("repository");
+    module =
+        RingDriver.EARLY_READY.aloneIn(Files.createDirectories(repository.resolve("a/b/c/d/e/f")));
     commitDriver();
-    Path selftest = Files.copy(RingDriver.RING.resolve("selftest.c"), dir.resolve("selftest.c"));
+    Path selftest =
+        Files.copy(RingDriver.RING.resolve("selftest.c"), module.resolveSibling("selftest.c"));
 
     JsonNode finding = reproduce(selftest).json(0).at("/findings/0");
     Path folder = Path.of(finding.get("dir").asText());
@@ -85,6 +89,7 @@ class FixTest {
   void eachBugGetsTheIdiomThatFitsWhateverOtherBugsRemain(
       String function, String program, String idiom, boolean onX86) throws IOException {
     module = dir.resolve("module");
+    repository = module;
     FileTrees.copy(RingDriver.RING.resolve("module"), module);
     commitDriver();
     JsonNode finding =

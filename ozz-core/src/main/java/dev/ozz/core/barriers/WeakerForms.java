@@ -6,8 +6,8 @@ import dev.ozz.core.hint.PairProfile;
 import dev.ozz.core.oracle.Failure;
 import dev.ozz.core.pair.CallPair;
 import dev.ozz.core.runner.JobRunner;
+import dev.ozz.core.search.FailureList;
 import dev.ozz.core.search.PairSearch;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -56,20 +56,10 @@ final class WeakerForms {
   }
 
   private boolean fails(JobRunner on, CallPair pair, Hint hint) {
-    List<Failure> failures = new ArrayList<>();
-    PairSearch.Listener listener =
-        new PairSearch.Listener() {
-          @Override
-          public long tests() {
-            return 0;
-          }
-
-          @Override
-          public void failed(Failure failure) {
-            failures.add(failure);
-          }
-        };
+    FailureList listener = new FailureList();
     new PairSearch(on, setup.silentBugs(), listener).test(pair, List.of(hint));
-    return failures.stream().map(Failure::scenario).anyMatch(one -> one != null && one.reorders());
+    return listener.failures().stream()
+        .map(Failure::scenario)
+        .anyMatch(one -> one != null && one.reorders());
   }
 }

@@ -97,6 +97,10 @@ public final class KernelPlan {
         .or(() -> Optional.ofNullable(spec.source()).filter(Files::isDirectory));
   }
 
+  public boolean isOfModule(String file) {
+    return moduleWith(file).isPresent();
+  }
+
   private Optional<ModuleSource> moduleWith(String file) {
     return modules.stream().filter(module -> module.files().containsKey(file)).findFirst();
   }

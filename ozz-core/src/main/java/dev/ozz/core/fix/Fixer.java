@@ -108,7 +108,9 @@ public final class Fixer {
           "ozz cannot add %s without changing what the code does; edit it by hand"
               .formatted(missing.describe()));
     }
-    PatchMail mail = new PatchMail(opener.cache(), plan.folderOf(missing.barrier().file()));
+    String patched = missing.barrier().file();
+    PatchMail mail =
+        new PatchMail(opener.cache(), plan.folderOf(patched), plan.isOfModule(patched));
     return tryEach(
         proposals,
         sides,

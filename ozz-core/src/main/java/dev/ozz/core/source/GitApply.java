@@ -17,11 +17,14 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Applies one patch with {@code git apply}, to copies of the files that it names. */
 final class GitApply {
   /** Those of git, of {@code --no-prefix}, and of a repository that holds a module further down. */
-  private static final List<Integer> STRIP_LEVELS = List.of(1, 0, 2, 3, 4, 5, 6);
+  private static final List<Integer> STRIP_LEVELS =
+      Stream.concat(Stream.of(1, 0), IntStream.rangeClosed(2, 21).boxed()).toList();
 
   private static final int FOUND = 1000;
 

@@ -27,10 +27,10 @@ public final class PatchMail {
   private final String prefix;
 
   /**
-   * Takes the author, and the files' place in their repository, from the user's git in {@code
-   * folder}.
+   * Takes the author from the user's git in {@code folder}. A module's paths start at the top of
+   * its repository, and a kernel's at the top of its tree.
    */
-  public PatchMail(Cache cache, Optional<Path> folder) {
+  public PatchMail(Cache cache, Optional<Path> folder, boolean ofModule) {
     Path where = folder.orElse(Path.of("").toAbsolutePath());
     Matcher identity = IDENTITY.matcher(ask(where, "var", "GIT_AUTHOR_IDENT"));
     if (!identity.matches()) {
@@ -42,7 +42,7 @@ public final class PatchMail {
     this.address = identity.group(2);
     // A folder that merely lies in some repository is not part of it.
     this.prefix =
-        folder.isEmpty() || ask(where, "ls-files", "--", "Kbuild", "Makefile").isEmpty()
+        !ofModule || ask(where, "ls-files", "--", "Kbuild", "Makefile").isEmpty()
             ? ""
             : ask(where, "rev-parse", "--show-prefix");
   }

@@ -14,6 +14,7 @@ import dev.ozz.core.oracle.Failure;
 import dev.ozz.core.pair.CallPair;
 import dev.ozz.core.pair.TestProgram;
 import dev.ozz.core.runner.JobRunner;
+import dev.ozz.core.search.FailureList;
 import dev.ozz.core.search.Focus;
 import dev.ozz.core.search.PairSearch;
 import dev.ozz.core.search.ProgramSearch;
@@ -30,7 +31,6 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -126,19 +126,7 @@ final class AcceleratorTrial {
 
   /** Uses the whole search, so that correct code, which has no hints, is still interleaved. */
   private static List<Failure> search(JobRunner runner, CallPair pair) {
-    List<Failure> failures = new ArrayList<>();
-    PairSearch.Listener listener =
-        new PairSearch.Listener() {
-          @Override
-          public long tests() {
-            return 0;
-          }
-
-          @Override
-          public void failed(Failure failure) {
-            failures.add(failure);
-          }
-        };
+    FailureList listener = new FailureList();
     new ProgramSearch(
             pair.program(),
             new PairSearch(runner, false, listener),
@@ -146,7 +134,7 @@ final class AcceleratorTrial {
             Focus.EVERYWHERE,
             stage -> true)
         .run();
-    return failures;
+    return listener.failures();
   }
 
   /** Times tests that do not crash, each from the snapshot, once the guest is warm. */

@@ -14,7 +14,7 @@ class SchedulingTest extends DeviceTestBase {
   void pointsAreDueAtTheirOccurrence(Mode mode) throws IOException {
     Transcript guest = run("points", mode);
 
-    assertThat(guest.of("version")).containsExactly(2);
+    assertThat(guest.of("version")).containsExactly(3);
     assertThat(guest.of("loaded")).containsExactly(0);
     assertThat(guest.of("other-site")).containsExactly(0, 0, 0);
     assertThat(guest.of("before")).containsExactly(0, 0, 1, 0, 4, 0);

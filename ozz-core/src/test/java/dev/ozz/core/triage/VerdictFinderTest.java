@@ -8,6 +8,7 @@ import dev.ozz.core.pair.TestProgram;
 import dev.ozz.core.report.Verdict;
 import dev.ozz.core.runner.JobRunner;
 import dev.ozz.core.site.SiteTable;
+import dev.ozz.core.testbed.FakeKernel;
 import dev.ozz.core.vm.DeferredWork;
 import dev.ozz.core.vm.Guest;
 import dev.ozz.core.vm.Job;
@@ -134,7 +135,9 @@ class VerdictFinderTest {
     JobRunner runner = runner(calls -> SURVIVES);
     Crash silence = runner.crashOf(result(JobResult.Ending.HUNG, ""));
 
-    assertThat(new Triage(null, runner, other -> {}, 5).judge(Failure.inOrder(silence, PROGRAM, 0)))
+    assertThat(
+            new Triage(new FakeKernel().target(), runner, other -> {}, 5)
+                .judge(Failure.inOrder(silence, PROGRAM, 0)))
         .isEmpty();
   }
 }
