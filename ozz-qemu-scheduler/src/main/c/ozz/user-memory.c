@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 #include "qemu/osdep.h"
 #include "cpu.h"
+#include "exec/exec-all.h"
 #include "hooks.h"
 #include "ozz_hypercall.h"
 #include "user-memory.h"
@@ -60,6 +61,14 @@ bool ozz_user_memory_flush(const OzzChannel *channel, uint64_t offset,
         journal.words = words;
     }
     close_range_of_accesses();
+    if (journal.bytes_left <= 0) {
+        CPUState *cpu;
+
+        /* A page that was cached while nothing was logged would stay unseen. */
+        CPU_FOREACH (cpu) {
+            tlb_flush(cpu);
+        }
+    }
     journal.ignored_thread = thread_of(current_cpu);
     journal.bytes_left = OZZ_USER_BYTES_PER_FLUSH;
     return true;

@@ -81,6 +81,7 @@ class FixTest {
     assertThat(fix(finding).json(1).get("reason").asText()).contains("rq.c has changed");
   }
 
+  @Tag("long")
   @ParameterizedTest
   @CsvSource({
     "rq_has_done, request.c, smp_load_acquire(&c->done), false",
