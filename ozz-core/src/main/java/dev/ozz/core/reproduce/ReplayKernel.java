@@ -45,7 +45,7 @@ public record ReplayKernel(KernelRecipe saved, KernelSpec given, List<String> dr
     }
     DroppedBarriers.parse(drops).checkAgainst(plan.source());
     ownDrops.checkAgainst(before.source());
-    Kernel kernel = plan.build();
+    Kernel kernel = opener.build(plan);
     List<String> kept = ownDrops.after(plan.changesSince(before), kernel::sites).names();
     Target target =
         opener.open(

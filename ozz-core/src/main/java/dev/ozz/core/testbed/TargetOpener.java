@@ -7,6 +7,7 @@ import dev.ozz.core.build.KernelBuilder;
 import dev.ozz.core.build.KernelPlan;
 import dev.ozz.core.build.KernelSpec;
 import dev.ozz.core.model.BarrierOverride;
+import dev.ozz.core.qemu.BackgroundBuild;
 import dev.ozz.core.selfcheck.SelfCheck;
 import dev.ozz.core.site.DroppedBarriers;
 import dev.ozz.core.vm.Accelerator;
@@ -37,7 +38,14 @@ public record TargetOpener(
 
   public Target open(KernelPlan plan, DroppedBarriers barriers) {
     barriers.checkAgainst(plan.source());
-    return open(plan, plan.build(), barriers);
+    return open(plan, build(plan), barriers);
+  }
+
+  /** Builds the kernel, and meanwhile the QEMU that its guests will need. */
+  public Kernel build(KernelPlan plan) {
+    return guestOptions.scheduler() == GuestOptions.Scheduler.GUEST
+        ? plan.build()
+        : BackgroundBuild.during(cache, progress, plan::build);
   }
 
   /** {@code kernel} is what {@code plan} has built. */
