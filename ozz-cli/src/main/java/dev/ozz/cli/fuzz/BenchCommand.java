@@ -11,7 +11,6 @@ import dev.ozz.core.bench.Benchmark;
 import dev.ozz.core.build.KernelSpec;
 import dev.ozz.core.cases.CaseList;
 import dev.ozz.core.programs.CallProbing;
-import dev.ozz.core.programs.DescriptionSource;
 import dev.ozz.core.programs.Seed;
 import dev.ozz.core.programs.SeedLoader;
 import dev.ozz.core.site.DroppedBarriers;
@@ -27,6 +26,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -73,12 +74,12 @@ public final class BenchCommand extends OzzCommand {
           "--time is too short to measure anything. Give at least %ds."
               .formatted(LEAST_TIME.toSeconds()));
     }
-    CaseList cases = casesFolder == null ? null : CaseList.read(casesFolder);
-    KernelSpec spec = cases == null ? options.spec() : cases.kernelWithAll(options.spec());
-    List<String> drops = new ArrayList<>(options.barriers().names());
-    drops.addAll(cases == null ? List.of() : cases.dropsOfAll());
-    DescriptionSource descriptions = programs.source();
-    CallSelection calls = descriptions.selectAll(spec);
+    return casesFolder == null ? measureParts(length) : measureCases(casesFolder, length);
+  }
+
+  private int measureParts(Duration length) {
+    KernelSpec spec = options.spec();
+    CallSelection calls = programs.source().selectAll(spec);
     List<Program> given =
         SeedLoader.load("Seeds", seeds, calls, progress()).parsed().stream()
             .map(Seed::program)
@@ -87,24 +88,44 @@ public final class BenchCommand extends OzzCommand {
       throw OzzException.badInput(
           "--seeds holds no program that can run. Name a campaign's corpus.");
     }
+    return measure(
+        spec,
+        List.of(),
+        TriageQueue.Options.DEFAULT,
+        benchmark -> benchmark.run(calls, probingOf(spec), length, given));
+  }
+
+  private int measureCases(Path folder, Duration length) {
+    if (!seeds.isEmpty()) {
+      throw OzzException.badInput(
+          "--cases measures a campaign from an empty corpus. Leave out --seeds.");
+    }
+    CaseList cases = CaseList.read(folder);
+    KernelSpec spec = cases.kernelWithAll(options.spec());
+    CallSelection calls = programs.source().selectAll(spec);
+    return measure(
+        spec,
+        cases.dropsOfAll(),
+        TriageQueue.Options.DEFAULT.withoutBlame(),
+        benchmark -> benchmark.run(calls, probingOf(spec), length, cases));
+  }
+
+  private @Nullable CallProbing probingOf(KernelSpec spec) {
+    return programs.source().areMadeFor(spec) ? null : new CallProbing(progress(), verbose());
+  }
+
+  private int measure(
+      KernelSpec spec,
+      List<String> moreDrops,
+      TriageQueue.Options judging,
+      Function<Benchmark, BenchReport> run) {
+    List<String> drops =
+        Stream.concat(options.barriers().names().stream(), moreDrops.stream()).toList();
     Workdir workdir = workdirOption.openWritable();
     TargetOpener opener = options.opener(cache(), progress());
     Target target = opener.open(spec, DroppedBarriers.parse(drops));
-    TriageQueue triage =
-        new TriageQueue(
-            target,
-            workdir,
-            cases == null
-                ? TriageQueue.Options.DEFAULT
-                : TriageQueue.Options.DEFAULT.withoutBlame(),
-            progress());
-    CallProbing probing =
-        descriptions.areMadeFor(spec) ? null : new CallProbing(progress(), verbose());
-    Benchmark benchmark = new Benchmark(opener, target, triage, quick, seed());
-    BenchReport report =
-        cases == null
-            ? benchmark.run(calls, probing, length, given)
-            : benchmark.run(calls, probing, length, cases);
+    TriageQueue triage = new TriageQueue(target, workdir, judging, progress());
+    BenchReport report = run.apply(new Benchmark(opener, target, triage, quick, seed()));
     if (json()) {
       Map<String, Object> figures = report.toJson();
       figures.put("findings", FindingView.of(triage.findings()));

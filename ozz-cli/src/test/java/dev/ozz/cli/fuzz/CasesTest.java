@@ -91,6 +91,14 @@ class CasesTest {
     assertThat(result.get("campaign_distinct_reorderings_after")).isNotEmpty();
   }
 
+  @Test
+  void theCampaignOfABenchmarkTakesNoSeeds() {
+    Ozz run = Ozz.run("bench", "--cases", BENCHMARK, "--seeds", dir, "--workdir", dir);
+
+    assertThat(run.exitCode()).isEqualTo(2);
+    assertThat(run.err()).contains("Leave out --seeds");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 
 /**
  * A campaign from an empty corpus, with the defaults of {@code ozz fuzz}.
@@ -54,6 +53,43 @@ public record TrialCampaign(
     }
   }
 
+  /** Follows a campaign. */
+  private static final class Course {
+    private final Duration time;
+    private final TriageQueue triage;
+    private final List<CampaignStats> steps = new ArrayList<>();
+    private final List<Judged> verdicts = new ArrayList<>();
+    private final List<CpuTimes> marks = new ArrayList<>();
+
+    Course(Duration time, TriageQueue triage) {
+      this.time = time;
+      this.triage = triage;
+    }
+
+    void note(CampaignStats stats) {
+      Duration now = stats.elapsed();
+      if (steps.size() < STEPS
+          && now.compareTo(time.multipliedBy(steps.size() + 1L).dividedBy(STEPS)) >= 0) {
+        steps.add(stats);
+      }
+      triage.results().stream()
+          .skip(verdicts.size())
+          .forEach(result -> verdicts.add(new Judged(now, result.finding())));
+      // Guests that have ended have no CPU time to ask for.
+      List<Duration> moments = List.of(time.dividedBy(2), time.minusSeconds(1));
+      if (marks.size() < moments.size() && now.compareTo(moments.get(marks.size())) >= 0) {
+        marks.add(CpuTimes.now());
+      }
+    }
+
+    double hostCpuShare() {
+      CpuTimes first = marks.get(0);
+      CpuTimes last = marks.get(marks.size() - 1);
+      double host = last.host().minus(first.host()).toNanos();
+      return host / (host + last.guests().minus(first.guests()).toNanos());
+    }
+  }
+
   /** Leaves its programs in {@code workdir}. */
   public static TrialCampaign run(
       Target target,
@@ -74,43 +110,17 @@ public record TrialCampaign(
             Optional.empty(),
             Set.of(CampaignSettings.Flag.GUIDED, CampaignSettings.Flag.SILENT_BUGS));
     Campaign campaign = new Campaign(target, settings, workdir, triage, Progress.SILENT);
-    List<CpuTimes> marks = new ArrayList<>();
-    // Guests that have ended have no CPU time to ask for.
-    List<Duration> moments = List.of(time.dividedBy(2), time.minusSeconds(1));
-    List<CampaignStats> course = new ArrayList<>();
-    List<Judged> verdicts = new ArrayList<>();
-    Consumer<CampaignStats> noteProgress =
-        stats -> {
-          if (course.size() < STEPS
-              && stats.elapsed().compareTo(time.multipliedBy(course.size() + 1L).dividedBy(STEPS))
-                  >= 0) {
-            course.add(stats);
-          }
-          triage.results().stream()
-              .skip(verdicts.size())
-              .forEach(result -> verdicts.add(new Judged(stats.elapsed(), result.finding())));
-        };
-    campaign.run(
-        noteProgress.andThen(
-            stats -> {
-              if (marks.size() < moments.size()
-                  && stats.elapsed().compareTo(moments.get(marks.size())) >= 0) {
-                marks.add(CpuTimes.now());
-              }
-            }));
-    noteProgress.accept(campaign.stats());
-    CpuTimes first = marks.get(0);
-    CpuTimes last = marks.get(marks.size() - 1);
-    double host = last.host().minus(first.host()).toNanos();
-    double guests = last.guests().minus(first.guests()).toNanos();
+    Course course = new Course(time, triage);
+    campaign.run(course::note);
+    course.note(campaign.stats());
     List<Seed> corpus =
         SeedLoader.load("Corpus", workdir.corpus().files(), calls, Progress.SILENT).parsed();
     return new TrialCampaign(
         corpus.stream().map(Seed::program).toList(),
         campaign.stats(),
-        course,
-        verdicts,
+        course.steps,
+        course.verdicts,
         campaign.timeShares(),
-        host / (host + guests));
+        course.hostCpuShare());
   }
 }

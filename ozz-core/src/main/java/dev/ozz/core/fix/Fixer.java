@@ -241,7 +241,7 @@ public final class Fixer {
     Set<String> patched =
         sides.stream().map(side -> side.missing().barrier().function()).collect(Collectors.toSet());
     MissingBarrier missing = other.reordering();
-    boolean failsAlike = !Collections.disjoint(titlesOf(other), titlesOf(finding));
+    boolean failsAlike = !Collections.disjoint(other.titles(), finding.titles());
     if (missing == null) {
       return !failsAlike;
     }
@@ -251,10 +251,6 @@ public final class Fixer {
             .flatMap(row -> Stream.ofNullable(row.place()))
             .anyMatch(place -> patched.contains(place.function()));
     return !patched.contains(missing.barrier().function()) && !(failsAlike && meetsPatch);
-  }
-
-  private static List<String> titlesOf(Finding one) {
-    return Stream.concat(Stream.of(one.title()), one.otherTitles().stream()).toList();
   }
 
   /** A patch that is there already may be the user's own work. */

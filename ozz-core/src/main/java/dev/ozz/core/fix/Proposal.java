@@ -5,14 +5,17 @@ import dev.ozz.core.patch.SourceOutline;
 import dev.ozz.core.report.DiagramRow;
 import dev.ozz.core.site.Site;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.function.Predicate;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -110,24 +113,14 @@ record Proposal(List<String> barriers, Map<String, byte[]> files) {
     Site.Frame own = side.missing().barrier();
     String statement =
         source.apply(own.file()).at(own.line()).map(SourceOutline.Statement::text).orElse("");
-    Predicate<SourceOutline.Statement> sameField =
-        one ->
-            FIELD
-                .matcher(statement)
-                .results()
-                .anyMatch(
-                    field ->
-                        FIELD
-                            .matcher(one.text())
-                            .results()
-                            .anyMatch(other -> other.group().equals(field.group())));
+    Set<String> fields = fieldsIn(statement);
     String what =
         file.at(link.line()).stream()
             .flatMap(one -> file.functionOf(one).stream())
             .filter(
                 one ->
                     kind == ReorderKind.STORE_LOAD
-                        || sameField.test(one)
+                        || !Collections.disjoint(fields, fieldsIn(one.text()))
                         || (kind.laterStores()
                             ? one.last() >= link.line()
                             : one.first() <= link.line()))
@@ -144,5 +137,9 @@ record Proposal(List<String> barriers, Map<String, byte[]> files) {
 
   private static Pattern primitives(String names) {
     return Pattern.compile("\\b(" + names + "|" + ANY_FULL + ")\\(");
+  }
+
+  private static Set<String> fieldsIn(String code) {
+    return FIELD.matcher(code).results().map(MatchResult::group).collect(Collectors.toSet());
   }
 }

@@ -90,6 +90,11 @@ public record Finding(
             .formatted(others.replaceFirst(", (\\w+)$", " and $1"), known ? "; x86 cannot" : ""));
   }
 
+  /** Its title, and then the others. */
+  public List<String> titles() {
+    return Stream.concat(Stream.of(title), otherTitles.stream()).toList();
+  }
+
   public Finding withTitles(List<String> titles) {
     List<String> others =
         Stream.concat(otherTitles.stream(), titles.stream())

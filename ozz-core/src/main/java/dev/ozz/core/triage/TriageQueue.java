@@ -238,7 +238,7 @@ public final class TriageQueue {
         && scenario.reorders()
         && resultsBeside(failure)
             .map(Result::finding)
-            .filter(one -> hasTitleOf(failure, one))
+            .filter(one -> one.titles().contains(failure.crash().title()))
             .anyMatch(one -> one.verdict() == Verdict.RACE || one.verdict() == Verdict.SEQUENTIAL)
         && triageOf(failure, runner).failsAlike(failure, scenario.inOrder());
   }
@@ -335,11 +335,6 @@ public final class TriageQueue {
   /** This run's results on the same kernel as the failure. */
   private Stream<Result> resultsBeside(Failure failure) {
     return results().stream().filter(one -> one.failure().dropped().equals(failure.dropped()));
-  }
-
-  private static boolean hasTitleOf(Failure failure, Finding finding) {
-    String title = failure.crash().title();
-    return finding.title().equals(title) || finding.otherTitles().contains(title);
   }
 
   private Optional<FullFinding> findingOf(

@@ -121,8 +121,7 @@ public record FindingFolder(Path dir) {
     try {
       FileTrees.copy(dir, draft);
       Files.deleteIfExists(draft.resolve(PATTERN));
-      Finding titled =
-          worse.finding().withTitles(List.of(saved.title())).withTitles(saved.otherTitles());
+      Finding titled = worse.finding().withTitles(saved.titles());
       fill(draft, worse.with(titled));
       Files.move(dir, old, StandardCopyOption.ATOMIC_MOVE);
       Files.move(draft, dir, StandardCopyOption.ATOMIC_MOVE);
