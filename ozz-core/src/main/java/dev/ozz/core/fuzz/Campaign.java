@@ -34,8 +34,8 @@ public final class Campaign {
   private final Coverage coverage = new Coverage();
   private final CoverageGains gains = new CoverageGains();
   private final AdmissionQueue discoveries = new AdmissionQueue();
-  private final PairQueue pairs = new PairQueue();
-  private final ProgramJoins joins = new ProgramJoins(pairs);
+  private final PairQueue pairs;
+  private final ProgramJoins joins;
   private final AimedPairs aimed;
   private final WakeUpPairs wakeUps = new WakeUpPairs();
   private final FocusMap focusMap;
@@ -62,6 +62,8 @@ public final class Campaign {
     this.progress = progress;
     workdir.create();
     SiteMarks marks = new SiteMarks();
+    pairs = new PairQueue(target.sites());
+    joins = new ProgramJoins(pairs, target.sites());
     aimed = new AimedPairs(settings.patches());
     focusMap = new FocusMap(settings.focus(), marks);
     corpus = new Corpus(workdir.corpus());

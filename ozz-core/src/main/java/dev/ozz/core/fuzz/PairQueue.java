@@ -7,6 +7,7 @@ import dev.ozz.core.hint.PairProfile;
 import dev.ozz.core.hint.Trace;
 import dev.ozz.core.model.Plan;
 import dev.ozz.core.pair.CallPair;
+import dev.ozz.core.site.SiteTable;
 import dev.ozz.syzlang.program.Program;
 import it.unimi.dsi.fastutil.HashCommon;
 import it.unimi.dsi.fastutil.longs.LongSet;
@@ -14,6 +15,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The pairs of calls that wait for reorder tests. A pair is worth testing if its calls talk through
@@ -28,10 +31,22 @@ final class PairQueue {
   /** See {@link TypicalTime#costOf}. */
   private static final double TOO_DEAR_TO_REPEAT = 10;
 
+  /** Each job takes as long as this many events, apart from its pair. */
+  private static final double EVENTS_OF_A_JOB = 2000;
+
+  /** A pair takes this many jobs before and beside its first test. */
+  private static final double JOBS_OF_A_PAIR = 5;
+
+  /** What is left of a pair's worth if it seldom gets far in any order but its own. */
+  private static final double PASSING_RESOURCES = 0.125;
+
+  private static final int MAX_LEADS = 8;
   private static final Comparator<Entry> RANK =
-      Comparator.comparingDouble((Entry entry) -> -Math.sqrt(entry.novelty()) / entry.cost())
+      Comparator.comparingDouble((Entry entry) -> -entry.worth() / entry.testCost())
           .thenComparingInt(entry -> entry.program().size());
 
+  private final SiteTable sites;
+  private final FollowedLeads followed = new FollowedLeads();
   private final AttemptTracker communications = new AttemptTracker(MAX_OFFERS);
   private final AttemptTracker reopened = new AttemptTracker(MAX_OFFERS);
   private final PairFilter filter = new PairFilter();
@@ -46,20 +61,53 @@ final class PairQueue {
    * A waiting pair.
    *
    * @param cost that of its program; see {@link TypicalTime#costOf}
-   * @param news the communications that it was queued for
-   * @param novelty how many of them were still untested when last counted
+   * @param testCost that of one of its tests; see {@link #costOf}
+   * @param news the communications that it was queued for; none once it has had a turn
+   * @param leads those of its best hints
+   * @param worth what it was worth when last looked at
    * @param sharedOnOneCpu the sites at which its calls conflicted when they ran in order
    */
   record Entry(
       Program program,
       double cost,
+      double testCost,
       CallPair pair,
       LongSet news,
-      int novelty,
+      List<Lead> leads,
+      double worth,
       LongSet sharedOnOneCpu) {
-    Entry moving(Plan.Point move) {
-      return new Entry(program, cost, pair.moving(move), news, novelty, LongSet.of());
+    Entry withWorth(double now) {
+      return new Entry(program, cost, testCost, pair, news, leads, now, sharedOnOneCpu);
     }
+
+    Entry withoutLeads() {
+      return new Entry(program, cost, testCost, pair, news, List.of(), 0, sharedOnOneCpu);
+    }
+
+    Entry resuming(List<Lead> left) {
+      return new Entry(program, cost, testCost, pair, LongSet.of(), left, 0, LongSet.of());
+    }
+
+    Entry moving(Plan.Point move) {
+      return new Entry(
+          program, cost, testCost, pair.moving(move), news, leads, worth, LongSet.of());
+    }
+  }
+
+  /** Of some hints, those to run now, best first, and those that are to wait. */
+  record Choice(List<Hint> now, List<Hint> later) {}
+
+  PairQueue(SiteTable sites) {
+    this.sites = sites;
+  }
+
+  /**
+   * The time of a job with these calls, over the least. That of their program counts for less than
+   * their events, since new code is slow only the first time that it runs.
+   */
+  static double costOf(double ofProgram, Trace... calls) {
+    int events = Stream.of(calls).mapToInt(call -> call.events().size()).sum();
+    return Math.sqrt(ofProgram) * (1 + events / EVENTS_OF_A_JOB);
   }
 
   /**
@@ -100,15 +148,51 @@ final class PairQueue {
       return;
     }
     communications.attempt(news);
+    CallPair made = pair.get();
+    boolean likely = !made.starvesOthers() && talk.isPromising(news);
     Entry entry =
         new Entry(
-            program, cost, pair.get(), news, news.size(), Moves.sharedOnOneCpu(first, second));
-    if (PairFilter.isLong(first, second)) {
-      add(longOnes, entry);
-    } else {
-      boolean likely = !entry.pair().starvesOthers() && talk.isPromising(news);
-      add(likely ? promising : others, entry);
-    }
+            program,
+            cost,
+            costOf(cost, first, second),
+            made,
+            news,
+            likely ? bestLeadsOf(talk.hints()) : List.of(),
+            0,
+            Moves.sharedOnOneCpu(first, second));
+    add(PairFilter.isLong(first, second) ? longOnes : likely ? promising : others, entry);
+  }
+
+  private List<Lead> bestLeadsOf(List<Hint> hints) {
+    List<Lead> leads = leadsOf(hints);
+    return followed.choose(leads, 0, MAX_LEADS).stream().map(leads::get).toList();
+  }
+
+  private List<Lead> leadsOf(List<Hint> hints) {
+    return hints.stream().map(hint -> Lead.of(hint, sites)).toList();
+  }
+
+  /** A hint runs now if it is a better use of the time than the next pair would be. */
+  Choice choose(Entry entry, List<Hint> hints, int most) {
+    List<Integer> chosen = followed.choose(leadsOf(hints), barFor(entry), most);
+    return new Choice(
+        chosen.stream().map(hints::get).toList(),
+        IntStream.range(0, hints.size())
+            .filter(index -> !chosen.contains(index))
+            .mapToObj(hints::get)
+            .toList());
+  }
+
+  private synchronized double barFor(Entry entry) {
+    return promising
+        .peek()
+        .map(next -> next.worth() / (next.testCost() * JOBS_OF_A_PAIR) * entry.testCost())
+        .orElse(0.0);
+  }
+
+  /** The pair gets another turn, when these hints are the best that wait. */
+  void resume(Entry entry, List<Hint> left) {
+    add(promising, entry.resuming(bestLeadsOf(left)));
   }
 
   /** Those of these ways to talk for which a pair would still be queued. */
@@ -148,37 +232,42 @@ final class PairQueue {
   }
 
   private Optional<Entry> next(BoundedQueue<Entry> queue) {
-    for (Optional<Entry> next = queue.poll(); next.isPresent(); next = queue.poll()) {
-      Entry entry = next.get();
-      int novelty = communications.countNotDone(entry.news());
-      if (queue == promising && novelty > 0 && !filter.mayGiveHints(entry.news())) {
-        add(others, entry);
-      } else if (novelty == entry.novelty()) {
-        return Optional.of(entry);
-      } else if (novelty > 0) {
-        queue.add(
-            new Entry(
-                entry.program(),
-                entry.cost(),
-                entry.pair(),
-                entry.news(),
-                novelty,
-                entry.sharedOnOneCpu()));
-      }
-    }
-    return Optional.empty();
+    return queue.pollUpdated(
+        entry -> {
+          if (entry.news().isEmpty()) {
+            return Optional.of(rated(entry));
+          }
+          if (communications.countNotDone(entry.news()) == 0) {
+            return Optional.empty();
+          }
+          if (queue == promising && !filter.mayGiveHints(entry.news())) {
+            add(others, entry.withoutLeads());
+            return Optional.empty();
+          }
+          return Optional.of(rated(entry));
+        });
+  }
+
+  /** A pair that shows no hint yet has only the number of its new ways to talk to go by. */
+  private Entry rated(Entry entry) {
+    double worth =
+        entry.leads().isEmpty()
+            ? Math.log1p(communications.countNotDone(entry.news()))
+            : followed.worthOf(entry.leads());
+    return entry.withWorth(entry.pair().passesResources() ? PASSING_RESOURCES * worth : worth);
   }
 
   void profiled(Entry entry, List<PairProfile> profiles, List<Hint> hints) {
     filter.learn(entry.news(), entry.sharedOnOneCpu(), profiles, hints);
   }
 
-  /** Call it once the hints of these profiles have run. */
-  void tested(List<PairProfile> profiles) {
+  /** Call it once the pair with these profiles has had its turn. */
+  void tested(List<PairProfile> profiles, List<Hint> hints) {
+    leadsOf(hints).forEach(followed::add);
     profiles.forEach(one -> communications.finish(one.thread0().communicationWith(one.thread1())));
   }
 
   private synchronized void add(BoundedQueue<Entry> queue, Entry entry) {
-    queue.add(entry);
+    queue.add(rated(entry));
   }
 }

@@ -35,7 +35,13 @@ final class PairTester {
   private final NewestFirst<PairQueue.Entry> waitingWithDoubtful = new NewestFirst<>();
   private final NewestFirst<PairQueue.Entry> waitingWithMove = new NewestFirst<>();
   private final TypicalTime typical = new TypicalTime();
-  private double lastCost = 1;
+
+  /** {@code allowance} is how many tests the pair gets at a time. */
+  private record Profiled(CallPair pair, List<PairProfile> profiles, int allowance) {
+    Stream<Hint> hints() {
+      return usable(Hints.rank(profiles));
+    }
+  }
 
   private enum Turn {
     PROMISING,
@@ -86,11 +92,8 @@ final class PairTester {
   /** Tests known sites in another state, whether or not their reorderings have run before. */
   boolean testKnown() {
     Optional<CallPair> next = pairs.nextKnown();
-    next.ifPresent(
-        pair -> {
-          List<PairProfile> profiles = profile(pair);
-          testLeastTested(pair, usable(Hints.rank(profiles)).filter(focus::allows), profiles);
-        });
+    next.map(this::profile)
+        .ifPresent(one -> testLeastTested(one, one.hints().filter(focus::allows)));
     return next.isPresent();
   }
 
@@ -101,7 +104,8 @@ final class PairTester {
         pair ->
             search.test(
                 pair,
-                usable(Hints.rank(profile(pair)))
+                profile(pair)
+                    .hints()
                     .filter(hint -> !hint.doubtful() && focus.allows(hint))
                     .limit(MAX_REPEATED)
                     .toList()));
@@ -111,15 +115,14 @@ final class PairTester {
   /** A wake-up is lost when a load passes a store, on either side. */
   boolean testWakeUp() {
     Optional<CallPair> next = wakeUps.next();
-    next.ifPresent(
-        pair -> {
-          List<PairProfile> profiles = profile(pair);
-          testLeastTested(
-              pair,
-              usable(Hints.rank(profiles))
-                  .filter(hint -> hint.kind() == ReorderKind.STORE_LOAD && focus.allows(hint)),
-              profiles);
-        });
+    next.map(this::profile)
+        .ifPresent(
+            one ->
+                testLeastTested(
+                    one,
+                    one.hints()
+                        .filter(
+                            hint -> hint.kind() == ReorderKind.STORE_LOAD && focus.allows(hint))));
     return next.isPresent();
   }
 
@@ -135,9 +138,10 @@ final class PairTester {
         entry -> {
           BarrierPosition position = entry.barrier().position();
           LongSet near = entry.barrier().where().functionSites();
-          List<PairProfile> profiles = profile(entry.pair());
+          Profiled profiled = profile(entry.pair());
+          List<PairProfile> profiles = profiled.profiles();
           List<Hint> hints = usable(Hints.across(profiles, position)).toList();
-          List<TestReport> reports = testLeastTested(entry.pair(), hints.stream(), profiles);
+          List<TestReport> reports = testLeastTested(profiled, hints.stream());
           boolean ordered =
               hints.isEmpty()
                   && profiles.stream()
@@ -157,8 +161,7 @@ final class PairTester {
   }
 
   /** A pair has more hints than one turn can run, so each turn takes those that have run least. */
-  private List<TestReport> testLeastTested(
-      CallPair pair, Stream<Hint> ranked, List<PairProfile> profiles) {
+  private List<TestReport> testLeastTested(Profiled profiled, Stream<Hint> ranked) {
     List<Hint> sorted =
         ranked
             .sorted(Comparator.comparingInt(hint -> planVisits.of(hint.plan().siteKey())))
@@ -167,10 +170,10 @@ final class PairTester {
         Stream.concat(
                 sorted.stream().filter(hint -> !hint.doubtful()),
                 sorted.stream().filter(Hint::doubtful).limit(MAX_LEFT_OVERS))
-            .limit(allowanceOf(profiles))
+            .limit(profiled.allowance())
             .toList();
     chosen.forEach(hint -> planVisits.add(hint.plan().siteKey()));
-    return search.test(pair, chosen);
+    return search.test(profiled.pair(), chosen);
   }
 
   /**
@@ -183,49 +186,47 @@ final class PairTester {
     boolean doubtful = turn == Turn.DOUBTFUL;
     PairQueue.Entry entry = next.get();
     CallPair pair = entry.pair();
-    List<PairProfile> profiles = profile(pair);
-    List<Hint> hints = usable(Hints.rank(profiles)).filter(focus::allows).toList();
+    Profiled profiled = profile(pair);
+    List<PairProfile> profiles = profiled.profiles();
+    List<Hint> hints = profiled.hints().filter(focus::allows).toList();
     pairs.profiled(entry, profiles, hints);
     List<Hint> fresh = hints.stream().filter(exercised::isNew).toList();
-    Stream<Hint> chosen =
+    PairQueue.Choice choice =
         doubtful
-            ? fresh.stream().limit(MAX_LEFT_OVERS)
-            : fresh.stream().filter(hint -> !hint.doubtful());
-    Shortlist shortlist = new Shortlist(chosen.toList(), allowanceOf(profiles));
+            ? new PairQueue.Choice(fresh.stream().limit(MAX_LEFT_OVERS).toList(), List.of())
+            : pairs.choose(
+                entry,
+                fresh.stream().filter(hint -> !hint.doubtful()).toList(),
+                profiled.allowance());
     long known = listener.newReorderings();
-    List<Hint> tested = search.test(pair, shortlist);
+    List<Hint> tested = search.test(pair, new Shortlist(choice.now(), profiled.allowance()));
     exercised.attempt(tested);
-    // With hints left over, a later pair that talks the same way may pick them up.
-    if (!shortlist.ranOut()) {
-      pairs.tested(profiles);
-    }
+    pairs.tested(profiles, tested);
     if (pair.mayMove()) {
       Moves.of(profiles, entry.sharedOnOneCpu()).stream()
           .filter(pairs::claim)
           .forEach(move -> waitingWithMove.add(entry.moving(move)));
     }
-    if (listener.newReorderings() > known && !search.isOver()) {
+    boolean firstTurn = !entry.news().isEmpty();
+    if (firstTurn && listener.newReorderings() > known && !search.isOver()) {
       admission.forCommunication(entry);
     }
-    if (!doubtful && tested.size() < fresh.size()) {
+    if (choice.later().stream().anyMatch(exercised::isNew)) {
+      pairs.resume(entry, choice.later().stream().filter(exercised::isNew).toList());
+    } else if (!doubtful && tested.size() < fresh.size()) {
       waitingWithDoubtful.add(entry);
     }
-    if (turn == Turn.PROMISING && tested.isEmpty() && !search.isOver()) {
+    if (turn == Turn.PROMISING && firstTurn && tested.isEmpty() && !search.isOver()) {
       admission.offerWithoutCallsBetween(entry);
     }
     return true;
   }
 
-  private List<PairProfile> profile(CallPair pair) {
+  private Profiled profile(CallPair pair) {
     long began = System.nanoTime();
     List<PairProfile> profiles = search.profile(pair, Job.Option.PAIR_ONLY);
-    lastCost = typical.costOf((System.nanoTime() - began) / Math.max(1, profiles.size()));
-    return profiles;
-  }
-
-  /** How many tests the pair that was profiled last gets at a time. */
-  private int allowanceOf(List<PairProfile> profiles) {
-    return (int) Math.ceil(Shortlist.allowanceOf(profiles) / lastCost);
+    double cost = typical.costOf((System.nanoTime() - began) / Math.max(1, profiles.size()));
+    return new Profiled(pair, profiles, (int) Math.ceil(Shortlist.allowanceOf(profiles) / cost));
   }
 
   private static Stream<Hint> usable(List<Hint> hints) {

@@ -2,10 +2,16 @@ package dev.ozz.core.fuzz;
 
 import dev.ozz.core.hint.AccessIndex;
 import dev.ozz.core.hint.Trace;
+import dev.ozz.core.site.SiteTable;
 import dev.ozz.syzlang.generate.Splice;
+import dev.ozz.syzlang.program.Call;
 import dev.ozz.syzlang.program.Program;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -14,16 +20,16 @@ import java.util.Optional;
  */
 final class ProgramJoins {
   private static final int MAX_WAITING = 20_000;
-  private static final int MAX_PER_PROGRAM = 16;
+  private static final int MAX_PER_PROGRAM = 24;
   private static final int MAX_ATTEMPTS = 2;
-
   private static final Comparator<Join> RANK =
-      Comparator.comparingDouble(
-          join -> -Math.log1p(join.news().size()) / (join.cost() * join.cost()));
+      Comparator.comparingDouble(join -> -join.worth() / join.cost());
 
   private final PairQueue pairs;
+  private final SiteTable sites;
   private final AccessIndex<Member> index = new AccessIndex<>();
   private final AttemptTracker tried = new AttemptTracker(MAX_ATTEMPTS);
+  private final FollowedLeads followed = new FollowedLeads();
   private final BoundedQueue<Join> waiting = new BoundedQueue<>(RANK, MAX_WAITING);
 
   /** A corpus program. It is compared by identity, since comparing programs is dear. */
@@ -37,49 +43,82 @@ final class ProgramJoins {
     }
   }
 
-  private record Join(Member host, Member donor, LongSet news) {
+  /** {@code worth} is that of the leads when it was last looked at. */
+  private record Join(Member writer, Member reader, LongSet news, List<Lead> leads, double worth) {
     double cost() {
-      return host.cost + donor.cost;
+      return writer.cost + reader.cost;
     }
   }
 
-  ProgramJoins(PairQueue pairs) {
+  ProgramJoins(PairQueue pairs, SiteTable sites) {
     this.pairs = pairs;
+    this.sites = sites;
   }
 
   /** {@code last} is the trace of the program's last call. */
   synchronized void add(Program program, double cost, Trace last) {
-    Member member = new Member(program, cost);
-    index.add(member, last).entrySet().stream()
+    LongSet places = new LongOpenHashSet();
+    index.add(new Member(program, PairQueue.costOf(cost, last)), last).entrySet().stream()
         // Without a resource in common, one address is most likely two objects.
-        .filter(talk -> Splice.canShare(program, talk.getKey().program))
-        .map(talk -> joinOf(member, talk.getKey(), talk.getValue()))
-        .filter(join -> !join.news().isEmpty())
+        .filter(
+            talk -> Splice.canShare(talk.getKey().writer().program, talk.getKey().reader().program))
+        .map(talk -> joinOf(talk.getKey(), talk.getValue()))
         .sorted(RANK)
+        .filter(join -> places.addAll(join.leads().stream().map(Lead::place).toList()))
         .limit(MAX_PER_PROGRAM)
         .forEach(waiting::add);
   }
 
-  /** The longer program has put its resources into the rarer state, so it keeps them. */
-  private Join joinOf(Member one, Member other, LongSet communication) {
-    boolean hosts = one.program.size() >= other.program.size();
-    return new Join(hosts ? one : other, hosts ? other : one, newsAmong(communication));
+  private Join joinOf(AccessIndex.Sides<Member> sides, List<AccessIndex.Link> links) {
+    LongSet news =
+        newsAmong(LongOpenHashSet.toSet(links.stream().mapToLong(AccessIndex.Link::communication)));
+    List<Lead> leads =
+        links.stream()
+            .filter(link -> news.contains(link.communication()))
+            .map(link -> Lead.of(link, sites))
+            .distinct()
+            .toList();
+    return new Join(sides.writer(), sides.reader(), news, leads, followed.worthOf(leads));
   }
 
   /** A program whose last two calls are the pair. */
   synchronized Optional<Program> next() {
-    for (Optional<Join> next = waiting.poll(); next.isPresent(); next = waiting.poll()) {
-      Join join = next.get();
-      LongSet news = newsAmong(join.news());
-      if (news.size() == join.news().size()) {
-        tried.attempt(news);
-        return Splice.join(join.host().program, join.donor().program);
-      }
-      if (!news.isEmpty()) {
-        waiting.add(new Join(join.host(), join.donor(), news));
-      }
-    }
-    return Optional.empty();
+    Optional<Join> next = waiting.pollUpdated(this::updated);
+    next.ifPresent(
+        join -> {
+          tried.attempt(join.news());
+          followed.addAll(join.leads());
+        });
+    return next.flatMap(join -> programOf(join.writer().program, join.reader().program));
+  }
+
+  /**
+   * The writer goes first, so that the reader shows what it does with the new values. The longer
+   * program has put its resources into the rarer state, so it keeps them.
+   */
+  private static Optional<Program> programOf(Program writer, Program reader) {
+    return writer.size() >= reader.size()
+        ? Splice.join(writer, reader)
+        : Splice.join(reader, writer).map(ProgramJoins::swappingLast);
+  }
+
+  private static Program swappingLast(Program program) {
+    List<Call> calls = new ArrayList<>(program.calls());
+    Collections.swap(calls, calls.size() - 2, calls.size() - 1);
+    return Program.of(calls);
+  }
+
+  private Optional<Join> updated(Join join) {
+    return Optional.of(newsAmong(join.news()))
+        .filter(news -> !news.isEmpty())
+        .map(
+            news ->
+                new Join(
+                    join.writer(),
+                    join.reader(),
+                    news,
+                    join.leads(),
+                    followed.worthOf(join.leads())));
   }
 
   private LongSet newsAmong(LongSet communication) {

@@ -20,30 +20,41 @@ import java.util.Map;
  */
 public final class AccessIndex<T> {
   private static final int MAX_USES = 400_000;
-  private static final int MAX_USES_PER_ADDRESS = 24;
+  private static final int MAX_USES_PER_ADDRESS = 96;
 
   private final Long2ObjectMap<List<Use<T>>> uses = new Long2ObjectOpenHashMap<>();
   private int size;
 
   private record Use<T>(T owner, Event access, HeldLocks locks) {}
 
+  /** A call that would store, and one that would load what it has stored. */
+  public record Sides<T>(T writer, T reader) {}
+
+  /** One way in which they would talk. */
+  public record Link(Event store, Event load) {
+    /** As in {@link Trace#communicationWith}. */
+    public long communication() {
+      return Trace.communication(store.site(), load.site());
+    }
+  }
+
   /**
-   * Adds a call, and returns how it would talk to each earlier one, in the hashes of {@link
-   * Trace#communicationWith}. Of the calls that use an address from one site, only the first is
-   * kept.
+   * Adds a call, and returns how it would talk to each earlier one. Of the calls that use an
+   * address from one site, only the first is kept.
    */
-  public Map<T, LongSet> add(T owner, Trace trace) {
-    Map<T, LongSet> talks = new LinkedHashMap<>();
+  public Map<Sides<T>, List<Link>> add(T owner, Trace trace) {
+    Map<Sides<T>, List<Link>> talks = new LinkedHashMap<>();
     List<Use<T>> own = usesOf(owner, trace);
     for (Use<T> use : own) {
       for (Use<T> other : uses.getOrDefault(use.access().address(), List.of())) {
         if (use.access().writes() != other.access().writes()
             && !use.locks().excludes(other.locks())) {
-          Event write = use.access().writes() ? use.access() : other.access();
-          Event read = use.access().writes() ? other.access() : use.access();
+          Use<T> write = use.access().writes() ? use : other;
+          Use<T> read = use.access().writes() ? other : use;
           talks
-              .computeIfAbsent(other.owner(), unused -> new LongOpenHashSet())
-              .add(Trace.communication(write.site(), read.site()));
+              .computeIfAbsent(
+                  new Sides<>(write.owner(), read.owner()), unused -> new ArrayList<>())
+              .add(new Link(write.access(), read.access()));
         }
       }
     }

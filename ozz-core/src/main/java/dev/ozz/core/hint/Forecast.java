@@ -76,13 +76,13 @@ final class Forecast {
     if (candidate.readsOld()) {
       List<Step> before = windowBetween(switchAt, own.positionOf(candidate.pivot()));
       for (Step load : requested.subList(0, Math.min(NEAREST, requested.size()))) {
-        best = best.equals(Prospect.BEST) ? best : best.or(old(load, candidate, before, switchAt));
+        best = best.isBest() ? best : best.or(old(load, candidate, before, switchAt));
       }
       return best;
     }
     for (Step store :
         requested.subList(Math.max(0, requested.size() - NEAREST), requested.size())) {
-      best = best.equals(Prospect.BEST) ? best : best.or(delayed(store, candidate, switchAt));
+      best = best.isBest() ? best : best.or(delayed(store, candidate, switchAt));
     }
     return best;
   }
@@ -114,12 +114,14 @@ final class Forecast {
         || isOverwritten(store.event(), own.positionOf(candidate.pivot()), switchAt)) {
       return Prospect.FUTILE;
     }
-    int overtakenAt =
-        Math.min(conflictOf(candidate.pivot()), conflictOf(own.events().get(switchAt)));
+    int pivotSeenAt = conflictOf(candidate.pivot());
+    int overtakenAt = Math.min(pivotSeenAt, conflictOf(own.events().get(switchAt)));
+    int lastUse = otherAccesses.last(store.event());
     return new Prospect(
         otherCall.reaches(missedAt, switchAt, heldFor(store, candidate, switchAt)),
-        overtakenAt < otherAccesses.last(store.event()),
-        partner.loadsPointer());
+        overtakenAt < lastUse,
+        partner.loadsPointer(),
+        pivotSeenAt < lastUse && Ordering.ordersLater(other.events(), pivotSeenAt));
   }
 
   /** The locks that stop the other call, or that commit {@code access} when it takes them. */
@@ -184,7 +186,8 @@ final class Forecast {
     int rewrittenAt = ownWrites.first(load);
     Event pivot = candidate.pivot();
     boolean pastWrite = candidate.shape() == Candidate.Shape.PAST_WRITE;
-    boolean cyclic = storedAt < (pastWrite ? otherAccesses : otherWrites).last(pivot);
+    int pivotUsedAt = (pastWrite ? otherAccesses : otherWrites).last(pivot);
+    boolean cyclic = storedAt < pivotUsedAt;
     if (storedAt == AccessPositions.NEVER
         || (pastWrite && !cyclic)
         || otherWrites.last(load) <= floorOf(step, before, own.positionOf(pivot))
@@ -193,7 +196,11 @@ final class Forecast {
       return Prospect.FUTILE;
     }
     Outlook stored = otherCall.reaches(storedAt, switchAt - 1, own.locksAt(switchAt));
-    return new Prospect(stored.and(arrives(before, switchAt)), cyclic, load.loadsPointer());
+    return new Prospect(
+        stored.and(arrives(before, switchAt)),
+        cyclic,
+        load.loadsPointer(),
+        cyclic && Ordering.ordersEarlier(other.events(), pivotUsedAt));
   }
 
   /** Whether this call gets from the switch to its old loads as it did in the profile. */

@@ -6,6 +6,9 @@ import java.util.List;
 
 /** What each event does to the store buffer and the load window, as the runtime has it. */
 final class Ordering {
+  /** A barrier that is this many events from an access is taken to be there for it. */
+  private static final int NEAR = 4;
+
   private Ordering() {}
 
   /** The indexes of the events that act as a full barrier. */
@@ -73,6 +76,29 @@ final class Ordering {
     return event.reads()
         && event.has(Event.Flag.HEAD)
         && (event.order() == Event.Order.ONCE || event.order() == Event.Order.RELEASE);
+  }
+
+  /** Whether the code asks, with no lock, that what follows this access be ordered after it. */
+  static boolean ordersLater(List<Event> events, int position) {
+    Event event = events.get(position);
+    return acquires(event)
+        || isMarkedHead(event)
+        || hasBarrier(events.subList(position, Math.min(events.size(), position + NEAR + 1)));
+  }
+
+  /** The same for what comes before it. */
+  static boolean ordersEarlier(List<Event> events, int position) {
+    return releases(events.get(position))
+        || hasBarrier(events.subList(Math.max(0, position - NEAR), position));
+  }
+
+  private static boolean hasBarrier(List<Event> events) {
+    return events.stream()
+        .anyMatch(
+            one ->
+                one.kind() == Event.Kind.BARRIER
+                    && !one.has(Event.Flag.LOCK)
+                    && !one.has(Event.Flag.PINNED));
   }
 
   static boolean acquires(Event event) {

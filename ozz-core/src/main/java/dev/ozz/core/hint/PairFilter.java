@@ -26,7 +26,7 @@ public final class PairFilter {
     private final LongSet communication;
 
     /** Working hints out is most of the host's work, so it is done late, and once. */
-    private @Nullable LongSet promised;
+    private @Nullable List<Hint> hints;
 
     private Talk(Trace first, Trace second) {
       this.first = first;
@@ -43,24 +43,27 @@ public final class PairFilter {
      * Whether they look as if they would have a hint with an effect, if they talk in these ways.
      */
     public boolean isPromising(LongSet ways) {
-      return mayGiveHints(ways) && !promised().isEmpty();
+      return mayGiveHints(ways) && !hints().isEmpty();
     }
 
     /** The ways to talk that promise a likely hint here, and gave none when they were profiled. */
     public LongSet promisedDespiteProfiles() {
-      return LongOpenHashSet.toSet(
-          heldBack(communication).longStream().filter(one -> promised().contains(one)));
+      LongSet ways = heldBack(communication);
+      if (!ways.isEmpty()) {
+        ways.retainAll(LongOpenHashSet.toSet(communicationsOf(hints().stream())));
+      }
+      return ways;
     }
 
-    private LongSet promised() {
-      if (promised == null) {
-        promised =
+    /** The sure and likely hints that they seem to have. */
+    public List<Hint> hints() {
+      if (hints == null) {
+        hints =
             isLong(first, second)
-                ? LongSet.of()
-                : LongOpenHashSet.toSet(
-                    communicationsOf(Hints.promised(first, second, local::contains)));
+                ? List.of()
+                : Hints.promised(first, second, local::contains).toList();
       }
-      return promised;
+      return hints;
     }
   }
 

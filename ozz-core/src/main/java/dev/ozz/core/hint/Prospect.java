@@ -6,8 +6,10 @@ package dev.ozz.core.hint;
  * @param cyclic whether the other call makes the two accesses in the order that no interleaving
  *     could explain, as a reader does that checks a flag and then uses the data
  * @param stalePointer whether the value that is missed may be a pointer
+ * @param halfOrdered whether the other call keeps those two accesses in order with a barrier of its
+ *     own, which then has no partner
  */
-public record Prospect(Outlook outlook, boolean cyclic, boolean stalePointer)
+public record Prospect(Outlook outlook, boolean cyclic, boolean stalePointer, boolean halfOrdered)
     implements Comparable<Prospect> {
   static final Prospect FUTILE = new Prospect(Outlook.FUTILE, false, false);
   static final Prospect DOUBTFUL = new Prospect(Outlook.DOUBTFUL, false, false);
@@ -15,7 +17,21 @@ public record Prospect(Outlook outlook, boolean cyclic, boolean stalePointer)
   /** That of a good hint from a paused profile. It goes after those that need no pause. */
   static final Prospect PAUSED = new Prospect(Outlook.LIKELY, false, false);
 
-  static final Prospect BEST = new Prospect(Outlook.SURE, true, true);
+  Prospect(Outlook outlook, boolean cyclic, boolean stalePointer) {
+    this(outlook, cyclic, stalePointer, false);
+  }
+
+  /** How many ordinary likely hints this one is worth, in the search for a missing barrier. */
+  public double odds() {
+    double ofEffect =
+        switch (outlook) {
+          case SURE -> 1.5;
+          case LIKELY -> 1;
+          case DOUBTFUL -> 0.125;
+          case FUTILE -> 0;
+        };
+    return ofEffect * (cyclic ? 4 : 1) * (stalePointer ? 3 : 1) * (halfOrdered ? 4 : 1);
+  }
 
   /** The likeliest to show a missing barrier is the least. */
   @Override
@@ -28,7 +44,11 @@ public record Prospect(Outlook outlook, boolean cyclic, boolean stalePointer)
   }
 
   Prospect doubted() {
-    return new Prospect(outlook.and(Outlook.DOUBTFUL), cyclic, stalePointer);
+    return new Prospect(outlook.and(Outlook.DOUBTFUL), cyclic, stalePointer, halfOrdered);
+  }
+
+  boolean isBest() {
+    return grade() == 0;
   }
 
   private int grade() {

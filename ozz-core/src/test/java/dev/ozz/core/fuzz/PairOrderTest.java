@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ozz.core.hint.PairProfile;
 import dev.ozz.core.hint.Trace;
 import dev.ozz.core.model.Event;
+import dev.ozz.core.site.SiteTable;
 import dev.ozz.core.testbed.FakeKernel;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -49,19 +51,32 @@ class PairOrderTest {
   }
 
   @Test
+  void anEntryThatHasLostRankWaitsAgainAndOneOfNoUseIsDropped() {
+    BoundedQueue<Integer> queue = new BoundedQueue<>(Comparator.<Integer>naturalOrder(), 9);
+    List.of(1, 2, 3).forEach(queue::add);
+    Map<Integer, Integer> now = Map.of(1, 4, 3, 3, 4, 4);
+
+    assertThat(
+            Stream.generate(() -> queue.pollUpdated(one -> Optional.ofNullable(now.get(one))))
+                .limit(3))
+        .containsExactly(Optional.of(3), Optional.of(4), Optional.empty());
+  }
+
+  @Test
   void theBestPairGetsIntoAFullPairQueue() {
-    PairQueue queue = new PairQueue();
+    PairQueue queue = new PairQueue(SiteTable.of(List.of()));
     LongStream.range(10, 20_100).forEach(site -> offer(queue, 100 * site, 2));
     offer(queue, 50, 3);
 
-    assertThat(queue.next(true).or(() -> queue.next(false)).orElseThrow().novelty()).isEqualTo(3);
+    assertThat(queue.next(true).or(() -> queue.next(false)).orElseThrow().news()).hasSize(3);
   }
 
   @Test
   void aPairThatTalksInAKnownWayIsAlwaysTestedAgain() {
-    PairQueue queue = new PairQueue();
+    PairQueue queue = new PairQueue(SiteTable.of(List.of()));
     queue.tested(
-        List.of(new PairProfile(0, trace(Event.Kind.STORE, 50, 2), trace(Event.Kind.LOAD, 1, 2))));
+        List.of(new PairProfile(0, trace(Event.Kind.STORE, 50, 2), trace(Event.Kind.LOAD, 1, 2))),
+        List.of());
 
     for (int round = 0; round < 100; round++) {
       offer(queue, 50, 2);

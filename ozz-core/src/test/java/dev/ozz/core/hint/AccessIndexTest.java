@@ -3,9 +3,7 @@ package dev.ozz.core.hint;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ozz.core.model.Event;
-import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class AccessIndexTest {
@@ -34,10 +32,14 @@ class AccessIndexTest {
     index.add("writer", writer);
     index.add("elsewhere", new Trace(List.of(access(5, Event.Kind.STORE, 128))));
 
-    Map<String, LongSet> talks = index.add("reader", reader);
+    var talks = index.add("reader", reader);
 
-    assertThat(talks).containsOnlyKeys("writer");
-    assertThat(talks.get("writer")).isEqualTo(writer.communicationWith(reader)).hasSize(2);
+    var sides = new AccessIndex.Sides<>("writer", "reader");
+    assertThat(talks).containsOnlyKeys(sides);
+    assertThat(talks.get(sides))
+        .extracting(AccessIndex.Link::communication)
+        .containsExactlyInAnyOrderElementsOf(writer.communicationWith(reader))
+        .hasSize(2);
   }
 
   @Test
@@ -51,6 +53,6 @@ class AccessIndexTest {
                 "own",
                 new Trace(
                     List.of(access(3, Event.Kind.STORE, 64), access(4, Event.Kind.LOAD, 64)))))
-        .doesNotContainKey("writer");
+        .doesNotContainKey(new AccessIndex.Sides<>("writer", "own"));
   }
 }
