@@ -50,8 +50,8 @@ final class CorpusAdmission {
       keep(start, 1, discovery.cost());
       return Optional.empty();
     }
-    Program minimal =
-        minimize(start, List.of(start.size() - 1), smaller -> gives(smaller.program(), discovery));
+    List<Integer> needed = neededByLast(start).stream().boxed().toList();
+    Program minimal = minimize(start, needed, smaller -> gives(smaller.program(), discovery));
     return Optional.of(minimal)
         .filter(one -> keep(one, discovery.edges().size(), discovery.cost()));
   }
@@ -119,12 +119,16 @@ final class CorpusAdmission {
 
   /** The program without those of its calls, from {@code from} on, that its last does not need. */
   private static Program slice(Program program, int from) {
-    BitSet needed = Resources.neededBy(Lowering.lower(program), program.size() - 1);
+    BitSet needed = neededByLast(program);
     Program sliced = program;
     for (int call = program.size() - 1; call >= from; call--) {
       sliced = needed.get(call) ? sliced : sliced.without(call);
     }
     return sliced;
+  }
+
+  private static BitSet neededByLast(Program program) {
+    return Resources.neededBy(Lowering.lower(program), program.size() - 1);
   }
 
   private boolean gives(Program program, AdmissionQueue.Discovery discovery) {

@@ -37,9 +37,6 @@ final class PairQueue {
   /** A pair takes this many jobs before and beside its first test. */
   private static final double JOBS_OF_A_PAIR = 5;
 
-  /** What is left of a pair's worth if it seldom gets far in any order but its own. */
-  private static final double PASSING_RESOURCES = 0.125;
-
   private static final int MAX_LEADS = 8;
   private static final Comparator<Entry> RANK =
       Comparator.comparingDouble((Entry entry) -> -entry.worth() / entry.testCost())
@@ -47,6 +44,7 @@ final class PairQueue {
 
   private final SiteTable sites;
   private final FollowedLeads followed = new FollowedLeads();
+  private final PairYields yields = new PairYields();
   private final AttemptTracker communications = new AttemptTracker(MAX_OFFERS);
   private final AttemptTracker reopened = new AttemptTracker(MAX_OFFERS);
   private final PairFilter filter = new PairFilter();
@@ -86,6 +84,10 @@ final class PairQueue {
 
     Entry resuming(List<Lead> left) {
       return new Entry(program, cost, testCost, pair, LongSet.of(), left, 0, LongSet.of());
+    }
+
+    boolean isResumed() {
+      return news.isEmpty();
     }
 
     Entry moving(Plan.Point move) {
@@ -234,7 +236,7 @@ final class PairQueue {
   private Optional<Entry> next(BoundedQueue<Entry> queue) {
     return queue.pollUpdated(
         entry -> {
-          if (entry.news().isEmpty()) {
+          if (entry.isResumed()) {
             return Optional.of(rated(entry));
           }
           if (communications.countNotDone(entry.news()) == 0) {
@@ -254,15 +256,16 @@ final class PairQueue {
         entry.leads().isEmpty()
             ? Math.log1p(communications.countNotDone(entry.news()))
             : followed.worthOf(entry.leads());
-    return entry.withWorth(entry.pair().passesResources() ? PASSING_RESOURCES * worth : worth);
+    return entry.withWorth(worth * yields.of(PairYields.Key.of(entry.pair())));
   }
 
   void profiled(Entry entry, List<PairProfile> profiles, List<Hint> hints) {
     filter.learn(entry.news(), entry.sharedOnOneCpu(), profiles, hints);
   }
 
-  /** Call it once the pair with these profiles has had its turn. */
-  void tested(List<PairProfile> profiles, List<Hint> hints) {
+  /** Takes note of a pair's turn, and of whether that has exercised anything new. */
+  void tested(CallPair pair, List<PairProfile> profiles, List<Hint> hints, boolean gaveNews) {
+    yields.record(PairYields.Key.of(pair), gaveNews);
     leadsOf(hints).forEach(followed::add);
     profiles.forEach(one -> communications.finish(one.thread0().communicationWith(one.thread1())));
   }

@@ -32,7 +32,7 @@ final class PairTester {
   private final ExercisedReorderings exercised;
   private final CorpusAdmission admission;
   private final VisitCounts planVisits = new VisitCounts();
-  private final NewestFirst<PairQueue.Entry> waitingWithDoubtful = new NewestFirst<>();
+  private final NewestFirst<CallPair> waitingWithDoubtful = new NewestFirst<>();
   private final NewestFirst<PairQueue.Entry> waitingWithMove = new NewestFirst<>();
   private final TypicalTime typical = new TypicalTime();
 
@@ -41,12 +41,6 @@ final class PairTester {
     Stream<Hint> hints() {
       return usable(Hints.rank(profiles));
     }
-  }
-
-  private enum Turn {
-    PROMISING,
-    DOUBTFUL,
-    OTHER
   }
 
   PairTester(
@@ -69,19 +63,32 @@ final class PairTester {
   }
 
   boolean testPromising() {
-    return testNew(pairs.next(true), Turn.PROMISING);
+    return testNew(pairs.next(true), true);
   }
 
   boolean testUnpromising() {
-    return testNew(pairs.next(false), Turn.OTHER);
+    return testNew(pairs.next(false), false);
   }
 
+  /** Runs the best few hints of any outlook that are still new after a pair's turn. */
   boolean testDoubtful() {
-    return testNew(waitingWithDoubtful.poll(), Turn.DOUBTFUL);
+    Optional<CallPair> next = waitingWithDoubtful.poll();
+    next.map(this::profile)
+        .ifPresent(
+            one -> {
+              List<Hint> hints =
+                  one.hints()
+                      .filter(hint -> focus.allows(hint) && exercised.isNew(hint))
+                      .limit(Math.min(MAX_LEFT_OVERS, one.allowance()))
+                      .toList();
+              search.test(one.pair(), hints);
+              exercised.attempt(hints);
+            });
+    return next.isPresent();
   }
 
   boolean testMoved() {
-    return testNew(waitingWithMove.poll(), Turn.OTHER);
+    return testNew(waitingWithMove.poll(), false);
   }
 
   /** A narrow focus soon runs out of promising pairs, and is worth the long shots. */
@@ -176,50 +183,53 @@ final class PairTester {
     return search.test(profiled.pair(), chosen);
   }
 
-  /**
-   * Runs the hints that hold a new reordering: the likely ones, or else the best few of any kind.
-   */
-  private boolean testNew(Optional<PairQueue.Entry> next, Turn turn) {
+  /** Runs the best of the sure and likely hints that hold a new reordering. */
+  private boolean testNew(Optional<PairQueue.Entry> next, boolean promising) {
     if (next.isEmpty()) {
       return false;
     }
-    boolean doubtful = turn == Turn.DOUBTFUL;
     PairQueue.Entry entry = next.get();
-    CallPair pair = entry.pair();
-    Profiled profiled = profile(pair);
-    List<PairProfile> profiles = profiled.profiles();
+    Profiled profiled = profile(entry.pair());
     List<Hint> hints = profiled.hints().filter(focus::allows).toList();
-    pairs.profiled(entry, profiles, hints);
+    pairs.profiled(entry, profiled.profiles(), hints);
     List<Hint> fresh = hints.stream().filter(exercised::isNew).toList();
     PairQueue.Choice choice =
-        doubtful
-            ? new PairQueue.Choice(fresh.stream().limit(MAX_LEFT_OVERS).toList(), List.of())
-            : pairs.choose(
-                entry,
-                fresh.stream().filter(hint -> !hint.doubtful()).toList(),
-                profiled.allowance());
+        pairs.choose(
+            entry, fresh.stream().filter(hint -> !hint.doubtful()).toList(), profiled.allowance());
+    Shortlist shortlist = new Shortlist(choice.now(), profiled.allowance());
     long known = listener.newReorderings();
-    List<Hint> tested = search.test(pair, new Shortlist(choice.now(), profiled.allowance()));
+    List<Hint> tested = search.test(entry.pair(), shortlist);
+    boolean gaveNews = listener.newReorderings() > known;
     exercised.attempt(tested);
-    pairs.tested(profiles, tested);
-    if (pair.mayMove()) {
+    pairs.tested(entry.pair(), profiled.profiles(), tested, gaveNews);
+    List<Hint> left =
+        Stream.concat(shortlist.left().stream(), choice.later().stream())
+            .filter(exercised::isNew)
+            .toList();
+    if (!left.isEmpty()) {
+      pairs.resume(entry, left);
+    }
+    if (entry.isResumed() || search.isOver()) {
+      return true;
+    }
+    offerMoves(entry, profiled.profiles());
+    if (tested.size() + left.size() < fresh.size()) {
+      waitingWithDoubtful.add(entry.pair());
+    }
+    if (gaveNews) {
+      admission.forCommunication(entry);
+    } else if (promising && tested.isEmpty()) {
+      admission.offerWithoutCallsBetween(entry);
+    }
+    return true;
+  }
+
+  private void offerMoves(PairQueue.Entry entry, List<PairProfile> profiles) {
+    if (entry.pair().mayMove()) {
       Moves.of(profiles, entry.sharedOnOneCpu()).stream()
           .filter(pairs::claim)
           .forEach(move -> waitingWithMove.add(entry.moving(move)));
     }
-    boolean firstTurn = !entry.news().isEmpty();
-    if (firstTurn && listener.newReorderings() > known && !search.isOver()) {
-      admission.forCommunication(entry);
-    }
-    if (choice.later().stream().anyMatch(exercised::isNew)) {
-      pairs.resume(entry, choice.later().stream().filter(exercised::isNew).toList());
-    } else if (!doubtful && tested.size() < fresh.size()) {
-      waitingWithDoubtful.add(entry);
-    }
-    if (turn == Turn.PROMISING && firstTurn && tested.isEmpty() && !search.isOver()) {
-      admission.offerWithoutCallsBetween(entry);
-    }
-    return true;
   }
 
   private Profiled profile(CallPair pair) {

@@ -13,7 +13,7 @@ final class TimeBudget {
     REORDER_AIMED(0.25),
     /** Pairs of a call that sleeps and the call that wakes it. */
     REORDER_WAKE_UPS(0.05),
-    REORDER(0.27),
+    REORDER(0.33),
     SEARCH_SEEDS(0.3),
     SEED(1),
     /** The shares add up to more than all the time, and everything else feeds on new programs. */

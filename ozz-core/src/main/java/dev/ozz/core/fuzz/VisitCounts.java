@@ -17,6 +17,10 @@ final class VisitCounts {
     counts.incrementAndGet(slotOf(key));
   }
 
+  void clear(long key) {
+    counts.set(slotOf(key), 0);
+  }
+
   private static int slotOf(long key) {
     return (int) HashCommon.mix(key) & (SLOTS - 1);
   }

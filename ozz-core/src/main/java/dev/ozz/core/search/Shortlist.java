@@ -5,21 +5,21 @@ import dev.ozz.core.hint.Outlook;
 import dev.ozz.core.hint.PairProfile;
 import dev.ozz.core.hint.Prospect;
 import dev.ozz.core.vm.TestReport;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.stream.LongStream;
 
 /**
- * Spends few tests on the hints of a pair that will have no effect. A first round tries each access
- * once. The second tries the other places for a barrier, for those that were really missed.
+ * Spends few tests on the hints of a pair that will have no effect. It tries each access once, and
+ * the other places for a barrier only for those that were really missed. Each round is twice as
+ * large as the last, and one without effect is the last.
  */
 public final class Shortlist {
   private static final int MAX_HINTS = 48;
+  private static final int FIRST_ROUND = 3;
 
   /** Each test runs both calls again, so a pair of long calls gets fewer. */
   private static final int MAX_EVENTS = 400_000;
@@ -29,7 +29,8 @@ public final class Shortlist {
   private final LongSet missed = new LongOpenHashSet();
   private final List<Hint> futile = new ArrayList<>();
   private int allowance;
-  private int rounds;
+  private int roundSize = FIRST_ROUND;
+  private boolean goesOn = true;
 
   /** {@code ranked} are the hints to choose from, best first. */
   public Shortlist(List<Hint> ranked, int allowance) {
@@ -49,35 +50,38 @@ public final class Shortlist {
 
   /** The hints to run now, once those before have been recorded. Empty when there are no more. */
   public List<Hint> nextRound() {
-    Predicate<Hint> wanted = rounds++ == 0 ? this::triesSomethingNew : this::isPromising;
+    int size = goesOn ? Math.min(roundSize, allowance) : 0;
     List<Hint> round = new ArrayList<>();
-    for (Iterator<Hint> hints = waiting.iterator(); hints.hasNext() && allowance > 0; ) {
+    for (Iterator<Hint> hints = waiting.iterator(); hints.hasNext() && round.size() < size; ) {
       Hint hint = hints.next();
-      if (wanted.test(hint)) {
+      if (triesSomethingNew(hint) || (roundSize > FIRST_ROUND && isPromising(hint))) {
         round.add(hint);
+        sites(hint).forEach(tried::add);
         hints.remove();
-        allowance--;
       }
     }
+    allowance -= round.size();
+    roundSize *= 2;
+    goesOn = false;
     return round;
   }
 
   public void record(Hint hint, TestReport report) {
     if (report.effective()) {
+      goesOn = true;
       report.observed().forEach(one -> missed.add(one.site()));
     } else if (!report.disturbed()) {
       futile.add(hint);
     }
   }
 
-  /** Whether it stopped short of hints that it would have run. */
-  public boolean ranOut() {
-    return allowance == 0 && !waiting.isEmpty();
+  /** The hints that it has stopped short of, and would have run. */
+  public List<Hint> left() {
+    return waiting.stream().filter(hint -> triesSomethingNew(hint) || isPromising(hint)).toList();
   }
 
   private boolean triesSomethingNew(Hint hint) {
-    // Past the profiles, one hint of an access says nothing about the next.
-    return tried.addAll(LongArrayList.toList(sites(hint))) || hint.doubtful();
+    return !sites(hint).allMatch(tried::contains);
   }
 
   private boolean isPromising(Hint hint) {

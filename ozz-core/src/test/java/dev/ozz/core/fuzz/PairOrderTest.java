@@ -28,10 +28,10 @@ class PairOrderTest {
             .toList());
   }
 
-  private static void offer(PairQueue queue, long firstSite, int accesses) {
+  private static void offer(PairQueue queue, long firstSite, int accesses, double cost) {
     queue.offer(
         FakeKernel.PROGRAM.parsed().orElseThrow(),
-        1,
+        cost,
         () -> FakeKernel.pair(FakeKernel.PROGRAM),
         trace(Event.Kind.STORE, firstSite, accesses),
         trace(Event.Kind.LOAD, 1, accesses),
@@ -65,21 +65,42 @@ class PairOrderTest {
   @Test
   void theBestPairGetsIntoAFullPairQueue() {
     PairQueue queue = new PairQueue(SiteTable.of(List.of()));
-    LongStream.range(10, 20_100).forEach(site -> offer(queue, 100 * site, 2));
-    offer(queue, 50, 3);
+    LongStream.range(10, 20_100).forEach(site -> offer(queue, 100 * site, 2, 4));
+    offer(queue, 50, 3, 1);
 
     assertThat(queue.next(true).or(() -> queue.next(false)).orElseThrow().news()).hasSize(3);
+  }
+
+  @Test
+  void aPairThatPublishesOnePointerGoesBeforeOneThatOnlySharesMuch() {
+    PairQueue queue = new PairQueue(SiteTable.of(List.of()));
+    offer(queue, 1000, 40, 1);
+    Event flag = new Event(Event.word(91, Event.Kind.LOAD, Event.Order.ACQUIRE), 1, 72, 8);
+    Event pointer =
+        new Event(Event.word(92, Event.Kind.LOAD, Event.Order.PLAIN, Event.Flag.HEAD), 1, 64, 8);
+    queue.offer(
+        FakeKernel.PROGRAM.parsed().orElseThrow(),
+        1,
+        () -> FakeKernel.pair(FakeKernel.PROGRAM),
+        trace(Event.Kind.STORE, 50, 2),
+        new Trace(List.of(flag, pointer)),
+        false);
+
+    assertThat(queue.next(true).orElseThrow().news()).hasSize(2);
+    assertThat(queue.next(true).orElseThrow().news()).hasSize(40);
   }
 
   @Test
   void aPairThatTalksInAKnownWayIsAlwaysTestedAgain() {
     PairQueue queue = new PairQueue(SiteTable.of(List.of()));
     queue.tested(
+        FakeKernel.pair(FakeKernel.PROGRAM),
         List.of(new PairProfile(0, trace(Event.Kind.STORE, 50, 2), trace(Event.Kind.LOAD, 1, 2))),
-        List.of());
+        List.of(),
+        true);
 
     for (int round = 0; round < 100; round++) {
-      offer(queue, 50, 2);
+      offer(queue, 50, 2, 1);
       assertThat(queue.next(true).or(() -> queue.next(false))).isEmpty();
       assertThat(queue.nextKnown()).isPresent();
     }
