@@ -18,6 +18,7 @@
 
 #define LOOPBACK_INDEX 1
 #define NVME_PORT 4420
+#define UNUSED_PORT 9
 /* Long enough for the announcements that a new link makes. */
 #define SETTLING_MICROSECONDS 100000
 
@@ -87,12 +88,46 @@ static void prepare_tap(void)
 	drain_tap();
 }
 
+static void knock(const void *address, socklen_t length)
+{
+	static const int types[] = { SOCK_STREAM, SOCK_DGRAM };
+
+	for (size_t i = 0; i < sizeof(types) / sizeof(*types); i++) {
+		int made = socket(((const struct sockaddr *)address)->sa_family,
+				  types[i] | SOCK_NONBLOCK, 0);
+
+		if (made < 0)
+			continue;
+		if (!connect(made, address, length))
+			send(made, "", 1, MSG_NOSIGNAL);
+		close(made);
+	}
+}
+
+/*
+ * The kernel draws its secrets at the first connection, and patches its code.
+ * That takes longer than most programs, and each would pay for it again.
+ */
+static void make_first_connections(void)
+{
+	struct sockaddr_in four = { .sin_family = AF_INET,
+				    .sin_port = htons(UNUSED_PORT),
+				    .sin_addr.s_addr = htonl(INADDR_LOOPBACK) };
+	struct sockaddr_in6 six = { .sin6_family = AF_INET6,
+				    .sin6_port = htons(UNUSED_PORT),
+				    .sin6_addr = IN6ADDR_LOOPBACK_INIT };
+
+	knock(&four, sizeof(four));
+	knock(&six, sizeof(six));
+}
+
 void prepare_network(void)
 {
 	int first;
 
 	if (raise_link(LOOPBACK_INDEX, NULL) < 0)
 		return;
+	make_first_connections();
 	first = open("/proc/self/ns/net", O_RDONLY);
 	keep_as(first, FIRST_NETWORK_DESCRIPTOR);
 	has_own_namespace = first >= 0 && !unshare(CLONE_NEWNET);

@@ -23,6 +23,9 @@ final class AdmissionQueue {
   /** Past this, admitting them comes before finding more. */
   private static final int MANY = 5000;
 
+  /** This many edges of a call that fails count as one. */
+  private static final int EDGES_OF_A_REFUSAL = 8;
+
   private static final Comparator<Discovery> RANK =
       Comparator.comparing(Discovery::nearFocus).thenComparingDouble(Discovery::gain);
 
@@ -30,10 +33,25 @@ final class AdmissionQueue {
   private final Map<Syscall, Integer> admitted = new HashMap<>();
   private int size;
 
-  /** A program, and the edges that its last call was the first to give twice. */
-  record Discovery(Program program, IntSet edges, boolean nearFocus, double cost, boolean hurried) {
+  /**
+   * A program, and the edges that its last call was the first to give twice.
+   *
+   * @param refused whether that call failed, and so has most likely changed nothing
+   */
+  record Discovery(
+      Program program,
+      IntSet edges,
+      boolean refused,
+      boolean nearFocus,
+      double cost,
+      boolean hurried) {
+    /** What its edges count for. */
+    int credit() {
+      return refused ? 1 + edges.size() / EDGES_OF_A_REFUSAL : edges.size();
+    }
+
     double gain() {
-      return edges.size() / cost;
+      return credit() / cost;
     }
 
     Syscall call() {

@@ -52,8 +52,7 @@ final class CorpusAdmission {
     }
     List<Integer> needed = neededByLast(start).stream().boxed().toList();
     Program minimal = minimize(start, needed, smaller -> gives(smaller.program(), discovery));
-    return Optional.of(minimal)
-        .filter(one -> keep(one, discovery.edges().size(), discovery.cost()));
+    return Optional.of(minimal).filter(one -> keep(one, discovery.credit(), discovery.cost()));
   }
 
   /** Keeps a pair that reordered something new, which its edges alone might not have earned. */

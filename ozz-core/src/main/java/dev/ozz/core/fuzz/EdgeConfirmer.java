@@ -40,11 +40,16 @@ final class EdgeConfirmer {
       IntList again = rerun.isPresent() ? rerun.get().edges(call) : IntList.of();
       IntSet stable = coverage.confirm(claims.get(call), again);
       if (!stable.isEmpty()) {
-        gains.found(run.syscall(call), stable.size());
-        boolean nearFocus = focusMap.calls().contains(run.syscall(call));
-        found.add(
+        AdmissionQueue.Discovery discovery =
             new AdmissionQueue.Discovery(
-                program.prefix(call + 1), stable, nearFocus, rerun.orElseThrow().cost(), hurried));
+                program.prefix(call + 1),
+                stable,
+                run.result().call(call).errno() != 0,
+                focusMap.calls().contains(run.syscall(call)),
+                rerun.orElseThrow().cost(),
+                hurried);
+        gains.found(run.syscall(call), discovery.credit());
+        found.add(discovery);
       }
     }
     return found;

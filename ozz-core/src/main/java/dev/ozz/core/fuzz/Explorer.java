@@ -115,13 +115,13 @@ final class Explorer {
     return true;
   }
 
-  /** Returns how many new edges the programs gave. */
+  /** Returns what the programs' new edges count for. */
   private int explore(List<Program> programs) {
     int edges = 0;
     for (InOrderRuns.Run run : runs.runAll(programs, InOrderRuns.forEdges(true))) {
       List<AdmissionQueue.Discovery> news = confirmer.newsOf(run);
       discoveries.addAll(news);
-      edges += AdmissionQueue.edgesOf(news);
+      edges += news.stream().mapToInt(AdmissionQueue.Discovery::credit).sum();
     }
     explored += programs.size();
     sinceNews = edges > 0 ? 0 : sinceNews + programs.size();

@@ -73,7 +73,7 @@ final class PairFinder {
 
   /** {@code run} is a profiled run that starts with this corpus program. */
   void noteForJoins(Program program, InOrderRuns.Run run) {
-    joins.add(program, run.cost(), new Trace(run.result().call(program.size() - 1).events()));
+    joins.add(program, run);
   }
 
   /** Runs two corpus programs as one, and queues the pair of their last calls. */

@@ -10,6 +10,7 @@ import dev.ozz.core.pair.CallPair;
 import dev.ozz.core.site.SiteTable;
 import dev.ozz.syzlang.program.Program;
 import it.unimi.dsi.fastutil.HashCommon;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.Comparator;
 import java.util.List;
@@ -27,6 +28,7 @@ final class PairQueue {
   private static final int MAX_OFFERS = 3;
 
   private static final int MAX_WAITING = 20_000;
+  private static final int MAX_REMEMBERED = 200_000;
 
   /** See {@link TypicalTime#costOf}. */
   private static final double TOO_DEAR_TO_REPEAT = 10;
@@ -36,6 +38,9 @@ final class PairQueue {
 
   /** A pair takes this many jobs before and beside its first test. */
   private static final double JOBS_OF_A_PAIR = 5;
+
+  /** A pair that is worth less than this, for its cost, is no longer promising. */
+  private static final double LEAST_PROMISE = 0.02;
 
   private static final int MAX_LEADS = 8;
   private static final Comparator<Entry> RANK =
@@ -47,6 +52,7 @@ final class PairQueue {
   private final PairYields yields = new PairYields();
   private final AttemptTracker communications = new AttemptTracker(MAX_OFFERS);
   private final AttemptTracker reopened = new AttemptTracker(MAX_OFFERS);
+  private final LongSet seenInCorpus = new LongOpenHashSet();
   private final PairFilter filter = new PairFilter();
   private final AttemptTracker movedAt = new AttemptTracker(1);
   private final BoundedQueue<Entry> promising = new BoundedQueue<>(RANK, MAX_WAITING);
@@ -130,22 +136,20 @@ final class PairQueue {
       return;
     }
     boolean repeatable = cost <= TOO_DEAR_TO_REPEAT && !PairFilter.isLong(first, second);
-    if (joinsCorpus) {
+    long state = stateOf(first, second);
+    // Corpus programs share most of their set-up, and so most of their pairs.
+    if (joinsCorpus && isFirstOfCorpus(state + LeastTested.groupOf(communication))) {
       reopen(talk);
-    }
-    if (joinsCorpus && repeatable) {
       // In a new state, a reordering that was harmless before may do harm.
-      LongSet withHints = filter.withHints(communication);
+      LongSet withHints = repeatable ? filter.withHints(communication) : LongSet.of();
       if (!withHints.isEmpty() && talk.isPromising(withHints)) {
-        ofCorpus.offer(
-            LeastTested.groupOf(withHints), stateOf(first, second), program.size(), pair);
+        ofCorpus.offer(LeastTested.groupOf(withHints), state, program.size(), pair);
       }
     }
     LongSet news = newsAmong(communication);
     if (news.isEmpty()) {
       if (repeatable && filter.mayGiveHints(communication)) {
-        known.offer(
-            LeastTested.groupOf(communication), stateOf(first, second), program.size(), pair);
+        known.offer(LeastTested.groupOf(communication), state, program.size(), pair);
       }
       return;
     }
@@ -210,6 +214,13 @@ final class PairQueue {
     communications.reopen(promised);
   }
 
+  private synchronized boolean isFirstOfCorpus(long pair) {
+    if (seenInCorpus.size() == MAX_REMEMBERED) {
+      seenInCorpus.clear();
+    }
+    return seenInCorpus.add(pair);
+  }
+
   private static long stateOf(Trace first, Trace second) {
     return HashCommon.mix(first.stateKey()) + second.stateKey();
   }
@@ -236,18 +247,21 @@ final class PairQueue {
   private Optional<Entry> next(BoundedQueue<Entry> queue) {
     return queue.pollUpdated(
         entry -> {
-          if (entry.isResumed()) {
-            return Optional.of(rated(entry));
-          }
-          if (communications.countNotDone(entry.news()) == 0) {
+          if (!entry.isResumed() && communications.countNotDone(entry.news()) == 0) {
             return Optional.empty();
           }
-          if (queue == promising && !filter.mayGiveHints(entry.news())) {
-            add(others, entry.withoutLeads());
+          Entry now = rated(entry);
+          if (queue == promising && !isStillPromising(now)) {
+            add(others, entry.isResumed() ? entry : entry.withoutLeads());
             return Optional.empty();
           }
-          return Optional.of(rated(entry));
+          return Optional.of(now);
         });
+  }
+
+  private boolean isStillPromising(Entry entry) {
+    return entry.worth() >= LEAST_PROMISE * entry.testCost()
+        && (entry.isResumed() || filter.mayGiveHints(entry.news()));
   }
 
   /** A pair that shows no hint yet has only the number of its new ways to talk to go by. */

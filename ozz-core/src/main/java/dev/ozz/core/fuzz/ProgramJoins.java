@@ -2,7 +2,9 @@ package dev.ozz.core.fuzz;
 
 import dev.ozz.core.hint.AccessIndex;
 import dev.ozz.core.hint.Trace;
+import dev.ozz.core.model.Event;
 import dev.ozz.core.site.SiteTable;
+import dev.ozz.core.vm.CallResult;
 import dev.ozz.syzlang.generate.Splice;
 import dev.ozz.syzlang.program.Call;
 import dev.ozz.syzlang.program.Program;
@@ -13,10 +15,11 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
- * Corpus programs whose last calls would talk in a new way if they shared their resources. Mutation
- * brings two such calls together only by luck.
+ * Corpus programs whose last calls would talk in a new way in one program. Mutation brings two such
+ * calls together only by luck.
  */
 final class ProgramJoins {
   private static final int MAX_WAITING = 20_000;
@@ -55,13 +58,15 @@ final class ProgramJoins {
     this.sites = sites;
   }
 
-  /** {@code last} is the trace of the program's last call. */
-  synchronized void add(Program program, double cost, Trace last) {
+  /** {@code run} is a profiled run that starts with this corpus program. */
+  synchronized void add(Program program, InOrderRuns.Run run) {
+    List<CallResult> calls = run.result().calls().subList(0, program.size());
+    Stream<Event> setUp =
+        calls.stream().limit(program.size() - 1L).flatMap(call -> call.events().stream());
+    Trace last = new Trace(calls.get(program.size() - 1).events());
+    Member member = new Member(program, PairQueue.costOf(run.cost(), last));
     LongSet places = new LongOpenHashSet();
-    index.add(new Member(program, PairQueue.costOf(cost, last)), last).entrySet().stream()
-        // Without a resource in common, one address is most likely two objects.
-        .filter(
-            talk -> Splice.canShare(talk.getKey().writer().program, talk.getKey().reader().program))
+    index.add(member, setUp, last).entrySet().stream()
         .map(talk -> joinOf(talk.getKey(), talk.getValue()))
         .sorted(RANK)
         .filter(join -> places.addAll(join.leads().stream().map(Lead::place).toList()))
@@ -69,7 +74,12 @@ final class ProgramJoins {
         .forEach(waiting::add);
   }
 
-  private Join joinOf(AccessIndex.Sides<Member> sides, List<AccessIndex.Link> links) {
+  private Join joinOf(AccessIndex.Sides<Member> sides, List<AccessIndex.Link> all) {
+    // Without a resource in common, one address of the programs' own making is two objects.
+    List<AccessIndex.Link> links =
+        Splice.canShare(sides.writer().program, sides.reader().program)
+            ? all
+            : all.stream().filter(AccessIndex.Link::global).toList();
     LongSet news =
         newsAmong(LongOpenHashSet.toSet(links.stream().mapToLong(AccessIndex.Link::communication)));
     List<Lead> leads =

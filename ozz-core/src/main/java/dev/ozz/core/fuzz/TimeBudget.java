@@ -17,21 +17,21 @@ final class TimeBudget {
     SEARCH_SEEDS(0.3),
     SEED(1),
     /** The shares add up to more than all the time, and everything else feeds on new programs. */
-    EXPLORE_AT_LEAST(0.22),
+    EXPLORE_AT_LEAST(0.2),
     /** Pairs that talk in a new way, but show no hint until they are profiled in both orders. */
-    REORDER_UNPROMISING(0.03),
-    REORDER_DOUBTFUL(0.02),
+    REORDER_UNPROMISING(0.02),
+    REORDER_DOUBTFUL(0.01),
     REORDER_MOVED(0.01),
     /** Known sites in the states of new corpus programs. */
-    RETEST_CORPUS(0.06),
+    RETEST_CORPUS(0.05),
     /** Known sites in any other state. Once exploring is dry, they get what new pairs leave too. */
-    RETEST(0.02),
+    RETEST(0.01),
     /** Running two corpus programs as one, to find new pairs. */
-    JOIN(0.08),
-    ADMIT(0.2),
+    JOIN(0.09),
     OPERANDS(0.02),
     /** Making calls wait, and finding the calls that wake them. */
     WAITS(0.03),
+    ADMIT(0.25),
     PROFILE(0.05),
     EXPLORE(1);
 

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Remembers which calls have read and written each address, to foresee which would talk in one
@@ -25,13 +26,19 @@ public final class AccessIndex<T> {
   private final Long2ObjectMap<List<Use<T>>> uses = new Long2ObjectOpenHashMap<>();
   private int size;
 
-  private record Use<T>(T owner, Event access, HeldLocks locks) {}
+  /** {@code untouched} says that nothing in its program has written there before. */
+  private record Use<T>(T owner, Event access, HeldLocks locks, boolean untouched) {}
 
   /** A call that would store, and one that would load what it has stored. */
   public record Sides<T>(T writer, T reader) {}
 
-  /** One way in which they would talk. */
-  public record Link(Event store, Event load) {
+  /**
+   * One way in which they would talk.
+   *
+   * @param global whether the reader's program has not made what it loads, so that every program
+   *     finds the same object there
+   */
+  public record Link(Event store, Event load, boolean global) {
     /** As in {@link Trace#communicationWith}. */
     public long communication() {
       return Trace.communication(store.site(), load.site());
@@ -41,10 +48,12 @@ public final class AccessIndex<T> {
   /**
    * Adds a call, and returns how it would talk to each earlier one. Of the calls that use an
    * address from one site, only the first is kept.
+   *
+   * @param setUp what the earlier calls of its program did
    */
-  public Map<Sides<T>, List<Link>> add(T owner, Trace trace) {
+  public Map<Sides<T>, List<Link>> add(T owner, Stream<Event> setUp, Trace trace) {
     Map<Sides<T>, List<Link>> talks = new LinkedHashMap<>();
-    List<Use<T>> own = usesOf(owner, trace);
+    List<Use<T>> own = usesOf(owner, setUp, trace);
     for (Use<T> use : own) {
       for (Use<T> other : uses.getOrDefault(use.access().address(), List.of())) {
         if (use.access().writes() != other.access().writes()
@@ -54,7 +63,7 @@ public final class AccessIndex<T> {
           talks
               .computeIfAbsent(
                   new Sides<>(write.owner(), read.owner()), unused -> new ArrayList<>())
-              .add(new Link(write.access(), read.access()));
+              .add(new Link(write.access(), read.access(), read.untouched()));
         }
       }
     }
@@ -77,7 +86,11 @@ public final class AccessIndex<T> {
   }
 
   /** The stores that change something, and the loads of what the call has not written itself. */
-  private static <T> List<Use<T>> usesOf(T owner, Trace trace) {
+  private static <T> List<Use<T>> usesOf(T owner, Stream<Event> setUp, Trace trace) {
+    WordFilter made = new WordFilter();
+    Stream.concat(setUp, trace.events().stream())
+        .filter(event -> event.writes() && event.size() > 0)
+        .forEach(made::add);
     List<Use<T>> found = new ArrayList<>();
     LongSet written = new LongOpenHashSet();
     LongSet seen = new LongOpenHashSet();
@@ -93,7 +106,8 @@ public final class AccessIndex<T> {
       if (counts
           && Ordering.isData(event)
           && seen.add(HashCommon.mix(event.site()) + event.address())) {
-        found.add(new Use<>(owner, event, trace.locksAt(i)));
+        found.add(
+            new Use<>(owner, event, trace.locksAt(i), !made.mayHold(WordFilter.keyOf(event))));
       }
     }
     return found;

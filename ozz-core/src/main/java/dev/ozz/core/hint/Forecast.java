@@ -6,8 +6,10 @@ import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Plan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Foresees the tests of one thread from a profile. A test starts as the profile does in which that
@@ -23,6 +25,7 @@ final class Forecast {
   private final Trace own;
   private final Trace alone;
   private final Trace other;
+  private final Trace otherAlone;
   private final boolean ranFirst;
   private final boolean showsDependencies;
   private final AccessPositions ownWrites;
@@ -36,12 +39,17 @@ final class Forecast {
   private final int firstChangedRead;
   private final int firstChangedPointer;
 
-  /** {@code alone} is the thread's trace when it runs first. */
+  /** {@code alone} gives a thread's trace when it runs first. */
   Forecast(
-      PairProfile profile, int thread, Trace alone, List<Step> steps, boolean showsDependencies) {
+      PairProfile profile,
+      int thread,
+      IntFunction<Trace> alone,
+      List<Step> steps,
+      boolean showsDependencies) {
     this.showsDependencies = showsDependencies;
     this.own = profile.of(thread);
-    this.alone = alone;
+    this.alone = alone.apply(thread);
+    this.otherAlone = alone.apply(1 - thread);
     this.other = profile.of(1 - thread);
     this.ranFirst = thread == profile.firstThread();
     this.ownWrites = own.changes();
@@ -117,11 +125,23 @@ final class Forecast {
     int pivotSeenAt = conflictOf(candidate.pivot());
     int overtakenAt = Math.min(pivotSeenAt, conflictOf(own.events().get(switchAt)));
     int lastUse = otherAccesses.last(store.event());
+    Outlook reached = otherCall.reaches(missedAt, switchAt, heldFor(store, candidate, switchAt));
     return new Prospect(
-        otherCall.reaches(missedAt, switchAt, heldFor(store, candidate, switchAt)),
+        reached == Outlook.LIKELY && !isInSight(store, candidate, switchAt)
+            ? Outlook.DOUBTFUL
+            : reached,
         overtakenAt < lastUse,
         partner.loadsPointer(),
         pivotSeenAt < lastUse && Ordering.ordersLater(other.events(), pivotSeenAt));
+  }
+
+  /**
+   * Whether the other call looks at one of these stores by itself. If not, they most likely fill in
+   * an object that it has yet to be given.
+   */
+  private boolean isInSight(Step store, Candidate candidate, int switchAt) {
+    return Stream.of(store.event(), candidate.pivot(), own.events().get(switchAt))
+        .anyMatch(one -> one.writes() && otherAlone.accesses().first(one) != AccessPositions.NEVER);
   }
 
   /** The locks that stop the other call, or that commit {@code access} when it takes them. */

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -144,7 +145,8 @@ public final class Hints {
         found.addAll(LateHints.of(thread, steps));
         found.removeIf(filter.apply(own).negate());
         if (!found.isEmpty()) {
-          Trace alone = profile.pause() == null ? alone(profiles, thread) : own;
+          IntFunction<Trace> alone =
+              profile.pause() == null ? one -> alone(profiles, one) : profile::of;
           Forecast forecast = new Forecast(profile, thread, alone, steps, showsDependencies);
           for (Candidate one : endsOfLoops(found)) {
             Prospect prospect = forecast.of(one);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ozz.core.model.Event;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class AccessIndexTest {
@@ -29,10 +30,10 @@ class AccessIndexTest {
         new Trace(List.of(access(1, Event.Kind.STORE, 64), access(2, Event.Kind.STORE, 72)));
     Trace reader =
         new Trace(List.of(access(3, Event.Kind.LOAD, 72), access(4, Event.Kind.LOAD, 64)));
-    index.add("writer", writer);
-    index.add("elsewhere", new Trace(List.of(access(5, Event.Kind.STORE, 128))));
+    index.add("writer", Stream.of(), writer);
+    index.add("elsewhere", Stream.of(), new Trace(List.of(access(5, Event.Kind.STORE, 128))));
 
-    var talks = index.add("reader", reader);
+    var talks = index.add("reader", Stream.of(), reader);
 
     var sides = new AccessIndex.Sides<>("writer", "reader");
     assertThat(talks).containsOnlyKeys(sides);
@@ -44,15 +45,36 @@ class AccessIndexTest {
 
   @Test
   void aCommonLockOrACallsOwnStoreHidesTheOther() {
-    index.add("writer", new Trace(List.of(lock(), access(1, Event.Kind.STORE, 64))));
+    index.add("writer", Stream.of(), new Trace(List.of(lock(), access(1, Event.Kind.STORE, 64))));
 
-    assertThat(index.add("locked", new Trace(List.of(lock(), access(2, Event.Kind.LOAD, 64)))))
+    assertThat(
+            index.add(
+                "locked", Stream.of(), new Trace(List.of(lock(), access(2, Event.Kind.LOAD, 64)))))
         .isEmpty();
     assertThat(
             index.add(
                 "own",
+                Stream.of(),
                 new Trace(
                     List.of(access(3, Event.Kind.STORE, 64), access(4, Event.Kind.LOAD, 64)))))
         .doesNotContainKey(new AccessIndex.Sides<>("writer", "own"));
+  }
+
+  @Test
+  void whatAProgramHasMadeItselfIsNotGlobal() {
+    index.add(
+        "writer",
+        Stream.of(),
+        new Trace(List.of(access(1, Event.Kind.STORE, 64), access(2, Event.Kind.STORE, 4000))));
+
+    var talks =
+        index.add(
+            "reader",
+            Stream.of(access(5, Event.Kind.STORE, 64)),
+            new Trace(List.of(access(3, Event.Kind.LOAD, 64), access(4, Event.Kind.LOAD, 4000))));
+
+    assertThat(talks.get(new AccessIndex.Sides<>("writer", "reader")))
+        .extracting(AccessIndex.Link::global)
+        .containsExactly(false, true);
   }
 }

@@ -57,4 +57,27 @@ class ProspectTest {
 
     assertThat(best(ReorderKind.STORE_STORE, plainWriter(), backwards).halfOrdered()).isFalse();
   }
+
+  @Test
+  void storesToAnObjectThatTheOtherCallHasYetToFindAreDoubtful() {
+    long list = 0x3000;
+    Trace writer = plainWriter().store(3, list).trace();
+    Trace finding = new Call().load(10, list).load(11, FLAG).load(12, DATA).trace();
+    Trace findingNothing = new Call().load(10, list).trace();
+
+    assertThat(outlookAtFlag(writer, finding, findingNothing)).isEqualTo(Outlook.DOUBTFUL);
+    assertThat(outlookAtFlag(writer, finding, finding)).isEqualTo(Outlook.LIKELY);
+  }
+
+  private static Outlook outlookAtFlag(Trace writer, Trace second, Trace first) {
+    return Hints.rank(
+            List.of(new PairProfile(0, writer, second), new PairProfile(1, writer, first)))
+        .stream()
+        .filter(hint -> hint.kind() == ReorderKind.STORE_STORE)
+        .filter(hint -> hint.plan().points().get(0).site() == 2)
+        .findFirst()
+        .orElseThrow()
+        .prospect()
+        .outlook();
+  }
 }
