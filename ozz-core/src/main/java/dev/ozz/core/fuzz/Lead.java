@@ -14,6 +14,8 @@ import it.unimi.dsi.fastutil.HashCommon;
  * @param odds how likely it is to show one, over an ordinary lead
  */
 record Lead(long place, long function, double odds) {
+  private static final double ODDS_OF_A_WAKER = 8;
+
   /** Its place is the barrier's, together with the functions that would observe the reordering. */
   static Lead of(Hint hint, SiteTable sites) {
     long observers =
@@ -28,13 +30,18 @@ record Lead(long place, long function, double odds) {
         HashCommon.mix(pivot) + observers, functionOf(pivot, sites), hint.prospect().odds());
   }
 
-  /** Marked accesses are the sign of code that is meant to run without a lock. */
-  static Lead of(AccessIndex.Link link, SiteTable sites) {
+  /**
+   * Marked accesses are the sign of code that is meant to run without a lock.
+   *
+   * @param writerSleeps if so, a call that reads what it has stored may be the one to wake it
+   */
+  static Lead of(AccessIndex.Link link, boolean writerSleeps, SiteTable sites) {
     long writer = functionOf(link.store().site(), sites);
+    double odds = (link.load().loadsPointer() ? 2 : 1) * oddsOf(link.load()) * oddsOf(link.store());
     return new Lead(
         HashCommon.mix(writer) + functionOf(link.load().site(), sites),
         writer,
-        (link.load().loadsPointer() ? 2 : 1) * oddsOf(link.load()) * oddsOf(link.store()));
+        writerSleeps ? ODDS_OF_A_WAKER * odds : odds);
   }
 
   private static double oddsOf(Event access) {

@@ -16,8 +16,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * The pairs of calls that wait for reorder tests. A pair is worth testing if its calls talk through
@@ -33,23 +31,17 @@ final class PairQueue {
   /** See {@link TypicalTime#costOf}. */
   private static final double TOO_DEAR_TO_REPEAT = 10;
 
-  /** Each job takes as long as this many events, apart from its pair. */
-  private static final double EVENTS_OF_A_JOB = 2000;
-
   /** A pair takes this many jobs before and beside its first test. */
   private static final double JOBS_OF_A_PAIR = 5;
 
   /** A pair that is worth less than this, for its cost, is no longer promising. */
   private static final double LEAST_PROMISE = 0.02;
 
-  private static final int MAX_LEADS = 8;
   private static final Comparator<Entry> RANK =
       Comparator.comparingDouble((Entry entry) -> -entry.worth() / entry.testCost())
           .thenComparingInt(entry -> entry.program().size());
 
-  private final SiteTable sites;
-  private final FollowedLeads followed = new FollowedLeads();
-  private final PairYields yields = new PairYields();
+  private final PairRating rating;
   private final AttemptTracker communications = new AttemptTracker(MAX_OFFERS);
   private final AttemptTracker reopened = new AttemptTracker(MAX_OFFERS);
   private final LongSet seenInCorpus = new LongOpenHashSet();
@@ -65,7 +57,7 @@ final class PairQueue {
    * A waiting pair.
    *
    * @param cost that of its program; see {@link TypicalTime#costOf}
-   * @param testCost that of one of its tests; see {@link #costOf}
+   * @param testCost that of one of its tests; see {@link PairRating#costOf}
    * @param news the communications that it was queued for; none once it has had a turn
    * @param leads those of its best hints
    * @param worth what it was worth when last looked at
@@ -102,20 +94,8 @@ final class PairQueue {
     }
   }
 
-  /** Of some hints, those to run now, best first, and those that are to wait. */
-  record Choice(List<Hint> now, List<Hint> later) {}
-
   PairQueue(SiteTable sites) {
-    this.sites = sites;
-  }
-
-  /**
-   * The time of a job with these calls, over the least. That of their program counts for less than
-   * their events, since new code is slow only the first time that it runs.
-   */
-  static double costOf(double ofProgram, Trace... calls) {
-    int events = Stream.of(calls).mapToInt(call -> call.events().size()).sum();
-    return Math.sqrt(ofProgram) * (1 + events / EVENTS_OF_A_JOB);
+    rating = new PairRating(sites);
   }
 
   /**
@@ -160,33 +140,18 @@ final class PairQueue {
         new Entry(
             program,
             cost,
-            costOf(cost, first, second),
+            PairRating.costOf(cost, first, second),
             made,
             news,
-            likely ? bestLeadsOf(talk.hints()) : List.of(),
+            likely ? rating.bestLeadsOf(talk.hints()) : List.of(),
             0,
             Moves.sharedOnOneCpu(first, second));
     add(PairFilter.isLong(first, second) ? longOnes : likely ? promising : others, entry);
   }
 
-  private List<Lead> bestLeadsOf(List<Hint> hints) {
-    List<Lead> leads = leadsOf(hints);
-    return followed.choose(leads, 0, MAX_LEADS).stream().map(leads::get).toList();
-  }
-
-  private List<Lead> leadsOf(List<Hint> hints) {
-    return hints.stream().map(hint -> Lead.of(hint, sites)).toList();
-  }
-
   /** A hint runs now if it is a better use of the time than the next pair would be. */
-  Choice choose(Entry entry, List<Hint> hints, int most) {
-    List<Integer> chosen = followed.choose(leadsOf(hints), barFor(entry), most);
-    return new Choice(
-        chosen.stream().map(hints::get).toList(),
-        IntStream.range(0, hints.size())
-            .filter(index -> !chosen.contains(index))
-            .mapToObj(hints::get)
-            .toList());
+  PairRating.Choice choose(Entry entry, List<Hint> hints, int most) {
+    return rating.choose(hints, barFor(entry), most);
   }
 
   private synchronized double barFor(Entry entry) {
@@ -198,7 +163,7 @@ final class PairQueue {
 
   /** The pair gets another turn, when these hints are the best that wait. */
   void resume(Entry entry, List<Hint> left) {
-    add(promising, entry.resuming(bestLeadsOf(left)));
+    add(promising, entry.resuming(rating.bestLeadsOf(left)));
   }
 
   /** Those of these ways to talk for which a pair would still be queued. */
@@ -264,13 +229,9 @@ final class PairQueue {
         && (entry.isResumed() || filter.mayGiveHints(entry.news()));
   }
 
-  /** A pair that shows no hint yet has only the number of its new ways to talk to go by. */
   private Entry rated(Entry entry) {
-    double worth =
-        entry.leads().isEmpty()
-            ? Math.log1p(communications.countNotDone(entry.news()))
-            : followed.worthOf(entry.leads());
-    return entry.withWorth(worth * yields.of(PairYields.Key.of(entry.pair())));
+    return entry.withWorth(
+        rating.worthOf(entry.pair(), entry.leads(), communications.countNotDone(entry.news())));
   }
 
   void profiled(Entry entry, List<PairProfile> profiles, List<Hint> hints) {
@@ -279,8 +240,7 @@ final class PairQueue {
 
   /** Takes note of a pair's turn, and of whether that has exercised anything new. */
   void tested(CallPair pair, List<PairProfile> profiles, List<Hint> hints, boolean gaveNews) {
-    yields.record(PairYields.Key.of(pair), gaveNews);
-    leadsOf(hints).forEach(followed::add);
+    rating.tested(pair, hints, gaveNews);
     profiles.forEach(one -> communications.finish(one.thread0().communicationWith(one.thread1())));
   }
 

@@ -22,6 +22,12 @@ import java.util.stream.Stream;
 final class PairTester {
   private static final int MAX_LEFT_OVERS = 12;
   private static final int MAX_REPEATED = 4;
+  private static final int MAX_WAKE_UP_HINTS = 24;
+
+  /** As a rule one side has its barrier, and the sleeper must be paused after its first check. */
+  private static final Comparator<Hint> WAKE_UP_RANK =
+      Comparator.comparing((Hint hint) -> !hint.prospect().halfOrdered())
+          .thenComparing(hint -> hint.plan().points().size() == 1 || hint.doubtful());
 
   private final PairSearch search;
   private final GuestListener listener;
@@ -128,8 +134,9 @@ final class PairTester {
                 testLeastTested(
                     one,
                     one.hints()
-                        .filter(
-                            hint -> hint.kind() == ReorderKind.STORE_LOAD && focus.allows(hint))));
+                        .filter(hint -> hint.kind() == ReorderKind.STORE_LOAD && focus.allows(hint))
+                        .sorted(WAKE_UP_RANK)
+                        .limit(MAX_WAKE_UP_HINTS)));
     return next.isPresent();
   }
 
@@ -193,7 +200,7 @@ final class PairTester {
     List<Hint> hints = profiled.hints().filter(focus::allows).toList();
     pairs.profiled(entry, profiled.profiles(), hints);
     List<Hint> fresh = hints.stream().filter(exercised::isNew).toList();
-    PairQueue.Choice choice =
+    PairRating.Choice choice =
         pairs.choose(
             entry, fresh.stream().filter(hint -> !hint.doubtful()).toList(), profiled.allowance());
     Shortlist shortlist = new Shortlist(choice.now(), profiled.allowance());

@@ -39,10 +39,12 @@ final class ProgramJoins {
   private static final class Member {
     private final Program program;
     private final double cost;
+    private final boolean sleeps;
 
-    Member(Program program, double cost) {
+    Member(Program program, double cost, boolean sleeps) {
       this.program = program;
       this.cost = cost;
+      this.sleeps = sleeps;
     }
   }
 
@@ -63,8 +65,9 @@ final class ProgramJoins {
     List<CallResult> calls = run.result().calls().subList(0, program.size());
     Stream<Event> setUp =
         calls.stream().limit(program.size() - 1L).flatMap(call -> call.events().stream());
-    Trace last = new Trace(calls.get(program.size() - 1).events());
-    Member member = new Member(program, PairQueue.costOf(run.cost(), last));
+    CallResult result = calls.get(program.size() - 1);
+    Trace last = new Trace(result.events());
+    Member member = new Member(program, PairRating.costOf(run.cost(), last), result.sleeps());
     LongSet places = new LongOpenHashSet();
     index.add(member, setUp, last).entrySet().stream()
         .map(talk -> joinOf(talk.getKey(), talk.getValue()))
@@ -85,7 +88,7 @@ final class ProgramJoins {
     List<Lead> leads =
         links.stream()
             .filter(link -> news.contains(link.communication()))
-            .map(link -> Lead.of(link, sites))
+            .map(link -> Lead.of(link, sides.writer().sleeps, sites))
             .distinct()
             .toList();
     return new Join(sides.writer(), sides.reader(), news, leads, followed.worthOf(leads));

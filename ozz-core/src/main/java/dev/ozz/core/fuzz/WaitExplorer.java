@@ -65,7 +65,7 @@ final class WaitExplorer {
   private Optional<Program> endingAsleep(Program program) {
     Call last = lastOf(program);
     Optional<CallResult> once = lastResultOf(program);
-    if (once.filter(WaitExplorer::sleeps).isPresent()) {
+    if (once.filter(CallResult::sleeps).isPresent()) {
       return Optional.of(program);
     }
     if (once.filter(CallResult::succeeded).isEmpty()
@@ -91,7 +91,7 @@ final class WaitExplorer {
 
   private boolean sleepsWhenMade(Program program, int times) {
     return lastResultOf(program.with(program.size() - 1, repeated(lastOf(program), times)))
-        .filter(WaitExplorer::sleeps)
+        .filter(CallResult::sleeps)
         .isPresent();
   }
 
@@ -111,11 +111,6 @@ final class WaitExplorer {
   private Optional<CallResult> lastResultOf(Program program) {
     return runs.run(program, Job.Option.HURRIED)
         .map(run -> run.result().calls().get(program.size() - 1));
-  }
-
-  private static boolean sleeps(CallResult result) {
-    return result.status() == CallResult.Status.UNFINISHED
-        && result.sleep() != CallResult.Sleep.NONE;
   }
 
   private static Call repeated(Call call, int times) {

@@ -127,18 +127,14 @@ final class Forecast {
     int lastUse = otherAccesses.last(store.event());
     Outlook reached = otherCall.reaches(missedAt, switchAt, heldFor(store, candidate, switchAt));
     return new Prospect(
-        reached == Outlook.LIKELY && !isInSight(store, candidate, switchAt)
-            ? Outlook.DOUBTFUL
-            : reached,
+        reached,
         overtakenAt < lastUse,
         partner.loadsPointer(),
-        pivotSeenAt < lastUse && Ordering.ordersLater(other.events(), pivotSeenAt));
+        pivotSeenAt < lastUse && Ordering.ordersLater(other.events(), pivotSeenAt),
+        reached != Outlook.SURE && !isInSight(store, candidate, switchAt));
   }
 
-  /**
-   * Whether the other call looks at one of these stores by itself. If not, they most likely fill in
-   * an object that it has yet to be given.
-   */
+  /** Whether the other call looks at one of these stores even when it runs first. */
   private boolean isInSight(Step store, Candidate candidate, int switchAt) {
     return Stream.of(store.event(), candidate.pivot(), own.events().get(switchAt))
         .anyMatch(one -> one.writes() && otherAlone.accesses().first(one) != AccessPositions.NEVER);
@@ -220,7 +216,8 @@ final class Forecast {
         stored.and(arrives(before, switchAt)),
         cyclic,
         load.loadsPointer(),
-        cyclic && Ordering.ordersEarlier(other.events(), pivotUsedAt));
+        cyclic && Ordering.ordersEarlier(other.events(), pivotUsedAt),
+        false);
   }
 
   /** Whether this call gets from the switch to its old loads as it did in the profile. */

@@ -153,7 +153,7 @@ public final class Hints {
             if (profile.pause() == null) {
               all.add(new Rated(one, prospect, profile));
             } else if (prospect.cyclic() && prospect.outlook() != Outlook.FUTILE) {
-              all.add(new Rated(one, Prospect.PAUSED, profile));
+              all.add(new Rated(one, prospect.paused(), profile));
             }
           }
         }

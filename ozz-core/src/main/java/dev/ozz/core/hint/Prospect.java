@@ -8,17 +8,17 @@ package dev.ozz.core.hint;
  * @param stalePointer whether the value that is missed may be a pointer
  * @param halfOrdered whether the other call keeps those two accesses in order with a barrier of its
  *     own, which then has no partner
+ * @param outOfSight whether the stores may fill in an object that the other call has yet to be
+ *     given
  */
-public record Prospect(Outlook outlook, boolean cyclic, boolean stalePointer, boolean halfOrdered)
+public record Prospect(
+    Outlook outlook, boolean cyclic, boolean stalePointer, boolean halfOrdered, boolean outOfSight)
     implements Comparable<Prospect> {
   static final Prospect FUTILE = new Prospect(Outlook.FUTILE, false, false);
   static final Prospect DOUBTFUL = new Prospect(Outlook.DOUBTFUL, false, false);
 
-  /** That of a good hint from a paused profile. It goes after those that need no pause. */
-  static final Prospect PAUSED = new Prospect(Outlook.LIKELY, false, false);
-
   Prospect(Outlook outlook, boolean cyclic, boolean stalePointer) {
-    this(outlook, cyclic, stalePointer, false);
+    this(outlook, cyclic, stalePointer, false, false);
   }
 
   /** How many ordinary likely hints this one is worth, in the search for a missing barrier. */
@@ -30,7 +30,11 @@ public record Prospect(Outlook outlook, boolean cyclic, boolean stalePointer, bo
           case DOUBTFUL -> 0.125;
           case FUTILE -> 0;
         };
-    return ofEffect * (cyclic ? 4 : 1) * (stalePointer ? 3 : 1) * (halfOrdered ? 4 : 1);
+    return ofEffect
+        * (cyclic ? 4 : 1)
+        * (stalePointer ? 3 : 1)
+        * (halfOrdered ? 4 : 1)
+        / (outOfSight ? 8 : 1);
   }
 
   /** The likeliest to show a missing barrier is the least. */
@@ -44,7 +48,16 @@ public record Prospect(Outlook outlook, boolean cyclic, boolean stalePointer, bo
   }
 
   Prospect doubted() {
-    return new Prospect(outlook.and(Outlook.DOUBTFUL), cyclic, stalePointer, halfOrdered);
+    return new Prospect(
+        outlook.and(Outlook.DOUBTFUL), cyclic, stalePointer, halfOrdered, outOfSight);
+  }
+
+  /**
+   * That of a cyclic hint from a paused profile. It ranks after those that need no pause, unless
+   * the other call has its half of the barrier, as one does that is about to sleep.
+   */
+  Prospect paused() {
+    return new Prospect(Outlook.LIKELY, halfOrdered, false, halfOrdered, false);
   }
 
   boolean isBest() {

@@ -53,4 +53,9 @@ public record CallResult(
   public boolean succeeded() {
     return (status == Status.FINISHED || status == Status.BLOCKED) && errno == 0;
   }
+
+  /** Whether it was still asleep when the program ended. */
+  public boolean sleeps() {
+    return status == Status.UNFINISHED && sleep != Sleep.NONE;
+  }
 }

@@ -3,6 +3,7 @@ package dev.ozz.core.hint;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ozz.core.model.Event;
+import dev.ozz.core.model.Plan;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -59,17 +60,37 @@ class ProspectTest {
   }
 
   @Test
-  void storesToAnObjectThatTheOtherCallHasYetToFindAreDoubtful() {
+  void storesToAnObjectThatTheOtherCallHasYetToFindAreWorthLess() {
     long list = 0x3000;
     Trace writer = plainWriter().store(3, list).trace();
     Trace finding = new Call().load(10, list).load(11, FLAG).load(12, DATA).trace();
     Trace findingNothing = new Call().load(10, list).trace();
 
-    assertThat(outlookAtFlag(writer, finding, findingNothing)).isEqualTo(Outlook.DOUBTFUL);
-    assertThat(outlookAtFlag(writer, finding, finding)).isEqualTo(Outlook.LIKELY);
+    Prospect hidden = atFlag(writer, finding, findingNothing);
+
+    assertThat(hidden.odds()).isLessThan(atFlag(writer, finding, finding).odds());
+    assertThat(hidden.outlook()).isEqualTo(Outlook.LIKELY);
   }
 
-  private static Outlook outlookAtFlag(Trace writer, Trace second, Trace first) {
+  @Test
+  void aWakerRanksHighAgainstASleeperThatHasItsBarrier() {
+    Call fenced = new Call().store(11, FLAG).barrier(Event.Order.FULL).load(12, DATA);
+    Call plain = new Call().store(11, FLAG).load(12, DATA);
+
+    assertThat(ofWaker(fenced)).isLessThan(ofWaker(plain));
+  }
+
+  private static Prospect ofWaker(Call sleeper) {
+    Trace waker = new Call().store(1, DATA).load(2, FLAG).trace();
+    Plan.Point pause = Plan.Point.before(1, sleeper.trace().events().get(0));
+    return Hints.rank(List.of(new PairProfile(0, waker, sleeper.trace(), pause))).stream()
+        .filter(hint -> hint.thread() == 0 && hint.kind() == ReorderKind.STORE_LOAD)
+        .findFirst()
+        .orElseThrow()
+        .prospect();
+  }
+
+  private static Prospect atFlag(Trace writer, Trace second, Trace first) {
     return Hints.rank(
             List.of(new PairProfile(0, writer, second), new PairProfile(1, writer, first)))
         .stream()
@@ -77,7 +98,6 @@ class ProspectTest {
         .filter(hint -> hint.plan().points().get(0).site() == 2)
         .findFirst()
         .orElseThrow()
-        .prospect()
-        .outlook();
+        .prospect();
   }
 }
