@@ -123,7 +123,17 @@ class VerdictTest {
 
     JsonNode replayed = Ozz.run("reproduce", folder, "--json", "--module", moved).json(0);
     JsonNode unreached =
-        Ozz.run("reproduce", folder, "--json", "--module", other, "--expect", "fixed").json(1);
+        Ozz.run(
+                "reproduce",
+                folder,
+                "--json",
+                "--module",
+                other,
+                "--expect",
+                "fixed",
+                "--workdir",
+                dir)
+            .json(1);
 
     assertThat(replayed.get("hits")).isEqualTo(replayed.get("runs"));
     assertThat(unreached.get("outcome").asText()).isEqualTo("not-reached");

@@ -1,5 +1,6 @@
 package dev.ozz.core.fuzz;
 
+import dev.ozz.core.vm.CallResult;
 import dev.ozz.syzlang.program.Program;
 import it.unimi.dsi.fastutil.ints.IntList;
 import it.unimi.dsi.fastutil.ints.IntSet;
@@ -27,7 +28,9 @@ final class EdgeConfirmer {
     List<IntSet> claims = new ArrayList<>();
     int needed = 0;
     for (int call = 0; call < program.size(); call++) {
-      claims.add(coverage.claim(run.edges(call)));
+      // Without the later call that woke it, the program that is kept would not have its edges.
+      boolean woken = run.result().call(call).status() == CallResult.Status.BLOCKED;
+      claims.add(coverage.claim(woken ? IntList.of() : run.edges(call)));
       needed = claims.get(call).isEmpty() ? needed : call + 1;
     }
     boolean hurried = run.hurried() || !anyOfPieces(claims, run);
