@@ -88,7 +88,7 @@ static void prepare_tap(void)
 	drain_tap();
 }
 
-static void knock(const void *address, socklen_t length)
+static void try_connecting(const void *address, socklen_t length)
 {
 	static const int types[] = { SOCK_STREAM, SOCK_DGRAM };
 
@@ -117,8 +117,8 @@ static void make_first_connections(void)
 				    .sin6_port = htons(UNUSED_PORT),
 				    .sin6_addr = IN6ADDR_LOOPBACK_INIT };
 
-	knock(&four, sizeof(four));
-	knock(&six, sizeof(six));
+	try_connecting(&four, sizeof(four));
+	try_connecting(&six, sizeof(six));
 }
 
 void prepare_network(void)

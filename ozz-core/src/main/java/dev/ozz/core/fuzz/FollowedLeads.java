@@ -18,8 +18,7 @@ final class FollowedLeads {
   private final VisitCounts visits = new VisitCounts();
 
   void add(Lead lead) {
-    visits.add(lead.place());
-    visits.add(lead.function());
+    addAll(List.of(lead));
   }
 
   /** One try that follows them all. */
@@ -30,7 +29,7 @@ final class FollowedLeads {
         .forEach(visits::add);
   }
 
-  double worthOf(Lead lead) {
+  private double worthOf(Lead lead) {
     return worthOf(lead, visits.of(lead.place()), visits.of(lead.function()));
   }
 

@@ -11,16 +11,16 @@ import org.junit.jupiter.api.Test;
 
 /** What the profiles say of a hint before it runs. */
 class ForecastTest {
-  private static final long DATA = 0x1000;
-  private static final long FLAG = 0x2000;
+  static final long DATA = 0x1000;
+  static final long FLAG = 0x2000;
   private static final long OTHER = 0x3000;
   private static final long LOCK = 0x4000;
 
-  private static Call publisher() {
+  static Call publisher() {
     return new Call().store(1, DATA).store(2, FLAG);
   }
 
-  private static Call subscriber() {
+  static Call subscriber() {
     return new Call().load(11, FLAG).load(12, DATA);
   }
 

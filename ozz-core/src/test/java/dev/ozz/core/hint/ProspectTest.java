@@ -1,5 +1,9 @@
 package dev.ozz.core.hint;
 
+import static dev.ozz.core.hint.ForecastTest.DATA;
+import static dev.ozz.core.hint.ForecastTest.FLAG;
+import static dev.ozz.core.hint.ForecastTest.publisher;
+import static dev.ozz.core.hint.ForecastTest.subscriber;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ozz.core.model.Event;
@@ -9,17 +13,6 @@ import org.junit.jupiter.api.Test;
 
 /** A barrier that lacks a partner makes a hint likelier to show a bug. */
 class ProspectTest {
-  private static final long DATA = 0x1000;
-  private static final long FLAG = 0x2000;
-
-  private static Call plainWriter() {
-    return new Call().store(1, DATA).store(2, FLAG);
-  }
-
-  private static Call plainReader() {
-    return new Call().load(11, FLAG).load(12, DATA);
-  }
-
   private static Prospect best(ReorderKind kind, Call writer, Call reader) {
     return Hints.rank(writer.against(reader)).stream()
         .filter(hint -> hint.kind() == kind)
@@ -32,11 +25,11 @@ class ProspectTest {
   void aReadersBarrierSpeaksAgainstTheWriter() {
     Call acquiring = new Call().load(11, FLAG, Event.Order.ACQUIRE).load(12, DATA);
     Call fenced = new Call().load(11, FLAG).barrier(Event.Order.RMB).load(12, DATA);
-    Prospect plain = best(ReorderKind.STORE_STORE, plainWriter(), plainReader());
+    Prospect plain = best(ReorderKind.STORE_STORE, publisher(), subscriber());
 
     assertThat(plain.halfOrdered()).isFalse();
     assertThat(List.of(acquiring, fenced))
-        .map(reader -> best(ReorderKind.STORE_STORE, plainWriter(), reader))
+        .map(reader -> best(ReorderKind.STORE_STORE, publisher(), reader))
         .allMatch(one -> one.halfOrdered() && one.odds() > plain.odds());
   }
 
@@ -44,11 +37,11 @@ class ProspectTest {
   void aWritersBarrierSpeaksAgainstTheReader() {
     Call releasing = new Call().store(1, DATA).release(2, FLAG);
     Call fenced = new Call().store(1, DATA).barrier(Event.Order.WMB).store(2, FLAG);
-    Prospect plain = best(ReorderKind.LOAD_LOAD, plainWriter(), plainReader());
+    Prospect plain = best(ReorderKind.LOAD_LOAD, publisher(), subscriber());
 
     assertThat(plain.halfOrdered()).isFalse();
     assertThat(List.of(releasing, fenced))
-        .map(writer -> best(ReorderKind.LOAD_LOAD, writer, plainReader()))
+        .map(writer -> best(ReorderKind.LOAD_LOAD, writer, subscriber()))
         .allMatch(one -> one.halfOrdered() && one.odds() > plain.odds());
   }
 
@@ -56,13 +49,13 @@ class ProspectTest {
   void aBarrierBetweenAccessesInTheOtherOrderSaysNothing() {
     Call backwards = new Call().load(12, DATA).barrier(Event.Order.RMB).load(11, FLAG);
 
-    assertThat(best(ReorderKind.STORE_STORE, plainWriter(), backwards).halfOrdered()).isFalse();
+    assertThat(best(ReorderKind.STORE_STORE, publisher(), backwards).halfOrdered()).isFalse();
   }
 
   @Test
   void storesToAnObjectThatTheOtherCallHasYetToFindAreWorthLess() {
     long list = 0x3000;
-    Trace writer = plainWriter().store(3, list).trace();
+    Trace writer = publisher().store(3, list).trace();
     Trace finding = new Call().load(10, list).load(11, FLAG).load(12, DATA).trace();
     Trace findingNothing = new Call().load(10, list).trace();
 
