@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
 
 /** A patched source and its objects. A build that was killed goes on where it stopped. */
 final class BuildTree {
+  static final String COMPILER = "qemu-cc";
   private static final String BINARY = "qemu-system-x86_64";
   private static final String DEVICES = "CONFIG_MICROVM=y\n";
   private static final List<String> OPTIONS =
@@ -57,7 +58,7 @@ final class BuildTree {
     return DEVICES + String.join(" ", OPTIONS);
   }
 
-  void prepare(QemuSource origin, String patch) throws IOException {
+  void prepare(QemuSource origin, String patch, String compiler) throws IOException {
     Path prepared = root.resolve("prepared");
     if (Files.exists(prepared)) {
       return;
@@ -69,6 +70,7 @@ final class BuildTree {
     command(source, List.of("patch", "--batch", "--forward", "-p1", "--input=" + patchFile))
         .check("patching QEMU");
     Files.writeString(source.resolve("configs/devices/x86_64-softmmu/ozz.mak"), DEVICES);
+    Files.writeString(root.resolve(COMPILER), compiler);
     Files.createFile(prepared);
   }
 
@@ -106,6 +108,7 @@ final class BuildTree {
     FileTrees.delete(objects);
     Files.createDirectories(objects);
     List<String> words = new ArrayList<>(List.of("sh", source.resolve("configure").toString()));
+    words.add("--cc=sh " + root.resolve(COMPILER));
     words.addAll(OPTIONS);
     command(objects, words).check("configuring QEMU");
     Files.createFile(configured);

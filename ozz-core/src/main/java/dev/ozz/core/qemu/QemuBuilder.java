@@ -29,6 +29,7 @@ public final class QemuBuilder {
   private final Progress progress;
   private final QemuSource source;
   private final String patch;
+  private final String compiler;
   private final List<NativeSources> deviceFiles;
 
   /** Builds from the folder that {@code OZZ_QEMU_SOURCE} names, or else the pinned release. */
@@ -44,6 +45,7 @@ public final class QemuBuilder {
     this.progress = progress;
     this.source = source;
     this.patch = scheduler.text("wiring.patch");
+    this.compiler = scheduler.text(BuildTree.COMPILER);
     this.deviceFiles = List.of(scheduler.under("ozz"), protocol);
   }
 
@@ -71,14 +73,14 @@ public final class QemuBuilder {
       cache.trim(TREE_KIND, TREES_KEPT);
       progress.note("Building the QEMU scheduler. This is done once.");
       BuildTree tree = new BuildTree(workspace.dir(), log, progress);
-      tree.prepare(source, patch);
+      tree.prepare(source, patch, compiler);
       tree.compile(deviceFiles, PatchedQemu.in(folder));
     }
   }
 
   /** The device's own files are left out, so that a change to them recompiles only them. */
   private String treeKey() {
-    return Hash.of(source.identity(), patch, BuildTree.recipe());
+    return Hash.of(source.identity(), patch, compiler, BuildTree.recipe());
   }
 
   private String key(String treeKey) {
