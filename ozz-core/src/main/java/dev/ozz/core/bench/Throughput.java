@@ -6,12 +6,13 @@ import dev.ozz.core.triage.TriageQueue;
 import dev.ozz.core.vm.Job;
 import dev.ozz.syzlang.program.Lowering;
 import dev.ozz.syzlang.program.Program;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /**
  * Reorder tests against an ordinary fuzzer's runs, on one corpus. Rates are a second, for one
@@ -31,9 +32,15 @@ public record Throughput(
     GuestCosts.Spread effectiveShare,
     GuestCosts.Spread twoGuests,
     long testsPerPass) {
+  /** A few programs of a corpus may make one pass take minutes. */
+  private static final Duration MOST_TIME = Duration.ofMinutes(12);
+
   private record Sample(double baseline, CorpusPass one, CorpusPass withoutReuse, double ofTwo) {}
 
-  /** The variants take turns, so that a change in the host's load falls on all. */
+  /**
+   * The variants take turns, so that a change in the host's load falls on all. It takes fewer
+   * samples if they are slow.
+   */
   public static Throughput measure(
       List<Program> corpus,
       JobRunner baseline,
@@ -48,10 +55,14 @@ public record Throughput(
                 CorpusPass.over(corpus, first, triage),
                 CorpusPass.over(corpus, first, triage, Job.Option.OWN_SET_UP),
                 together(corpus, List.of(first, second), triage));
+    long end = System.nanoTime() + MOST_TIME.toNanos();
     // The first runs pay for translating the kernel's code.
     inOrder(corpus, baseline);
     together(corpus, List.of(first, second), triage);
-    List<Sample> taken = Stream.generate(sample).limit(samples).toList();
+    List<Sample> taken = new ArrayList<>();
+    do {
+      taken.add(sample.get());
+    } while (taken.size() < samples && System.nanoTime() < end);
     return new Throughput(
         GuestCosts.Spread.of(taken, it -> it.one().rate()),
         GuestCosts.Spread.of(taken, Sample::baseline),
