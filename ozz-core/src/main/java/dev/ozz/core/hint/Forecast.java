@@ -130,8 +130,17 @@ final class Forecast {
         reached,
         overtakenAt < lastUse,
         partner.loadsPointer(),
-        pivotSeenAt < lastUse && Ordering.ordersLater(other.events(), pivotSeenAt),
+        pivotSeenAt < lastUse && ordersAfter(candidate.pivot(), pivotSeenAt, missedAt),
         reached != Outlook.SURE && !isInSight(store, candidate, switchAt));
+  }
+
+  /** The other call may glance at a flag, and read it again with an acquire before the data. */
+  private boolean ordersAfter(Event flag, int firstSeenAt, int dataAt) {
+    return IntStream.concat(
+            IntStream.of(firstSeenAt),
+            IntStream.range(Math.max(firstSeenAt, dataAt - NEAREST), dataAt)
+                .filter(at -> other.events().get(at).overlaps(flag)))
+        .anyMatch(at -> Ordering.ordersLater(other.events(), at));
   }
 
   /** Whether the other call looks at one of these stores even when it runs first. */

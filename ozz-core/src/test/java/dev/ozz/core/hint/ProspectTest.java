@@ -25,10 +25,11 @@ class ProspectTest {
   void aReadersBarrierSpeaksAgainstTheWriter() {
     Call acquiring = new Call().load(11, FLAG, Event.Order.ACQUIRE).load(12, DATA);
     Call fenced = new Call().load(11, FLAG).barrier(Event.Order.RMB).load(12, DATA);
+    Call glancing = new Call().load(10, FLAG).load(11, FLAG, Event.Order.ACQUIRE).load(12, DATA);
     Prospect plain = best(ReorderKind.STORE_STORE, publisher(), subscriber());
 
     assertThat(plain.halfOrdered()).isFalse();
-    assertThat(List.of(acquiring, fenced))
+    assertThat(List.of(acquiring, fenced, glancing))
         .map(reader -> best(ReorderKind.STORE_STORE, publisher(), reader))
         .allMatch(one -> one.halfOrdered() && one.odds() > plain.odds());
   }
