@@ -161,6 +161,7 @@ public final class Campaign {
     CorpusAdmission admission = new CorpusAdmission(runs, corpus, finder, confirmer);
     ProgramGenerator generator = new ProgramGenerator(settings, corpus, gains, focusMap, random);
     return new CampaignWorker(
+        new TimeBudget(!settings.focus().isNarrow()),
         () -> triage.judgeNext(runner),
         listener,
         new Explorer(runs, generator, confirmer, finder, admission, discoveries, gains, random),

@@ -4,7 +4,7 @@ import java.util.function.BooleanSupplier;
 
 /** Decides what one guest of a campaign does next. */
 final class CampaignWorker {
-  private final TimeBudget budget = new TimeBudget();
+  private final TimeBudget budget;
   private final BooleanSupplier judgeNext;
   private final GuestListener listener;
   private final Explorer explorer;
@@ -14,6 +14,7 @@ final class CampaignWorker {
   private final boolean guided;
 
   CampaignWorker(
+      TimeBudget budget,
       BooleanSupplier judgeNext,
       GuestListener listener,
       Explorer explorer,
@@ -21,6 +22,7 @@ final class CampaignWorker {
       SeedRunner seeds,
       Counters counters,
       boolean guided) {
+    this.budget = budget;
     this.judgeNext = judgeNext;
     this.listener = listener;
     this.explorer = explorer;
