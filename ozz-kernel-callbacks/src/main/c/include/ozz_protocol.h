@@ -316,6 +316,12 @@ struct ozz_piece_result {
 	struct ozz_extent profile;
 };
 
+/* What a profile adds to the kinds of a site word. */
+enum ozz_event_kind {
+	/* Only for a lone call: it has allocated this object. */
+	OZZ_KIND_NEW_OBJECT = 7,
+};
+
 /* What a profile adds to the flags of a site word. */
 enum ozz_event_flag {
 	/* The write left its bytes as they were, so nobody can miss it. */

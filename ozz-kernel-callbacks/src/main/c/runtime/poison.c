@@ -11,6 +11,7 @@
 #include "hook_declarations.h"
 #include "jobs.h"
 #include "poison.h"
+#include "trace.h"
 
 /* Each page that is written makes a rewind slower. */
 #define MOST_POISONED SZ_32K
@@ -28,6 +29,8 @@ void ozz_new_object(unsigned long slab, unsigned long object, unsigned long flag
 {
 	const struct kmem_cache *cache = (struct kmem_cache *)slab;
 
+	if (object)
+		ozz_trace_new_object(object, cache->object_size);
 	/* The objects of such caches keep their contents from one use to the next. */
 	if (ozz_job && object && !((__force gfp_t)flags & __GFP_ZERO) && !cache->ctor &&
 	    !(cache->flags & SLAB_TYPESAFE_BY_RCU))

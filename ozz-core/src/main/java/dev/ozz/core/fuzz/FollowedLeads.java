@@ -29,7 +29,7 @@ final class FollowedLeads {
         .forEach(visits::add);
   }
 
-  private double worthOf(Lead lead) {
+  double worthOf(Lead lead) {
     return worthOf(lead, visits.of(lead.place()), visits.of(lead.function()));
   }
 

@@ -33,6 +33,7 @@ final class ProgramJoins {
   private final AccessIndex<Member> index = new AccessIndex<>();
   private final AttemptTracker tried = new AttemptTracker(MAX_ATTEMPTS);
   private final FollowedLeads followed = new FollowedLeads();
+  private final VisitCounts programsBySite = new VisitCounts();
   private final BoundedQueue<Join> waiting = new BoundedQueue<>(RANK, MAX_WAITING);
 
   /** A corpus program. It is compared by identity, since comparing programs is dear. */
@@ -48,10 +49,17 @@ final class ProgramJoins {
     }
   }
 
-  /** {@code worth} is that of the leads when it was last looked at. */
-  private record Join(Member writer, Member reader, LongSet news, List<Lead> leads, double worth) {
+  /** A lead, with the sites that store and load. */
+  private record Way(Lead lead, long store, long load) {}
+
+  /** {@code worth} is that of the ways when it was last looked at. */
+  private record Join(Member writer, Member reader, LongSet news, List<Way> ways, double worth) {
     double cost() {
       return writer.cost + reader.cost;
+    }
+
+    List<Lead> leads() {
+      return ways.stream().map(Way::lead).toList();
     }
   }
 
@@ -68,6 +76,8 @@ final class ProgramJoins {
     CallResult result = calls.get(program.size() - 1);
     Trace last = new Trace(result.events());
     Member member = new Member(program, PairRating.costOf(run.cost(), last), result.sleeps());
+    LongOpenHashSet.toSet(last.events().stream().mapToLong(Event::site))
+        .forEach(programsBySite::add);
     LongSet places = new LongOpenHashSet();
     index.add(member, setUp, last).entrySet().stream()
         .map(talk -> joinOf(talk.getKey(), talk.getValue()))
@@ -85,13 +95,30 @@ final class ProgramJoins {
             : all.stream().filter(AccessIndex.Link::global).toList();
     LongSet news =
         newsAmong(LongOpenHashSet.toSet(links.stream().mapToLong(AccessIndex.Link::communication)));
-    List<Lead> leads =
+    List<Way> ways =
         links.stream()
             .filter(link -> news.contains(link.communication()))
-            .map(link -> Lead.of(link, sides.writer().sleeps, sites))
+            .map(
+                link ->
+                    new Way(
+                        Lead.of(link, sides.writer().sleeps, sites),
+                        link.store().site(),
+                        link.load().site()))
             .distinct()
             .toList();
-    return new Join(sides.writer(), sides.reader(), news, leads, followed.worthOf(leads));
+    return new Join(sides.writer(), sides.reader(), news, ways, worthOf(ways));
+  }
+
+  /** Code that most programs run, such as the allocator's, says little about these two. */
+  private double worthOf(List<Way> ways) {
+    return ways.stream()
+        .mapToDouble(
+            way ->
+                followed.worthOf(way.lead())
+                    / Math.sqrt(
+                        (double) programsBySite.of(way.store()) * programsBySite.of(way.load())))
+        .max()
+        .orElse(0);
   }
 
   /** A program whose last two calls are the pair. */
@@ -126,12 +153,7 @@ final class ProgramJoins {
         .filter(news -> !news.isEmpty())
         .map(
             news ->
-                new Join(
-                    join.writer(),
-                    join.reader(),
-                    news,
-                    join.leads(),
-                    followed.worthOf(join.leads())));
+                new Join(join.writer(), join.reader(), news, join.ways(), worthOf(join.ways())));
   }
 
   private LongSet newsAmong(LongSet communication) {

@@ -11,23 +11,23 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers which calls have read and written each address, to foresee which would talk in one
- * program. All programs start from one snapshot, so the first object of a kind that each makes lies
- * at the same address.
+ * Remembers which calls have read and written each place, to foresee which would talk in one
+ * program. A place is a field of some type of {@link AllocatedObjects object}, or else an address.
  *
  * @param <T> stands for a call in its program
  */
 public final class AccessIndex<T> {
   private static final int MAX_USES = 400_000;
-  private static final int MAX_USES_PER_ADDRESS = 96;
+  private static final int MAX_USES_PER_PLACE = 96;
 
   private final Long2ObjectMap<List<Use<T>>> uses = new Long2ObjectOpenHashMap<>();
   private int size;
 
   /** {@code untouched} says that nothing in its program has written there before. */
-  private record Use<T>(T owner, Event access, HeldLocks locks, boolean untouched) {}
+  private record Use<T>(T owner, long place, Event access, HeldLocks locks, boolean untouched) {}
 
   /** A call that would store, and one that would load what it has stored. */
   public record Sides<T>(T writer, T reader) {}
@@ -46,8 +46,8 @@ public final class AccessIndex<T> {
   }
 
   /**
-   * Adds a call, and returns how it would talk to each earlier one. Of the calls that use an
-   * address from one site, only the first is kept.
+   * Adds a call, and returns how it would talk to each earlier one. Of the calls that use a place
+   * from one site, only the first is kept.
    *
    * @param setUp what the earlier calls of its program did
    */
@@ -55,7 +55,7 @@ public final class AccessIndex<T> {
     Map<Sides<T>, List<Link>> talks = new LinkedHashMap<>();
     List<Use<T>> own = usesOf(owner, setUp, trace);
     for (Use<T> use : own) {
-      for (Use<T> other : uses.getOrDefault(use.access().address(), List.of())) {
+      for (Use<T> other : uses.getOrDefault(use.place(), List.of())) {
         if (use.access().writes() != other.access().writes()
             && !use.locks().excludes(other.locks())) {
           Use<T> write = use.access().writes() ? use : other;
@@ -77,39 +77,52 @@ public final class AccessIndex<T> {
       uses.clear();
       size = 0;
     }
-    List<Use<T>> known = uses.computeIfAbsent(use.access().address(), unused -> new ArrayList<>(1));
-    if (known.size() < MAX_USES_PER_ADDRESS
+    List<Use<T>> known = uses.computeIfAbsent(use.place(), unused -> new ArrayList<>(1));
+    if (known.size() < MAX_USES_PER_PLACE
         && known.stream().noneMatch(other -> other.access().site() == use.access().site())) {
       known.add(use);
       size++;
     }
   }
 
-  /** The stores that change something, and the loads of what the call has not written itself. */
   private static <T> List<Use<T>> usesOf(T owner, Stream<Event> setUp, Trace trace) {
+    List<Event> events = trace.events();
+    List<Event> earlier = setUp.filter(event -> event.kind() != Event.Kind.LOAD).toList();
     WordFilter made = new WordFilter();
-    Stream.concat(setUp, trace.events().stream())
-        .filter(event -> event.writes() && event.size() > 0)
-        .forEach(made::add);
+    Stream.concat(earlier.stream(), events.stream()).filter(Event::writes).forEach(made::add);
+    AllocatedObjects objects = new AllocatedObjects();
+    earlier.forEach(event -> objects.follow(event, false));
+    List<AllocatedObjects.@Nullable Allocated> within = new ArrayList<>();
+    events.forEach(event -> within.add(objects.follow(event, true)));
     List<Use<T>> found = new ArrayList<>();
     LongSet written = new LongOpenHashSet();
     LongSet seen = new LongOpenHashSet();
-    for (int i = 0; i < trace.events().size(); i++) {
-      Event event = trace.events().get(i);
-      boolean counts =
-          event.writes()
-              ? Ordering.mayDelay(event) && !event.has(Event.Flag.UNCHANGED)
-              : Ordering.mayBeOld(event) && !written.contains(event.address());
+    for (int i = 0; i < events.size(); i++) {
+      Event event = events.get(i);
+      AllocatedObjects.Allocated object = within.get(i);
+      long place = object == null ? event.address() : object.fieldAt(event.address());
+      if (mayTalk(event, written)
+          && (object == null || !object.hides(event))
+          && seen.add(HashCommon.mix(event.site()) + place)) {
+        boolean untouched = object == null && !made.mayHold(WordFilter.keyOf(event));
+        found.add(new Use<>(owner, place, event, trace.locksAt(i), untouched));
+      }
       if (event.writes()) {
         written.add(event.address());
       }
-      if (counts
-          && Ordering.isData(event)
-          && seen.add(HashCommon.mix(event.site()) + event.address())) {
-        found.add(
-            new Use<>(owner, event, trace.locksAt(i), !made.mayHold(WordFilter.keyOf(event))));
-      }
     }
     return found;
+  }
+
+  /**
+   * True of a store that changes something, and of a load of what the call has not written itself.
+   * An access to its own task or stack has no size.
+   */
+  private static boolean mayTalk(Event event, LongSet written) {
+    return event.size() > 0
+        && Ordering.isData(event)
+        && (event.writes()
+            ? Ordering.mayDelay(event) && !event.has(Event.Flag.UNCHANGED)
+            : Ordering.mayBeOld(event) && !written.contains(event.address()));
   }
 }

@@ -33,7 +33,9 @@ public record Event(long word, int occurrence, long address, int size) {
     OPAQUE,
     SPIN,
     /** Only in a profile: the next write does not depend on the read at {@link #unusedSite}. */
-    UNUSED_READ
+    UNUSED_READ,
+    /** Only in the profile of a lone call: it has allocated this object. */
+    NEW_OBJECT
   }
 
   /** How strongly a site orders. {@code WMB} and those after it are only for barriers. */

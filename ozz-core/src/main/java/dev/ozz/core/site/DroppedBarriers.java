@@ -72,7 +72,7 @@ public final class DroppedBarriers {
           order == Event.Order.ACQUIRE
               || order == Event.Order.RELEASE
               || order == Event.Order.ACQUIRE_RELEASE;
-      case OPAQUE, SPIN, UNUSED_READ -> false;
+      case OPAQUE, SPIN, UNUSED_READ, NEW_OBJECT -> false;
     };
   }
 

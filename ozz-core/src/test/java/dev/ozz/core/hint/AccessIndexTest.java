@@ -16,6 +16,21 @@ class AccessIndexTest {
     return new Event(Event.word(site, kind, Event.Order.PLAIN), 1, address, 8);
   }
 
+  private static Event onStack(long site, Event.Kind kind) {
+    return new Event(Event.word(site, kind, Event.Order.PLAIN), 1, 64, 0);
+  }
+
+  private static Trace loadAt(long site, long address) {
+    return new Trace(List.of(access(site, Event.Kind.LOAD, address)));
+  }
+
+  /** An object of 64 bytes, and the first store to it. */
+  private static Stream<Event> made(long address, long site) {
+    return Stream.of(
+        new Event(Event.word(0, Event.Kind.NEW_OBJECT, Event.Order.PLAIN), 1, address, 64),
+        access(site, Event.Kind.STORE, address));
+  }
+
   private static Event lock() {
     return new Event(
         Event.word(9, Event.Kind.RMW, Event.Order.ACQUIRE, Event.Flag.LOCK, Event.Flag.EXCLUSIVE),
@@ -58,6 +73,37 @@ class AccessIndexTest {
                 new Trace(
                     List.of(access(3, Event.Kind.STORE, 64), access(4, Event.Kind.LOAD, 64)))))
         .doesNotContainKey(new AccessIndex.Sides<>("writer", "own"));
+  }
+
+  @Test
+  void twoCallsDoNotShareTheirStacks() {
+    index.add("writer", Stream.of(), new Trace(List.of(onStack(1, Event.Kind.STORE))));
+
+    assertThat(index.add("reader", Stream.of(), new Trace(List.of(onStack(2, Event.Kind.LOAD)))))
+        .isEmpty();
+  }
+
+  @Test
+  void objectsMatchByTheirTypeAndNotByTheirAddress() {
+    index.add("writer", made(1024, 7), new Trace(List.of(access(1, Event.Kind.STORE, 1040))));
+
+    assertThat(index.add("other type", made(1024, 8), loadAt(2, 1040))).isEmpty();
+    assertThat(index.add("other field", made(2048, 7), loadAt(3, 2072))).isEmpty();
+    assertThat(index.add("reader", made(2048, 7), loadAt(4, 2064)))
+        .containsOnlyKeys(new AccessIndex.Sides<>("writer", "reader"));
+  }
+
+  @Test
+  void aCallTalksThroughAnObjectThatItMakesOnlyIfItKeepsIt() {
+    List<Event> filled =
+        Stream.concat(made(1024, 7), Stream.of(access(1, Event.Kind.STORE, 1040))).toList();
+    Event free = new Event(Event.word(0, Event.Kind.OPAQUE, Event.Order.PLAIN), 1, 1024, 64);
+    index.add(
+        "frees", Stream.of(), new Trace(Stream.concat(filled.stream(), Stream.of(free)).toList()));
+    index.add("keeps", Stream.of(), new Trace(filled));
+
+    assertThat(index.add("reader", made(2048, 7), loadAt(2, 2064)))
+        .containsOnlyKeys(new AccessIndex.Sides<>("keeps", "reader"));
   }
 
   @Test

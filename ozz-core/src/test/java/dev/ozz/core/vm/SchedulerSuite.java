@@ -316,6 +316,17 @@ abstract class SchedulerSuite {
   }
 
   @Test
+  void aLoneProfileShowsTheObjectsThatACallAllocates() {
+    Executable program = new Executable(List.of(call("reset"), call("use")), 0);
+    List<CallResult> calls = survive(Job.sequential(program, Job.Option.PROFILE)).calls();
+    List<Event> objects =
+        calls.get(0).events().stream().filter(one -> one.kind() == Event.Kind.NEW_OBJECT).toList();
+
+    assertThat(calls.get(1).events())
+        .anyMatch(load -> load.reads() && objects.stream().anyMatch(load::overlaps));
+  }
+
+  @Test
   void aJobThatMayEndWithItsPairLeavesTheNextWhole() {
     Executable program = new Executable(List.of(call("reset"), COUNT, OBSERVE, OBSERVE), 0);
     List<JobResult> results =
