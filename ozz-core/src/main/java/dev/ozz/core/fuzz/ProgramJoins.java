@@ -30,7 +30,7 @@ final class ProgramJoins {
 
   private final PairQueue pairs;
   private final SiteTable sites;
-  private final AccessIndex<Member> index = new AccessIndex<>();
+  private final AccessIndex<Member> index = new AccessIndex<>(member -> member.program.size());
   private final AttemptTracker tried = new AttemptTracker(MAX_ATTEMPTS);
   private final FollowedLeads followed = new FollowedLeads();
   private final VisitCounts programsBySite = new VisitCounts();

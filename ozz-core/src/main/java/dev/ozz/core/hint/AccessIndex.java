@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,7 @@ public final class AccessIndex<T> {
   private static final int MAX_USES_PER_PLACE = 96;
 
   private final Long2ObjectMap<List<Use<T>>> uses = new Long2ObjectOpenHashMap<>();
+  private final ToIntFunction<T> length;
   private int size;
 
   /** {@code untouched} says that nothing in its program has written there before. */
@@ -45,9 +47,15 @@ public final class AccessIndex<T> {
     }
   }
 
+  /** {@code length} is that of a call's program. */
+  public AccessIndex(ToIntFunction<T> length) {
+    this.length = length;
+  }
+
   /**
    * Adds a call, and returns how it would talk to each earlier one. Of the calls that use a place
-   * from one site, only the first is kept.
+   * from one site, only that of the shortest program is kept: a longer one may have several such
+   * objects, and a join may share the wrong one.
    *
    * @param setUp what the earlier calls of its program did
    */
@@ -78,8 +86,16 @@ public final class AccessIndex<T> {
       size = 0;
     }
     List<Use<T>> known = uses.computeIfAbsent(use.place(), unused -> new ArrayList<>(1));
-    if (known.size() < MAX_USES_PER_PLACE
-        && known.stream().noneMatch(other -> other.access().site() == use.access().site())) {
+    for (int i = 0; i < known.size(); i++) {
+      Use<T> other = known.get(i);
+      if (other.access().site() == use.access().site()) {
+        if (length.applyAsInt(use.owner()) < length.applyAsInt(other.owner())) {
+          known.set(i, use);
+        }
+        return;
+      }
+    }
+    if (known.size() < MAX_USES_PER_PLACE) {
       known.add(use);
       size++;
     }

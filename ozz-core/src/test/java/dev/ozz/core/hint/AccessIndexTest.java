@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 class AccessIndexTest {
   private static final long LOCK = 4096;
 
-  private final AccessIndex<String> index = new AccessIndex<>();
+  private final AccessIndex<String> index = new AccessIndex<>(String::length);
 
   private static Event access(long site, Event.Kind kind, long address) {
     return new Event(Event.word(site, kind, Event.Order.PLAIN), 1, address, 8);
@@ -73,6 +73,16 @@ class AccessIndexTest {
                 new Trace(
                     List.of(access(3, Event.Kind.STORE, 64), access(4, Event.Kind.LOAD, 64)))))
         .doesNotContainKey(new AccessIndex.Sides<>("writer", "own"));
+  }
+
+  @Test
+  void theShortestProgramStandsForASite() {
+    List.of("longer", "short", "longest")
+        .forEach(one -> index.add(one, Stream.of(), loadAt(2, 64)));
+
+    assertThat(
+            index.add("writer", Stream.of(), new Trace(List.of(access(1, Event.Kind.STORE, 64)))))
+        .containsOnlyKeys(new AccessIndex.Sides<>("writer", "short"));
   }
 
   @Test
