@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Where the kernel sleeps, takes interrupts, waits for readers, frees and crashes. */
+/* Where the kernel sleeps, takes interrupts, waits for readers, allocates, frees and crashes. */
 #include <linux/console.h>
 #include <linux/debug_locks.h>
 #include <linux/mm.h>
@@ -15,6 +15,7 @@
 #include "hook_declarations.h"
 #include "migration.h"
 #include "pieces.h"
+#include "poison.h"
 #include "sleepers.h"
 #include "trace.h"
 #include "turns.h"
@@ -212,6 +213,22 @@ static void on_free(unsigned long address, unsigned long size)
 static bool in_test(void)
 {
 	return READ_ONCE(ozz_armed) && !ozz_test.crashed;
+}
+
+void ozz_new_object(unsigned long slab, unsigned long object, unsigned long flags)
+{
+	const struct kmem_cache *cache = (struct kmem_cache *)slab;
+	struct ozz_thread *thread;
+
+	if (!object)
+		return;
+	/* The host matches the objects of different programs by the profiles of lone calls. */
+	thread = ozz_test.paired ? NULL : ozz_enter();
+	if (thread) {
+		ozz_trace_event(thread, OZZ_KIND_NEW_OBJECT, object, cache->object_size);
+		ozz_leave(thread);
+	}
+	ozz_poison_object(cache, object, (__force gfp_t)flags);
 }
 
 void ozz_free_object(unsigned long slab, unsigned long object, unsigned long third)

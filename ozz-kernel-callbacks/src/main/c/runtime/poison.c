@@ -11,7 +11,6 @@
 #include "hook_declarations.h"
 #include "jobs.h"
 #include "poison.h"
-#include "trace.h"
 
 /* Each page that is written makes a rewind slower. */
 #define MOST_POISONED SZ_32K
@@ -25,14 +24,10 @@ static void poison(void *memory, unsigned long bytes)
 		*word++ = REPEAT_BYTE(OZZ_POISON);
 }
 
-void ozz_new_object(unsigned long slab, unsigned long object, unsigned long flags)
+void ozz_poison_object(const struct kmem_cache *cache, unsigned long object, gfp_t flags)
 {
-	const struct kmem_cache *cache = (struct kmem_cache *)slab;
-
-	if (object)
-		ozz_trace_new_object(object, cache->object_size);
 	/* The objects of such caches keep their contents from one use to the next. */
-	if (ozz_job && object && !((__force gfp_t)flags & __GFP_ZERO) && !cache->ctor &&
+	if (ozz_job && !(flags & __GFP_ZERO) && !cache->ctor &&
 	    !(cache->flags & SLAB_TYPESAFE_BY_RCU))
 		poison((void *)object, cache->object_size);
 }

@@ -4,6 +4,9 @@
 #define OZZ_RUNTIME_POISON_H
 
 #include <linux/mm.h>
+#include <linux/slab.h>
+
+void ozz_poison_object(const struct kmem_cache *cache, unsigned long object, gfp_t flags);
 
 /* These options rely on what free pages hold. */
 static inline bool ozz_poisons_pages(void)

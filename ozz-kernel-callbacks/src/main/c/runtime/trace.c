@@ -5,7 +5,6 @@
  */
 #include <linux/kcov.h>
 
-#include "callbacks.h"
 #include "channel.h"
 #include "trace.h"
 
@@ -93,17 +92,6 @@ void ozz_trace_profile(struct ozz_thread *thread, struct ozz_extent *extent)
 {
 	thread->profile = reserve(extent, OZZ_THREADS + thread->index, OZZ_PROFILE_BYTES);
 	thread->profile_capacity = (extent->words - 1) / 2;
-}
-
-/* Only for a lone call. It lets the host match the objects of different programs. */
-void ozz_trace_new_object(unsigned long address, unsigned long size)
-{
-	struct ozz_thread *thread = ozz_test.paired ? NULL : ozz_enter();
-
-	if (thread) {
-		ozz_trace_event(thread, OZZ_KIND_NEW_OBJECT, address, size);
-		ozz_leave(thread);
-	}
 }
 
 /* An empty log that is as large as @cpu's lane for profiles allows. */

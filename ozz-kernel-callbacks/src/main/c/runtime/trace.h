@@ -13,7 +13,6 @@ void ozz_trace_log(struct ozz_extent *extent, int cpu);
 u64 *ozz_trace_words(struct ozz_extent *extent, u64 words);
 void ozz_trace_trim(struct ozz_call_result *call, bool comparisons, struct task_struct *sleeper);
 bool ozz_trace_has_room(void);
-void ozz_trace_new_object(unsigned long address, unsigned long size);
 void ozz_trace_reordering(const struct ozz_reordering *reordering);
 
 static inline void ozz_trace_event(struct ozz_thread *thread, u64 word, unsigned long address,
