@@ -34,6 +34,7 @@
         <include>README.md</include>
         <include>CHANGELOG.md</include>
         <include>docs/*</include>
+        <include>docs/seeds/*</include>
       </includes>
     </fileSet>
     <fileSet>

@@ -16,6 +16,7 @@
 #include "control.h"
 #include "descriptors.h"
 #include "machine.h"
+#include "mounts.h"
 #include "namespaces.h"
 #include "network.h"
 #include "settings.h"
@@ -132,10 +133,32 @@ static void mount_optional_file_systems(void)
 {
 	mkdir("/dev/pts", 0755);
 	mount("none", "/dev/pts", "devpts", 0, NULL);
+	mount("none", "/sys/kernel/debug", "debugfs", 0, NULL);
 	mount("none", "/sys/fs/fuse/connections", "fusectl", 0, NULL);
 	mount("none", "/proc/sys/fs/binfmt_misc", "binfmt_misc", 0, NULL);
 	/* syzkaller's descriptions know this format by its name. */
 	set("/proc/sys/fs/binfmt_misc/register", ":syz0:M:0:\\x01::./file0:");
+}
+
+/* For fail_nth: left alone, most points never fail, and each that does prints a stack. */
+static void widen_fault_injection(void)
+{
+	static const char *const settings[] = {
+		"failslab/ignore-gfp-wait",
+		"failslab/verbose",
+		"fail_page_alloc/ignore-gfp-highmem",
+		"fail_page_alloc/ignore-gfp-wait",
+		"fail_page_alloc/min-order",
+		"fail_page_alloc/verbose",
+		"fail_futex/verbose",
+		"fail_usercopy/verbose",
+	};
+	char path[64];
+
+	for (size_t i = 0; i < sizeof(settings) / sizeof(*settings); i++) {
+		snprintf(path, sizeof(path), "/sys/kernel/debug/%s", settings[i]);
+		set(path, "0");
+	}
 }
 
 void prepare_machine(void)
@@ -151,10 +174,12 @@ void prepare_machine(void)
 	load_modules_with_nodes();
 
 	prepare_network();
+	prepare_mounts();
 	enter_namespaces();
 	/* Only now, since it shows the network of whoever mounts it. */
 	must(mount("none", "/sys", "sysfs", 0, NULL), "mount /sys");
 	mount_optional_file_systems();
+	widen_fault_injection();
 	number_devices("/sys/dev/char", "/dev/char", S_IFCHR);
 	number_devices("/sys/dev/block", "/dev/block", S_IFBLK);
 }

@@ -28,12 +28,20 @@ void netlink_begin(struct netlink_request *request, int type, int flags, const v
 	append(request, head, size);
 }
 
-void netlink_add(struct netlink_request *request, int type, const void *value, size_t size)
+struct nlattr *netlink_add(struct netlink_request *request, int type, const void *value,
+			   size_t size)
 {
 	struct nlattr attribute = { .nla_len = NLA_HDRLEN + size, .nla_type = type };
+	void *place = (char *)request + request->header.nlmsg_len;
 
 	append(request, &attribute, sizeof(attribute));
 	append(request, value, size);
+	return place;
+}
+
+void netlink_extend(const struct netlink_request *request, struct nlattr *attribute)
+{
+	attribute->nla_len = (const char *)request + request->header.nlmsg_len - (char *)attribute;
 }
 
 /* Returns the reply's length. The kernel has replied by the time that send() returns. */

@@ -13,7 +13,11 @@ struct netlink_request {
 
 void netlink_begin(struct netlink_request *request, int type, int flags, const void *head,
 		   size_t size);
-void netlink_add(struct netlink_request *request, int type, const void *value, size_t size);
+struct nlattr *netlink_add(struct netlink_request *request, int type, const void *value,
+			   size_t size);
+
+/* Makes an attribute hold all that has been added after it. */
+void netlink_extend(const struct netlink_request *request, struct nlattr *attribute);
 
 /* Sends it on a socket of its own, and waits for the kernel's verdict. */
 long netlink_change_route(struct netlink_request *request);

@@ -3,69 +3,26 @@
 #include <arpa/inet.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/rtnetlink.h>
-#include <net/ethernet.h>
-#include <net/if.h>
 #include <sched.h>
 #include <stdbool.h>
 #include <unistd.h>
 
 #include "descriptors.h"
-#include "netlink.h"
+#include "links.h"
 #include "network.h"
 #include "settings.h"
 #include "tap.h"
 
 #define LOOPBACK_INDEX 1
+#define TAP_HOST 0xaa
 #define NVME_PORT 4420
 #define UNUSED_PORT 9
 /* Long enough for the announcements that a new link makes. */
 #define SETTLING_MICROSECONDS 100000
-
-static const unsigned char own_hardware[ETH_ALEN] = { 0xaa, 0xaa, 0xaa, 0xaa, 0xaa, 0xaa };
-static const unsigned char peer_hardware[ETH_ALEN] = { 0xaa, 0xaa, 0xaa, 0xaa, 0xaa, 0xbb };
+/* The kernel looks at the carriers of other devices only once a second. */
+#define CARRIER_MICROSECONDS 1100000
 
 static bool has_own_namespace;
-
-static long raise_link(int index, const unsigned char *hardware)
-{
-	struct ifinfomsg link = { .ifi_index = index, .ifi_flags = IFF_UP, .ifi_change = IFF_UP };
-	struct netlink_request request;
-
-	netlink_begin(&request, RTM_NEWLINK, 0, &link, sizeof(link));
-	if (hardware)
-		netlink_add(&request, IFLA_ADDRESS, hardware, ETH_ALEN);
-	return netlink_change_route(&request);
-}
-
-static void add_ip(struct netlink_request *request, int type, int family, const char *text)
-{
-	struct in6_addr bytes;
-
-	inet_pton(family, text, &bytes);
-	netlink_add(request, type, &bytes, family == AF_INET ? sizeof(in_addr_t) : sizeof(bytes));
-}
-
-static void join_subnet(int index, int family, int prefix, const char *own, const char *peer)
-{
-	struct ifaddrmsg address = { .ifa_family = family,
-				     .ifa_prefixlen = prefix,
-				     .ifa_flags = IFA_F_NODAD,
-				     .ifa_index = index };
-	struct ndmsg neighbour = { .ndm_family = family,
-				   .ndm_ifindex = index,
-				   .ndm_state = NUD_PERMANENT };
-	struct netlink_request request;
-
-	netlink_begin(&request, RTM_NEWADDR, NLM_F_CREATE, &address, sizeof(address));
-	add_ip(&request, IFA_LOCAL, family, own);
-	netlink_change_route(&request);
-
-	netlink_begin(&request, RTM_NEWNEIGH, NLM_F_CREATE, &neighbour, sizeof(neighbour));
-	add_ip(&request, NDA_DST, family, peer);
-	netlink_add(&request, NDA_LLADDR, peer_hardware, ETH_ALEN);
-	netlink_change_route(&request);
-}
 
 /* A timer that fired during a test would be a fence, and its coverage would be noise. */
 static void silence_new_links(void)
@@ -75,16 +32,17 @@ static void silence_new_links(void)
 	set("/proc/sys/net/ipv6/conf/default/mldv2_unsolicited_report_interval", "10");
 }
 
-static void prepare_tap(void)
+/* The TAP device comes first, so that its route to the peer wins. */
+static void prepare_links(void)
 {
-	int index = open_tap();
+	int tap = open_tap();
 
-	if (!index)
-		return;
-	raise_link(index, own_hardware);
-	join_subnet(index, AF_INET, 24, "172.20.20.170", "172.20.20.187");
-	join_subnet(index, AF_INET6, 120, "fe80::aa", "fe80::bb");
-	usleep(SETTLING_MICROSECONDS);
+	if (tap)
+		configure_link(tap, TAP_HOST);
+	if (make_virtual_links())
+		usleep(CARRIER_MICROSECONDS);
+	if (tap)
+		usleep(SETTLING_MICROSECONDS);
 	drain_tap();
 }
 
@@ -125,7 +83,7 @@ void prepare_network(void)
 {
 	int first;
 
-	if (raise_link(LOOPBACK_INDEX, NULL) < 0)
+	if (raise_link(LOOPBACK_INDEX) < 0)
 		return;
 	make_first_connections();
 	first = open("/proc/self/ns/net", O_RDONLY);
@@ -133,11 +91,11 @@ void prepare_network(void)
 	has_own_namespace = first >= 0 && !unshare(CLONE_NEWNET);
 	if (has_own_namespace) {
 		keep_as(open("/proc/self/ns/net", O_RDONLY), SANDBOX_NETWORK_DESCRIPTOR);
-		raise_link(LOOPBACK_INDEX, NULL);
+		raise_link(LOOPBACK_INDEX);
 	}
 	set("/proc/sys/net/ipv4/ping_group_range", "0 65535");
 	silence_new_links();
-	prepare_tap();
+	prepare_links();
 }
 
 long socket_in_first_network(int domain, int type, int protocol)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 */
-/* The guest's own network: loopback, and a TAP device whose far end is the executor. */
+/* The guest's own network: loopback, virtual devices, and a TAP device whose far end is the executor. */
 #ifndef EXECUTOR_NETWORK_H
 #define EXECUTOR_NETWORK_H
 

@@ -8,6 +8,7 @@
 #include "btf.h"
 #include "descriptors.h"
 #include "fuse.h"
+#include "gadget.h"
 #include "image.h"
 #include "netlink.h"
 #include "network.h"
@@ -17,6 +18,7 @@
 #include "pseudo.h"
 #include "tap.h"
 #include "uring.h"
+#include "usb.h"
 
 long pseudo_call(enum ozz_pseudo_call call, const ozz_word *a)
 {
@@ -71,6 +73,18 @@ long pseudo_call(enum ozz_pseudo_call call, const ozz_word *a)
 		return fuse_answer(a[0], p[1], a[2], p[3]);
 	case OZZ_PSEUDO_SYZ_BTF_ID_BY_NAME:
 		return btf_id_of(p[0]);
+	case OZZ_PSEUDO_SYZ_USB_CONNECT:
+		return usb_connect(a[0], p[2], a[1], p[3], ONCE_CONFIGURED);
+	case OZZ_PSEUDO_SYZ_USB_CONNECT_ATH9K:
+		return usb_connect(a[0], p[2], a[1], p[3], ONCE_FIRMWARE_IS_LOADED);
+	case OZZ_PSEUDO_SYZ_USB_CONTROL_IO:
+		return usb_answer(a[0], p[1], p[2]);
+	case OZZ_PSEUDO_SYZ_USB_EP_WRITE:
+		return write_endpoint(a[0], a[1], p[3], a[2]);
+	case OZZ_PSEUDO_SYZ_USB_EP_READ:
+		return read_endpoint(a[0], a[1], p[3], a[2]);
+	case OZZ_PSEUDO_SYZ_USB_DISCONNECT:
+		return usb_disconnect(a[0]);
 	case OZZ_PSEUDO_OZZ_TIME:
 		return time_operation(a[0], a[1]);
 	default:

@@ -17,6 +17,7 @@
 
 #include "call.h"
 #include "control.h"
+#include "mounts.h"
 #include "sandbox.h"
 #include "tap.h"
 
@@ -84,6 +85,7 @@ static void drop_capabilities(void)
 void enter_sandbox(bool snapshots)
 {
 	must(chdir(work_folder), "chdir");
+	link_mounts();
 	setsid();
 	drop_capabilities();
 	/* Before there are threads, or each would get a keyring of its own. */

@@ -128,6 +128,16 @@ ACTION(dawdle)
 	return 0;
 }
 
+/* It is asleep when its time is up, and yet on its way. */
+ACTION(dawdle_and_nap)
+{
+	if (smp_load_acquire(&s->ready) && !READ_ONCE(s->record.first)) {
+		mdelay(2600);
+		msleep(500);
+	}
+	return 0;
+}
+
 /* What it stores is zero, as new memory often is anyway. */
 ACTION(post_fresh)
 {
@@ -299,6 +309,7 @@ static const struct action *actions(void)
 		ENTRY(post),
 		ENTRY(fetch),
 		ENTRY(dawdle),
+		ENTRY(dawdle_and_nap),
 		ENTRY(post_fresh),
 		ENTRY(fetch_fresh),
 		ENTRY(update_both),

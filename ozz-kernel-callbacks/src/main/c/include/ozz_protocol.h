@@ -166,6 +166,10 @@ struct ozz_call {
 	ozz_word pseudo;
 	ozz_word async;
 	ozz_word reruns;
+	/* The fault point that fails, from 1. */
+	ozz_word fail_nth;
+	/* How much longer than others its description says that it may take. */
+	ozz_word timeout_ms;
 	ozz_word result_slot;
 	ozz_word arguments;
 	ozz_word reads;
@@ -197,6 +201,12 @@ enum ozz_pseudo_call {
 	OZZ_PSEUDO_SYZ_READ_PART_TABLE,
 	OZZ_PSEUDO_SYZ_FUSE_HANDLE_REQ,
 	OZZ_PSEUDO_SYZ_BTF_ID_BY_NAME,
+	OZZ_PSEUDO_SYZ_USB_CONNECT,
+	OZZ_PSEUDO_SYZ_USB_CONNECT_ATH9K,
+	OZZ_PSEUDO_SYZ_USB_CONTROL_IO,
+	OZZ_PSEUDO_SYZ_USB_EP_WRITE,
+	OZZ_PSEUDO_SYZ_USB_EP_READ,
+	OZZ_PSEUDO_SYZ_USB_DISCONNECT,
 	/* (enum ozz_operation, rounds) -> TSC cycles */
 	OZZ_PSEUDO_OZZ_TIME,
 	/* (compressed ELF, its size, most calls, seconds, busy seconds): no call of its own */

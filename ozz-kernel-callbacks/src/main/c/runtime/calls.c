@@ -4,6 +4,7 @@
  * in the kernel, and takes over if a call blocks. No clock decides that: a call
  * is blocked once it sleeps and nothing else can run to wake it. If its sleep is
  * uninterruptible, the timers and callbacks that are on their way come first.
+ * Only a call whose description has a timeout is waited for by the clock.
  */
 #include <linux/jiffies.h>
 #include <linux/kcov.h>
@@ -29,7 +30,7 @@
 
 /* The calls that the script is waiting for: the leader's, and thread 1's. */
 static struct task_struct *awaited[OZZ_THREADS];
-static unsigned long await_started;
+static unsigned long await_started, last_sleep;
 static unsigned int awaited_call[OZZ_THREADS];
 static bool leader_died, left_blocked;
 /* A call was given up only because it had run for too long. */
@@ -62,6 +63,7 @@ void ozz_begin_call(unsigned int call, enum ozz_role role)
 		return;
 	}
 	awaited_call[index] = call;
+	ozz_allow_time(ozz_call_of_job(call)->timeout_ms);
 	WRITE_ONCE(await_started, ozz_ticks());
 	WRITE_ONCE(awaited[index], current);
 	if (role == OZZ_ROLE_ALONE)
@@ -117,7 +119,8 @@ static bool awaits_timers(void)
 
 static bool all_asleep(void)
 {
-	return !any_outside(TASK_NORMAL) && !(awaits_timers() && ozz_wake_up_is_due());
+	return !any_outside(TASK_NORMAL) && !ozz_is_in_allowance() &&
+	       !(awaits_timers() && ozz_wake_up_is_due());
 }
 
 static void look_at_sleepers(struct timer_list *unused);
@@ -157,6 +160,7 @@ static void forget_calls(void)
 
 	ozz_cancel_meeting();
 	ozz_abandon();
+	ozz_end_allowance(NULL);
 	for (i = 0; i < OZZ_THREADS; i++) {
 		WRITE_ONCE(ozz_test.threads[i].task, NULL);
 		give_up(i);
@@ -186,7 +190,7 @@ static void await_slow_call(void)
 {
 	unsigned long end = ozz_ticks() + OZZ_HANG_TIME;
 
-	while (overran && ozz_job_result()->observed && ozz_is_any_call_busy() &&
+	while (overran && ozz_job_result()->observed && ozz_is_any_call_open() &&
 	       time_before(ozz_ticks(), end))
 		schedule_timeout_idle(1);
 }
@@ -205,6 +209,12 @@ void ozz_end_script(void)
 	ozz_await_work_of_script();
 }
 
+/* A call that used up its time in running has not shown that its sleep is for good. */
+static bool has_slept_briefly(void)
+{
+	return time_before(ozz_ticks(), READ_ONCE(last_sleep) + OZZ_CALL_TIMEOUT / 2);
+}
+
 /*
  * Waits for the awaited calls to block, for as long as @wanted holds. Returns
  * whether they did. The caller must be the watcher, so that changes wake it.
@@ -216,7 +226,7 @@ static bool wait_for_block(bool (*wanted)(void))
 		bool asleep;
 
 		if (waited > OZZ_CALL_TIMEOUT) {
-			overran |= any_outside(TASK_NORMAL);
+			overran |= any_outside(TASK_NORMAL) || has_slept_briefly();
 			return true;
 		}
 		set_current_state(TASK_KILLABLE | TASK_NOLOAD);
@@ -286,6 +296,7 @@ bool ozz_end_call(unsigned int call, u64 value, u64 error)
 {
 	bool leads = cmpxchg(&awaited[0], current, NULL) == current;
 
+	ozz_end_allowance(current);
 	report(call, value, error, leads || READ_ONCE(awaited[1]) == current);
 	ozz_end_call_of_pair();
 	ozz_go_home();
@@ -330,8 +341,10 @@ long ozz_stand_by(void)
 /* Context: In __schedule(), before it takes any lock. */
 void ozz_call_sleeps(void)
 {
-	if (is_awaited())
-		look_at_sleepers(NULL);
+	if (!is_awaited())
+		return;
+	WRITE_ONCE(last_sleep, ozz_ticks());
+	look_at_sleepers(NULL);
 }
 
 void ozz_call_exits(void)

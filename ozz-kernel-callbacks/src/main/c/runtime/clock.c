@@ -12,8 +12,16 @@
 #define MOST_SPINS 200
 #define CALIBRATIONS 100
 #define USUAL_TSC_KHZ 3000000
+/* Descriptions give their timeouts for real hardware. */
+#define EMULATION_SLOWDOWN 3
+/* Well within what the host waits for a job. */
+#define MOST_ALLOWED_MS 15000UL
 
 static atomic_long_t skipped;
+
+/* The extra time of the latest call that has any. It counts against no limit. */
+static struct task_struct *allowed_task;
+static unsigned long allowed_since, allowed_ticks;
 
 /* A busy host spoils most tries, and without a TSC the guest has only its ticks for a clock. */
 static unsigned long calibrate_patiently(void)
@@ -39,10 +47,40 @@ u64 ozz_milliseconds(void)
 	return rdtsc() / (tsc_khz ?: USUAL_TSC_KHZ);
 }
 
-/* As jiffies, less those that were skipped. It may go back while a skip is under way. */
+static unsigned long allowance_used(void)
+{
+	return min(jiffies - READ_ONCE(allowed_since), READ_ONCE(allowed_ticks));
+}
+
+/* As jiffies, less those that were skipped or allowed. It may go back during a skip. */
 unsigned long ozz_ticks(void)
 {
-	return jiffies - atomic_long_read(&skipped);
+	return jiffies - atomic_long_read(&skipped) - allowance_used();
+}
+
+/* Ends that of @task, or with NULL that of any. */
+void ozz_end_allowance(const struct task_struct *task)
+{
+	if (task && task != READ_ONCE(allowed_task))
+		return;
+	atomic_long_add(allowance_used(), &skipped);
+	WRITE_ONCE(allowed_ticks, 0);
+}
+
+void ozz_allow_time(unsigned long milliseconds)
+{
+	if (!milliseconds)
+		return;
+	ozz_end_allowance(NULL);
+	WRITE_ONCE(allowed_task, current);
+	WRITE_ONCE(allowed_since, jiffies);
+	WRITE_ONCE(allowed_ticks,
+		   msecs_to_jiffies(min(milliseconds * EMULATION_SLOWDOWN, MOST_ALLOWED_MS)));
+}
+
+bool ozz_is_in_allowance(void)
+{
+	return allowance_used() < READ_ONCE(allowed_ticks);
 }
 
 bool ozz_can_skip(void)

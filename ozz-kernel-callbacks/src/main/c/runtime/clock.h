@@ -4,6 +4,7 @@
 #define OZZ_RUNTIME_CLOCK_H
 
 #include <linux/jiffies.h>
+#include <linux/sched.h>
 
 /* How far ahead a timer counts, and how long a call may run. */
 #define OZZ_CALL_TIMEOUT (2 * HZ)
@@ -18,6 +19,9 @@
 
 u64 ozz_milliseconds(void);
 unsigned long ozz_ticks(void);
+void ozz_allow_time(unsigned long milliseconds);
+void ozz_end_allowance(const struct task_struct *task);
+bool ozz_is_in_allowance(void);
 bool ozz_can_skip(void);
 void ozz_skip(unsigned long wanted);
 void ozz_catch_up(unsigned int staying);

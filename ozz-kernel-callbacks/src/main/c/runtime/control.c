@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The runtime's side of ozz_control.h. */
 #include <linux/ptrace.h>
+#include <linux/sched.h>
 #include <linux/uaccess.h>
 
 #include "calls.h"
@@ -25,6 +26,14 @@ static void __noreturn fail(const char __user *text)
 	ozz_fail(reason);
 }
 
+/* Only a program's call may meet a fault, and never the runtime's own copies. */
+static void fail_at(unsigned int point)
+{
+#ifdef CONFIG_FAULT_INJECTION
+	WRITE_ONCE(current->fail_nth, point);
+#endif
+}
+
 static long begin_call(const struct control_request *request)
 {
 	ozz_routine routine;
@@ -32,7 +41,10 @@ static long begin_call(const struct control_request *request)
 	long value;
 
 	if (!request->arg[2]) {
+		unsigned int point = ozz_call_of_job(request->arg[0])->fail_nth;
+
 		ozz_begin_call(request->arg[0], request->arg[1]);
+		fail_at(point);
 		return 0;
 	}
 	if (copy_from_user(words, u64_to_user_ptr(request->arg[2]), sizeof(words)))
@@ -109,5 +121,6 @@ void ozz_control(unsigned long registers, unsigned long second, unsigned long th
 	if (regs->orig_ax != OZZ_CONTROL_SYSCALL || regs->di != OZZ_CONTROL_MAGIC)
 		return;
 	ozz_stop_tracing();
+	fail_at(0);
 	regs->di = serve(&request);
 }

@@ -22,14 +22,21 @@ void ozz_fence(struct ozz_thread *thread)
 	thread->saved.size = 0;
 }
 
-/* Context: The other thread is not running. */
-void ozz_fence_both(struct ozz_thread *thread)
+/* Commits all stores, and orders no load. Context: The other thread is not running. */
+void ozz_flush_both(struct ozz_thread *thread)
 {
 	struct ozz_thread *other = ozz_other(thread);
 
 	ozz_buffer_flush(thread);
 	ozz_buffer_reveal(other);
-	ozz_fence(other);
+	ozz_buffer_flush(other);
+}
+
+/* Context: The other thread is not running. */
+void ozz_fence_both(struct ozz_thread *thread)
+{
+	ozz_flush_both(thread);
+	ozz_fence(ozz_other(thread));
 	ozz_fence(thread);
 }
 

@@ -18,6 +18,7 @@ void ozz_emulate_own_stack(struct ozz_thread *thread, const struct ozz_access *a
 void ozz_emulate_free(struct ozz_thread *thread, unsigned long address, unsigned long size);
 bool ozz_is_saved(const struct ozz_thread *thread, const struct ozz_access *access);
 void ozz_fence(struct ozz_thread *thread);
+void ozz_flush_both(struct ozz_thread *thread);
 void ozz_fence_both(struct ozz_thread *thread);
 void ozz_settle(struct ozz_thread *thread);
 

@@ -223,7 +223,7 @@ void ozz_new_object(unsigned long slab, unsigned long object, unsigned long flag
 	if (!object)
 		return;
 	/* The host matches the objects of different programs by the profiles of lone calls. */
-	thread = ozz_test.paired ? NULL : ozz_enter();
+	thread = in_test() && !ozz_test.paired ? ozz_enter() : NULL;
 	if (thread) {
 		ozz_trace_event(thread, OZZ_KIND_NEW_OBJECT, object, cache->object_size);
 		ozz_leave(thread);
@@ -248,14 +248,15 @@ void ozz_free_pages(unsigned long page, unsigned long order, unsigned long third
 		on_free((unsigned long)page_address((struct page *)page), PAGE_SIZE << order);
 }
 
-/* No store may be put back through a mapping that is gone. */
+/* No store may be put back through a mapping that is gone. The other's loads may still be old. */
 void ozz_free_mapping(unsigned long address, unsigned long second, unsigned long third)
 {
 	struct ozz_thread *thread = in_test() ? ozz_enter() : NULL;
 
 	if (thread) {
 		ozz_await_late_read(thread);
-		ozz_fence_both(thread);
+		ozz_flush_both(thread);
+		ozz_fence(thread);
 		ozz_leave(thread);
 	} else if (in_test()) {
 		ozz_outsider_waits();

@@ -47,6 +47,16 @@ struct ozz_call_result *ozz_call_result(unsigned int call)
 	return (struct ozz_call_result *)(ozz_job_result() + 1) + call;
 }
 
+/* The program lies behind its script's order and assumed slots. */
+const struct ozz_call *ozz_call_of_job(unsigned int call)
+{
+	const struct ozz_script *script = ozz_channel_at(ozz_job->script);
+	const ozz_word *program = (ozz_word *)(script + 1) + script->calls + 2 * script->assumed;
+	const ozz_word *offsets = (ozz_word *)((struct ozz_program *)program + 1);
+
+	return (struct ozz_call *)(program + offsets[call]);
+}
+
 /* The job to run next, or NULL if the batch is over. */
 static const struct ozz_job *upcoming(void)
 {

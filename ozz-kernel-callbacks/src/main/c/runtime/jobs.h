@@ -14,6 +14,7 @@ extern bool ozz_logs_own_stack;
 
 struct ozz_result *ozz_job_result(void);
 struct ozz_call_result *ozz_call_result(unsigned int call);
+const struct ozz_call *ozz_call_of_job(unsigned int call);
 
 long ozz_next_job(void __user *script);
 void ozz_share_set_up(void);

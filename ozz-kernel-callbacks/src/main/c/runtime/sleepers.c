@@ -122,19 +122,15 @@ bool ozz_has_timed_out(void)
 	return open && open->timed_out;
 }
 
-bool ozz_is_any_call_busy(void)
+bool ozz_is_any_call_open(void)
 {
-	bool busy = false;
 	int i;
 
-	rcu_read_lock();
 	for (i = 0; i < READ_ONCE(calls_used); i++) {
-		struct task_struct *task = READ_ONCE(open_calls[i].task);
-
-		busy |= task && task_is_running(task);
+		if (READ_ONCE(open_calls[i].task))
+			return true;
 	}
-	rcu_read_unlock();
-	return busy;
+	return false;
 }
 
 /* For a job that goes on from another's set-up, and so did not see these calls begin. */

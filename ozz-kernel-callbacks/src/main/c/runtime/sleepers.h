@@ -13,7 +13,7 @@ bool ozz_close_call(void);
 int ozz_own_call(void);
 bool ozz_is_on_stack_of_call(unsigned long address);
 bool ozz_has_timed_out(void);
-bool ozz_is_any_call_busy(void);
+bool ozz_is_any_call_open(void);
 void ozz_report_open_calls(void);
 void ozz_report_sleepers(void);
 void ozz_forget_sleepers(void);

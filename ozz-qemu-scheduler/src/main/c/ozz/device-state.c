@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 #include "qemu/osdep.h"
+#include "qemu/error-report.h"
 #include "hw/char/serial.h"
 #include "hw/i386/apic_internal.h"
 #include "hw/i386/ioapic.h"
@@ -9,6 +10,7 @@
 #include "hw/rtc/mc146818rtc.h"
 #include "hw/timer/i8254.h"
 #include "hw/timer/i8254_internal.h"
+#include "sysemu/sysemu.h"
 #include "device-state.h"
 
 typedef struct Span {
@@ -45,6 +47,22 @@ static void add_serial(SerialState *serial)
     add_span(serial->xmit_fifo.data, serial->xmit_fifo.capacity);
 }
 
+/* These are saved elsewhere, or hold nothing that a guest can change. */
+static bool needs_no_span(Object *device)
+{
+    static const char *const types[] = {
+        TYPE_CPU,   "ozz-scheduler", "isabus-bridge",
+        "kvmvapic", "isa-serial",    "virtio-mmio",
+    };
+
+    for (size_t i = 0; i < ARRAY_SIZE(types); i++) {
+        if (object_dynamic_cast(device, types[i])) {
+            return true;
+        }
+    }
+    return !object_dynamic_cast(device, TYPE_DEVICE);
+}
+
 static int add_device(Object *device, void *unused)
 {
     if (object_dynamic_cast(device, TYPE_APIC_COMMON)) {
@@ -63,18 +81,31 @@ static int add_device(Object *device, void *unused)
         ADD_FIELDS(FW_CFG(device), dma_addr, dma_addr);
     } else if (object_dynamic_cast(device, TYPE_SERIAL)) {
         add_serial(SERIAL(device));
+    } else if (!needs_no_span(device)) {
+        error_report("ozz-scheduler cannot rewind the device %s; leave it out",
+                     object_get_typename(device));
+        exit(1);
     }
     return 0;
+}
+
+static void find_devices(Notifier *notifier, void *unused)
+{
+    spans = g_array_new(false, false, sizeof(Span));
+    object_child_foreach_recursive(qdev_get_machine(), add_device, NULL);
+}
+
+void ozz_device_state_init(void)
+{
+    static Notifier machine_done = {.notify = find_devices};
+
+    qemu_add_machine_init_done_notifier(&machine_done);
 }
 
 void ozz_device_state_save(OzzDeviceState *saved)
 {
     uint8_t *to;
 
-    if (!spans) {
-        spans = g_array_new(false, false, sizeof(Span));
-        object_child_foreach_recursive(qdev_get_machine(), add_device, NULL);
-    }
     if (!saved->bytes) {
         saved->bytes = g_malloc(total_size);
     }

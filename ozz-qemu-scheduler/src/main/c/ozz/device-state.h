@@ -7,6 +7,8 @@ typedef struct OzzDeviceState {
     uint8_t *bytes;
 } OzzDeviceState;
 
+/* QEMU exits if the finished machine has a device that is unknown here. */
+void ozz_device_state_init(void);
 void ozz_device_state_save(OzzDeviceState *saved);
 void ozz_device_state_restore(const OzzDeviceState *saved);
 

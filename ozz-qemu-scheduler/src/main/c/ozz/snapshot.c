@@ -162,6 +162,9 @@ void ozz_snapshot_init(const OzzChannel *shared)
 {
     channel = shared;
     pending_bh = qemu_bh_new(serve_in_main_loop, NULL);
+    if (ozz_turns_enabled()) {
+        ozz_device_state_init();
+    }
 }
 
 bool ozz_snapshot_request_checkpoint(uint64_t level, uint64_t call)

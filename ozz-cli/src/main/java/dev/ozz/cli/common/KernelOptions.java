@@ -30,7 +30,7 @@ public final class KernelOptions {
 
   @Option(
       names = "--preset",
-      paramLabel = "smoke|full",
+      paramLabel = "smoke|full|wide",
       description = "The base config. Default: smoke.")
   private @Nullable String preset;
 

@@ -63,6 +63,7 @@ class SilentBugsTest {
         "count read_average",
         "post fetch_time",
         "post dawdle",
+        "post dawdle_and_nap",
         "stamp read_stamps",
         "await announce_and_remind"
       })

@@ -65,14 +65,8 @@ class SmokeJobTest {
   @Test
   void aPatchWhoseLineNeverRunsFailsAlthoughItsFunctionDoes() throws IOException {
     JsonNode gate =
-        // The line runs while the table of descriptors grows, which needs a new, small table.
-        smokeJob(
-                "weaken-cold",
-                "--time=10s",
-                "--disable=close_range",
-                "--disable=unshare",
-                "--seeds",
-                Ozz.RESOURCES.resolve("programs"))
+        // The line runs while the table of descriptors grows, and these calls cannot fill it.
+        smokeJob("weaken-cold", "--time=10s", "--enable=eventfd2", "--enable=read$eventfd")
             .json(1)
             .get("gate");
 

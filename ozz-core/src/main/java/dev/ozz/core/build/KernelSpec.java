@@ -20,7 +20,7 @@ public record KernelSpec(
     List<String> apply,
     List<String> revert,
     List<Path> modules) {
-  public static final String DEFAULT_PRESET = ConfigRequest.BASE_PRESET;
+  public static final String DEFAULT_PRESET = ConfigRequest.PRESETS.get(0);
 
   public KernelSpec {
     configs = List.copyOf(configs);

@@ -11,9 +11,11 @@ import dev.ozz.core.base.OzzException;
 import dev.ozz.core.base.Text;
 import dev.ozz.core.base.UserFiles;
 import dev.ozz.core.build.KernelSpec;
+import dev.ozz.core.kconfig.ConfigRequest;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -84,11 +86,11 @@ public record CaseList(Path folder, List<BugCase> cases) {
   public KernelSpec kernelWithAll(KernelSpec base) {
     BugCase largest =
         findable().stream()
-            .filter(
-                one ->
-                    !Objects.requireNonNullElse(one.preset(), base.preset())
-                        .equals(KernelSpec.DEFAULT_PRESET))
-            .findFirst()
+            .max(
+                Comparator.comparingInt(
+                    one ->
+                        ConfigRequest.PRESETS.indexOf(
+                            Objects.requireNonNullElse(one.preset(), base.preset()))))
             .orElse(cases.get(0));
     return kernel(
         base,

@@ -231,7 +231,8 @@ final class PairQueue {
 
   private Entry rated(Entry entry) {
     return entry.withWorth(
-        rating.worthOf(entry.pair(), entry.leads(), communications.countNotDone(entry.news())));
+        rating.worthOf(
+            entry.pair(), entry.leads(), () -> communications.countNotDone(entry.news())));
   }
 
   void profiled(Entry entry, List<PairProfile> profiles, List<Hint> hints) {

@@ -5,6 +5,7 @@ import dev.ozz.core.hint.Trace;
 import dev.ozz.core.pair.CallPair;
 import dev.ozz.core.site.SiteTable;
 import java.util.List;
+import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -36,8 +37,8 @@ final class PairRating {
   }
 
   /** A pair with no leads has only the number of its new ways to talk to go by. */
-  double worthOf(CallPair pair, List<Lead> leads, int newWays) {
-    return (leads.isEmpty() ? Math.log1p(newWays) : followed.worthOf(leads))
+  double worthOf(CallPair pair, List<Lead> leads, IntSupplier newWays) {
+    return (leads.isEmpty() ? Math.log1p(newWays.getAsInt()) : followed.worthOf(leads))
         * yields.of(PairYields.Key.of(pair));
   }
 

@@ -15,31 +15,27 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** The layers that go on top of {@code tinyconfig}, before Kconfig has had its say. */
 public record ConfigRequest(ConfigFile required, List<ConfigFile> presets, List<ConfigFile> users) {
-  /** Every other preset goes on top of this one. */
-  public static final String BASE_PRESET = "smoke";
+  /** Each goes on top of those before it. */
+  public static final List<String> PRESETS = List.of("smoke", "full", "wide");
 
   private static final String REQUIRED = "required";
   private static final String SUFFIX = ".config";
 
   public static ConfigRequest of(String preset, List<Path> configs, NativeSources kernel) {
     NativeSources files = kernel.under("presets");
-    List<String> known =
-        files.names().stream()
-            .map(name -> name.replace(SUFFIX, ""))
-            .filter(name -> !name.equals(REQUIRED))
-            .toList();
-    if (!known.contains(preset)) {
+    if (!PRESETS.contains(preset)) {
       throw OzzException.badInput(
-          "there is no preset '%s'. Choose %s.".formatted(preset, String.join(" or ", known)));
+          "there is no preset '%s'. Choose one of %s."
+              .formatted(preset, String.join(", ", PRESETS)));
     }
+    List<String> layers = PRESETS.subList(0, PRESETS.indexOf(preset) + 1);
     ConfigRequest request =
         new ConfigRequest(
             preset(files, REQUIRED),
-            Stream.of(BASE_PRESET, preset).distinct().map(name -> preset(files, name)).toList(),
+            layers.stream().map(name -> preset(files, name)).toList(),
             configs.stream().map(ConfigFile::read).toList());
     request.fragments().forEach(request::refuseConflicts);
     return request;

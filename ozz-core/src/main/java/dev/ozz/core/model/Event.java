@@ -35,7 +35,11 @@ public record Event(long word, int occurrence, long address, int size) {
     /** Only in a profile: the next write does not depend on the read at {@link #unusedSite}. */
     UNUSED_READ,
     /** Only in the profile of a lone call: it has allocated this object. */
-    NEW_OBJECT
+    NEW_OBJECT;
+
+    public boolean isOnlyInProfiles() {
+      return this == UNUSED_READ || this == NEW_OBJECT;
+    }
   }
 
   /** How strongly a site orders. {@code WMB} and those after it are only for barriers. */
@@ -79,9 +83,9 @@ public record Event(long word, int occurrence, long address, int size) {
     }
   }
 
-  /** Whether {@code word}, which may come from a broken guest, names a real kind and order. */
+  /** Whether {@code word}, which may come from a broken guest, names a real order. */
   public static boolean isWord(long word) {
-    return (word & KIND_MASK) < KINDS.length && (word >>> ORDER_SHIFT & ORDER_MASK) < ORDERS.length;
+    return (word >>> ORDER_SHIFT & ORDER_MASK) < ORDERS.length;
   }
 
   @SuppressWarnings("EnumOrdinal") // The order is the protocol's, and a test holds it.

@@ -13,15 +13,10 @@ record Attempt(String name, long number, String text, List<Long> arguments) {
   static final long TEXT = Executable.DATA_ADDRESS;
 
   ExecutableCall lower() {
-    return new ExecutableCall(
+    return ExecutableCall.plain(
         name,
         number,
         List.of(new MemoryWrite.Bytes(TEXT, (text + '\0').getBytes(ISO_8859_1))),
-        arguments.stream().<Operand>map(Operand.Constant::new).toList(),
-        ExecutableCall.NO_SLOT,
-        List.of(),
-        List.of(),
-        false,
-        0);
+        arguments.stream().<Operand>map(Operand.Constant::new).toList());
   }
 }

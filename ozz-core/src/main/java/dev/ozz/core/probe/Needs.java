@@ -7,6 +7,7 @@ import dev.ozz.syzlang.type.Syscall;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -30,6 +31,18 @@ final class Needs {
   private static final long SOCK_DGRAM = 2;
   private static final int MOST_ARGUMENTS = 6;
   private static final List<Long> FIRST_DEVICES = List.of(0L, 1L, 2L);
+
+  private static final String USB_DRIVER_FOLDER = "/sys/bus/usb/drivers/";
+
+  /** These files appear once a program has plugged in a device, so their driver is enough. */
+  private static final Map<String, String> USB_DRIVERS =
+      Map.of(
+          "/dev/hidraw", "usbhid",
+          "/dev/input/", "usbhid",
+          "/dev/usb/hiddev", "usbhid",
+          "/dev/usb/lp", "usblp",
+          "/dev/snd/", "snd-usb-audio",
+          "/dev/ttyACM", "cdc_acm");
 
   private Needs() {}
 
@@ -62,6 +75,7 @@ final class Needs {
       case "mount" -> fileSystems(arguments.strings(2));
       case "fsopen", "syz_mount_image" -> fileSystems(arguments.strings(0));
       case "syz_genetlink_get_family_id" -> netlinkFamilies(arguments.strings(0));
+      case "syz_usb_connect_ath9k" -> files(List.of(USB_DRIVER_FOLDER + "ath9k_htc"));
       default -> List.of();
     };
   }
@@ -71,10 +85,17 @@ final class Needs {
     return paths.stream().allMatch(path -> path.startsWith("/"))
         ? anyOf(
             "the guest has no file",
-            paths,
+            Stream.concat(paths.stream(), paths.stream().flatMap(Needs::usbDriversOf).distinct())
+                .toList(),
             path -> new Attempt("open", OPEN, path, List.of(TEXT, READ_WITHOUT_WAITING)),
             NO_FILE)
         : List.of();
+  }
+
+  private static Stream<String> usbDriversOf(String path) {
+    return USB_DRIVERS.entrySet().stream()
+        .filter(driver -> path.startsWith(driver.getKey()))
+        .map(driver -> USB_DRIVER_FOLDER + driver.getValue());
   }
 
   private static List<Need> device(Arguments arguments) {

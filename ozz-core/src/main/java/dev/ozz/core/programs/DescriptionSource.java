@@ -37,8 +37,7 @@ public record DescriptionSource(List<Path> folders) {
                 enable.isEmpty() ? config.enable() : enable,
                 Stream.concat(disable.stream(), config.disable().stream()).toList())
             .withMode(config.mode());
-    Supplier<Descriptions> load =
-        () -> areMadeFor(kernel) ? DescriptionLoader.embedded() : descriptions();
+    Supplier<Descriptions> load = () -> descriptionsFor(kernel);
     Descriptions all =
         config.descriptions().map(List::of).equals(Optional.of(folders))
             ? SyzConfig.using("syzkaller", load)
@@ -61,11 +60,23 @@ public record DescriptionSource(List<Path> folders) {
     return select(List.of(), List.of(), SyzConfig.none().calls(), kernel);
   }
 
+  /** A preset on its own gets only its own part of the embedded descriptions. */
+  private Descriptions descriptionsFor(KernelSpec kernel) {
+    return switch (areEmbeddedForPreset(kernel) ? kernel.preset() : "") {
+      case "smoke" -> DescriptionLoader.embedded();
+      case "full" -> DescriptionLoader.embeddedFull();
+      default -> descriptions();
+    };
+  }
+
+  private boolean areEmbeddedForPreset(KernelSpec kernel) {
+    return folders.stream().allMatch(DescriptionLoader.BUILTIN::equals)
+        && kernel.configs().isEmpty();
+  }
+
   /** Whether these are the smoke preset's own descriptions, which need no probing there. */
   public boolean areMadeFor(KernelSpec kernel) {
-    return folders.stream().allMatch(DescriptionLoader.BUILTIN::equals)
-        && kernel.preset().equals(KernelSpec.DEFAULT_PRESET)
-        && kernel.configs().isEmpty();
+    return areEmbeddedForPreset(kernel) && kernel.preset().equals(KernelSpec.DEFAULT_PRESET);
   }
 
   public static Set<Syscall> matching(List<String> patterns, Descriptions descriptions) {

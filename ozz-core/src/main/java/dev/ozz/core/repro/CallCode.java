@@ -90,6 +90,9 @@ final class CallCode {
             : "for (int run = 0; run <= %d; run++)\n\t\t".formatted(call.reruns());
     String successor = SUCCESSORS.get(call.name());
     line("long value;\n");
+    if (call.failNth() != 0) {
+      line("fail_at(%d);".formatted(call.failNth()));
+    }
     if (call.number() == ExecutableCall.PSEUDO) {
       line(
           repeated
@@ -109,6 +112,9 @@ final class CallCode {
         line(repeated + "value = %s;".formatted(successor.formatted(arguments.toArray())));
         out.append("#endif\n");
       }
+    }
+    if (call.failNth() != 0) {
+      line("fail_at(0);");
     }
     if (call.resultSlot() != ExecutableCall.NO_SLOT) {
       line("if (value != -1)\n\t\tr[%d] = value;".formatted(call.resultSlot()));

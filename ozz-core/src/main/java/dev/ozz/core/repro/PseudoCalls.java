@@ -18,6 +18,8 @@ final class PseudoCalls {
   private static final Pattern CALLED = Pattern.compile("\\b(\\w+)\\(");
   private static final Pattern PREAMBLE =
       Pattern.compile("(?m)^(?:// SPDX.*|/\\* SPDX.*|#define _GNU_SOURCE)\n");
+  private static final Pattern LINK_NAME =
+      Pattern.compile("(?:TAP_NAME|\\.name =|\\.peer =) \"(\\w+)\"");
   private static final String PROTOCOL = "ozz_protocol";
 
   private final NativeSources executor = NativeSources.load("executor");
@@ -41,13 +43,25 @@ final class PseudoCalls {
     return name;
   }
 
-  /** Adds the unit with the sandbox's network, and whatever that needs. */
-  void useNetwork() {
-    add("network");
+  /** Adds a unit of the executor, and whatever that needs. */
+  void useUnit(String unit) {
+    if (!unit.equals(PROTOCOL) && units.add(unit)) {
+      OWN_HEADER
+          .matcher(executor.text(unit + ".c"))
+          .results()
+          .forEach(header -> useUnit(header.group(1)));
+    }
   }
 
   boolean usesNetwork() {
     return units.contains("tap");
+  }
+
+  /** The names of the sandbox's network devices. */
+  Stream<String> links() {
+    return Stream.of("tap.c", "links.c")
+        .flatMap(file -> LINK_NAME.matcher(executor.text(file)).results())
+        .map(name -> name.group(1));
   }
 
   /** All that has been used, in the order in which C needs it. */
@@ -71,15 +85,6 @@ final class PseudoCalls {
     Pattern declaration = Pattern.compile("(?m)^\\w.*\\b" + function + "\\(");
     executor.names().stream()
         .filter(name -> name.endsWith(".h") && declaration.matcher(executor.text(name)).find())
-        .forEach(name -> add(name.substring(0, name.length() - 2)));
-  }
-
-  private void add(String unit) {
-    if (!unit.equals(PROTOCOL) && units.add(unit)) {
-      OWN_HEADER
-          .matcher(executor.text(unit + ".c"))
-          .results()
-          .forEach(header -> add(header.group(1)));
-    }
+        .forEach(name -> useUnit(name.substring(0, name.length() - 2)));
   }
 }

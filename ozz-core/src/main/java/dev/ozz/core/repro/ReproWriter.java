@@ -71,14 +71,19 @@ public final class ReproWriter {
         order.stream()
             .map(i -> CallCode.write(i, finding.calls().get(i), program.calls().get(i), pseudo))
             .collect(Collectors.joining("\n"));
-    boolean network = pseudo.usesNetwork() || mentions("syz_tun");
+    boolean network = pseudo.usesNetwork() || pseudo.links().anyMatch(this::mentions);
     if (network) {
-      pseudo.useNetwork();
+      pseudo.useUnit("network");
     }
+    if (usesMounts()) {
+      pseudo.useUnit("mounts");
+    }
+    boolean faults = program.calls().stream().anyMatch(call -> call.failNth() != 0);
     boolean fields = program.calls().stream().anyMatch(CallCode::hasFields);
     return Stream.of(
             heading() + resource("head.c"),
             fields ? resource("fields.c") : "",
+            faults ? resource("faults.c") : "",
             pseudo.code(),
             results(),
             calls,
@@ -166,7 +171,8 @@ public final class ReproWriter {
             finding.threadNames().stream().anyMatch(ThreadName::deferred)
                 ? DEFERRED_MICROSECONDS
                 : 0,
-            network ? "\tif (!find_tap())\n\t\tprepare_network();\n" : "",
+            (network ? "\tif (!find_tap())\n\t\tprepare_network();\n" : "")
+                + (usesMounts() ? "\tprepare_mounts();\n" : ""),
             roundSetUp());
   }
 
@@ -182,7 +188,13 @@ public final class ReproWriter {
         """;
     String keyring = "\tsyscall(SYS_keyctl, 1 /* KEYCTL_JOIN_SESSION_KEYRING */, NULL);\n";
     boolean makesKeys = program.calls().stream().anyMatch(call -> call.name().endsWith("_key"));
-    return (mentions("./") ? folder : "") + (makesKeys ? keyring : "");
+    return (mentions("./") ? folder : "")
+        + (mentions("./") && usesMounts() ? "\tlink_mounts();\n" : "")
+        + (makesKeys ? keyring : "");
+  }
+
+  private boolean usesMounts() {
+    return mentions("/cgroup") || mentions("/binder");
   }
 
   private boolean mentions(String text) {

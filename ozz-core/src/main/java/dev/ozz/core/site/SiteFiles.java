@@ -80,7 +80,7 @@ public final class SiteFiles {
       }
       case 'S' -> {
         long word = number(16);
-        if (!Event.isWord(word) || Event.kindOf(word) == Event.Kind.NEW_OBJECT) {
+        if (!Event.isWord(word) || Event.kindOf(word).isOnlyInProfiles()) {
           throw new IllegalArgumentException("no such kind or order");
         }
         table.addSite(word, unitFrames.getInt((int) number(10)), (int) number(10));

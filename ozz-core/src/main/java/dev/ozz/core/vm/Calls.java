@@ -81,7 +81,6 @@ public final class Calls {
       String name, long number, List<MemoryWrite> writes, long... values) {
     List<Operand> arguments =
         LongStream.of(values).<Operand>mapToObj(Operand.Constant::new).toList();
-    return new ExecutableCall(
-        name, number, writes, arguments, ExecutableCall.NO_SLOT, List.of(), List.of(), false, 0);
+    return ExecutableCall.plain(name, number, writes, arguments);
   }
 }

@@ -130,7 +130,8 @@ final class JobEncoder {
     limit("arguments in one call", call.arguments().size(), Protocol.MAX_ARGUMENTS);
     // The executor answers ENOSYS to a pseudo-call that it lacks.
     add(call.number(), Protocol.PSEUDO_CALLS.indexOf(call.name()));
-    add(call.async() ? 1 : 0, call.reruns(), call.resultSlot());
+    add(call.async() ? 1 : 0, call.reruns(), call.failNth(), call.timeoutMillis());
+    add(call.resultSlot());
     add(call.arguments().size(), call.reads().size(), call.writes().size());
     call.arguments().forEach(this::operand);
     call.reads().forEach(read -> add(read.address(), read.size(), read.slot()));

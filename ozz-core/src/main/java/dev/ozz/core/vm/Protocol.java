@@ -163,6 +163,12 @@ final class Protocol {
           "syz_read_part_table",
           "syz_fuse_handle_req",
           "syz_btf_id_by_name",
+          "syz_usb_connect",
+          "syz_usb_connect_ath9k",
+          "syz_usb_control_io",
+          "syz_usb_ep_write",
+          "syz_usb_ep_read",
+          "syz_usb_disconnect",
           "ozz_time",
           "ozz_record");
 

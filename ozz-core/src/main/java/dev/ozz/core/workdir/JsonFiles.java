@@ -56,10 +56,16 @@ final class JsonFiles {
   })
   private interface OperandNames {}
 
+  @SuppressWarnings("UnusedMethod") // Jackson reads their annotations.
   private interface OptionalKeys {
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
-    @SuppressWarnings("UnusedMethod") // Jackson reads its annotation.
     List<ExecutableCall.Output> outputs();
+
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+    Integer failNth();
+
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+    Long timeoutMillis();
   }
 
   private JsonFiles() {}

@@ -36,10 +36,7 @@ class InOrderOutcomesTest {
               NAMES,
               new Executable(
                   NAMES.stream()
-                      .map(
-                          name ->
-                              new ExecutableCall(
-                                  name, 0, List.of(), List.of(), -1, List.of(), null, false, 0))
+                      .map(name -> ExecutableCall.plain(name, 0, List.of(), List.of()))
                       .toList(),
                   0)),
           0,

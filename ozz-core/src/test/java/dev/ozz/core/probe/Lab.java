@@ -1,17 +1,23 @@
 package dev.ozz.core.probe;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.ozz.core.base.Cache;
 import dev.ozz.core.base.Progress;
 import dev.ozz.core.build.Kernel;
 import dev.ozz.core.build.KernelBuilder;
 import dev.ozz.core.build.KernelSpec;
 import dev.ozz.core.vm.CallResult;
+import dev.ozz.core.vm.Calls;
 import dev.ozz.core.vm.Guest;
 import dev.ozz.core.vm.GuestOptions;
 import dev.ozz.core.vm.Job;
 import dev.ozz.core.vm.JobResult;
 import dev.ozz.core.vm.QemuGuests;
 import dev.ozz.syzlang.program.Lowering;
+import dev.ozz.syzlang.select.CallFilter;
+import dev.ozz.syzlang.select.CallSelection;
 import dev.ozz.syzlang.text.ParsedProgram;
 import dev.ozz.syzlang.text.ProgramParser;
 import dev.ozz.syzlang.type.Descriptions;
@@ -22,6 +28,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Boots the presets, and holds programs to the results that their comments expect. */
@@ -63,6 +70,33 @@ final class Lab {
   static Guest boot(Kernel kernel, GuestOptions.Scheduler scheduler) {
     GuestOptions options = new GuestOptions(scheduler, GuestOptions.Accel.TCG, 1, 0);
     return QemuGuests.open(kernel, List.of(), options, Cache.standard(), Progress.SILENT).start();
+  }
+
+  static Path syzkaller() {
+    Path folder = Path.of(System.getProperty("ozz.shared", ""), "syzkaller");
+    assumeTrue(Files.exists(folder), "set ozz.shared to a folder that has syzkaller");
+    return folder;
+  }
+
+  static CallSelection usable(Descriptions descriptions, Guest guest) {
+    CallSelection all =
+        CallSelection.of(descriptions, new CallFilter(List.of(), List.of(), Calls.pseudoCalls()));
+    return all.without(KernelProbe.unsupported(all.calls(), guest));
+  }
+
+  /**
+   * By program, for those in this folder, under {@link #FILES} unless it is absolute, that have
+   * any.
+   */
+  static Map<String, List<String>> surprisesIn(
+      String folder, Descriptions descriptions, Guest guest) throws IOException {
+    Map<String, List<String>> surprises = new TreeMap<>();
+    for (Path file : filesIn(FILES.resolve(folder))) {
+      surprises.put(file.getFileName().toString(), surprises(parse(file, descriptions), guest));
+    }
+    assertThat(surprises).isNotEmpty();
+    surprises.values().removeIf(List::isEmpty);
+    return surprises;
   }
 
   static List<Path> filesIn(Path folder) throws IOException {

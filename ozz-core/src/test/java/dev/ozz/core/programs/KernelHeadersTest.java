@@ -73,7 +73,7 @@ class KernelHeadersTest {
     List<ConstantRequest> requests =
         ConstantRequest.forFolder(
             Path.of("../ozz-syzlang/src/main/resources/dev/ozz/syzlang/linux"));
-    assertThat(requests).hasSize(DescriptionLoader.embeddedFull().files());
+    assertThat(requests).hasSize(DescriptionLoader.embeddedWide().files());
     for (ConstantRequest request : requests) {
       assertThat(Path.of(request.description() + ".const"))
           .hasContent(extractor.extract(request).text());

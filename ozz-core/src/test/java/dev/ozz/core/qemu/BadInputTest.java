@@ -50,8 +50,20 @@ class BadInputTest extends DeviceTestBase {
     "0x100800, 0x1000, multiples of 4096"
   })
   void aBadChannelStopsQemuFromStarting(String base, String size, String complaint) {
-    List<String> words =
-        TestMachine.commandLine(Mode.ONE_THREAD, "channel-base=" + base + ",channel-size=" + size);
+    assertRefused(
+        TestMachine.commandLine(Mode.ONE_THREAD, "channel-base=" + base + ",channel-size=" + size),
+        complaint);
+  }
+
+  @Test
+  void soDoesADeviceThatCannotBeRewound() {
+    List<String> words = TestMachine.commandLine(Mode.ONE_THREAD, TestMachine.CHANNEL);
+    words.addAll(List.of("-device", "isa-debug-exit"));
+
+    assertRefused(words, "cannot rewind the device isa-debug-exit");
+  }
+
+  private static void assertRefused(List<String> words, String complaint) {
     words.addAll(0, List.of("timeout", "60"));
     Command.Result result = Command.of(words).run();
 

@@ -23,6 +23,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each {@code repro.c} must compile and link alone, with no warning. */
@@ -79,7 +80,9 @@ class ReproWriterTest {
                 List.of(),
                 List.of(),
                 false,
-                0)));
+                0,
+                0,
+                0L)));
   }
 
   @Test
@@ -99,7 +102,33 @@ class ReproWriterTest {
     assertCompiles(
         startingWith(
             new ExecutableCall(
-                "poll", 7, writes, List.of(result), 0, List.of(), List.of(), true, 2)));
+                "poll", 7, writes, List.of(result), 0, List.of(), List.of(), true, 2, 0, 0L)));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "syz_tun, prepare_network();",
+    "veth1_to_bond, prepare_network();",
+    "./cgroup.net/syz0, link_mounts();",
+    "/dev/binder, prepare_mounts();"
+  })
+  void aNameOfTheSandboxBringsItsSetUp(String name, String setUp) throws IOException {
+    MemoryWrite write = new MemoryWrite.Bytes(Executable.DATA_ADDRESS, name.getBytes(UTF_8));
+    String text = startingWith(ExecutableCall.plain("close", 3, List.of(write), List.of()));
+
+    assertCompiles(text);
+    assertThat(text).contains("\t" + setUp);
+  }
+
+  @Test
+  void aFaultIsAskedForBeforeItsCall() throws IOException {
+    String text =
+        startingWith(
+            new ExecutableCall(
+                "close", 3, List.of(), List.of(), -1, List.of(), List.of(), false, 0, 7, 0L));
+
+    assertCompiles(text);
+    assertThat(text).containsSubsequence("fail_at(7);", "SYS_close", "fail_at(0);");
   }
 
   @Test

@@ -73,7 +73,7 @@ class ExecutorTest {
             .map(a -> a instanceof Operand o ? o : new Operand.Constant(((Number) a).longValue()))
             .toList();
     return new ExecutableCall(
-        "", number, writes, operands, ExecutableCall.NO_SLOT, reads, List.of(), false, 0);
+        "", number, writes, operands, ExecutableCall.NO_SLOT, reads, List.of(), false, 0, 0, 0L);
   }
 
   private static ExecutableCall plain(int number, Object... arguments) {

@@ -266,17 +266,7 @@ abstract class SchedulerSuite {
 
   @Test
   void theTeardownReleasesFilesAndWhatItDefersIsProfiledToo() {
-    ExecutableCall eventfd =
-        new ExecutableCall(
-            "eventfd2",
-            290,
-            List.of(),
-            List.of(),
-            ExecutableCall.NO_SLOT,
-            List.of(),
-            List.of(),
-            false,
-            0);
+    ExecutableCall eventfd = ExecutableCall.plain("eventfd2", 290, List.of(), List.of());
     JobResult result =
         survive(Job.sequential(new Executable(List.of(eventfd), 0), Job.Option.PROFILE));
 

@@ -90,7 +90,9 @@ class FindingFolderTest {
             List.of(),
             List.of(new ExecutableCall.Output(8, 3)),
             true,
-            2);
+            2,
+            3,
+            4L);
     FullFinding sample = sample();
     Executable program =
         new Executable(Collections.nCopies(sample.finding().calls().size(), call), 1);

@@ -54,12 +54,22 @@ public final class DescriptionLoader {
           "vmci",
           "xdp");
 
+  private static final List<String> EMBEDDED_FOR_WIDE =
+      List.of("aio", "buffers", "mounts", "netfilter", "tasks", "traffic", "transports", "usb");
+
   private static final class Embedded {
     static final Descriptions INSTANCE =
         compile("the embedded descriptions of the smoke preset", embeddedFiles(EMBEDDED.stream()));
   }
 
   private static final class EmbeddedFull {
+    static final Descriptions INSTANCE =
+        compile(
+            "the embedded descriptions of the full preset",
+            embeddedFiles(Stream.concat(EMBEDDED.stream(), EMBEDDED_FOR_FULL.stream())));
+  }
+
+  private static final class EmbeddedWide {
     static final Descriptions INSTANCE = compile("the embedded descriptions", allEmbeddedFiles());
   }
 
@@ -73,6 +83,11 @@ public final class DescriptionLoader {
   /** Those, and the ones of the subsystems that the full preset adds. */
   public static Descriptions embeddedFull() {
     return EmbeddedFull.INSTANCE;
+  }
+
+  /** All of ozz's own descriptions, which are those of the wide preset. */
+  public static Descriptions embeddedWide() {
+    return EmbeddedWide.INSTANCE;
   }
 
   /** Loads a syzkaller checkout, or any folder of {@code .txt} and {@code .const} files. */
@@ -92,7 +107,7 @@ public final class DescriptionLoader {
             .distinct()
             .toList();
     if (found.isEmpty()) {
-      return embeddedFull();
+      return embeddedWide();
     }
     Map<String, byte[]> files = new HashMap<>();
     found.forEach(folder -> files.putAll(read(folder)));
@@ -145,7 +160,8 @@ public final class DescriptionLoader {
   }
 
   private static Map<String, byte[]> allEmbeddedFiles() {
-    return embeddedFiles(Stream.concat(EMBEDDED.stream(), EMBEDDED_FOR_FULL.stream()));
+    return embeddedFiles(
+        Stream.of(EMBEDDED, EMBEDDED_FOR_FULL, EMBEDDED_FOR_WIDE).flatMap(List::stream));
   }
 
   static Path descriptionFolder(Path folder) {

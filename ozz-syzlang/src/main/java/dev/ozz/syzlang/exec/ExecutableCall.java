@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  *     that was saved without it has none
  * @param async whether the next call starts without waiting for this one
  * @param reruns how many more times the call is made
+ * @param failNth the fault point that fails, from 1; 0 if none does, or if it was saved without
+ * @param timeoutMillis how much longer than others it may take; 0 likewise
  */
 public record ExecutableCall(
     String name,
@@ -26,7 +28,9 @@ public record ExecutableCall(
     List<ResultRead> reads,
     @Nullable List<Output> outputs,
     boolean async,
-    int reruns) {
+    int reruns,
+    @Nullable Integer failNth,
+    @Nullable Long timeoutMillis) {
   public static final long PSEUDO = -1;
   public static final int NO_SLOT = -1;
 
@@ -35,6 +39,25 @@ public record ExecutableCall(
     arguments = List.copyOf(arguments);
     reads = List.copyOf(reads);
     outputs = outputs == null ? List.of() : List.copyOf(outputs);
+    failNth = Objects.requireNonNullElse(failNth, 0);
+    timeoutMillis = Objects.requireNonNullElse(timeoutMillis, 0L);
+  }
+
+  /** A call that is made once, in its turn, and whose results nothing uses. */
+  public static ExecutableCall plain(
+      String name, long number, List<MemoryWrite> writes, List<Operand> arguments) {
+    return new ExecutableCall(
+        name, number, writes, arguments, NO_SLOT, List.of(), List.of(), false, 0, 0, 0L);
+  }
+
+  @Override
+  public Integer failNth() {
+    return Objects.requireNonNull(failNth);
+  }
+
+  @Override
+  public Long timeoutMillis() {
+    return Objects.requireNonNull(timeoutMillis);
   }
 
   @Override

@@ -63,7 +63,9 @@ public final class Lowering {
         reads,
         outputs.take(),
         call.properties().async(),
-        call.properties().reruns());
+        call.properties().reruns(),
+        call.properties().failNth(),
+        call.syscall().extraTimeoutMillis());
   }
 
   private Operand argument(Place place) {
