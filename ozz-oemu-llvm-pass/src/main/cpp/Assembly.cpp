@@ -149,8 +149,10 @@ StringRef assemblyText(const Instruction &I) {
   return cast<InlineAsm>(Call->getCalledOperand())->getAsmString();
 }
 
+bool isMarked(StringRef Text) { return !markOf(Text).empty(); }
+
 bool ordersMemory(StringRef Text) {
-  return !Text.empty() && (!markOf(Text).empty() || isLocked(Text) ||
+  return !Text.empty() && (isMarked(Text) || isLocked(Text) ||
                            Text.contains("bt") || Text.contains("test"));
 }
 

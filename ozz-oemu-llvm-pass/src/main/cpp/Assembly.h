@@ -12,6 +12,9 @@ namespace ozz {
 /// The text of an inline assembly call; empty for any other instruction.
 llvm::StringRef assemblyText(const llvm::Instruction &I);
 
+/// Whether the overlay wrote it, for a barrier, a release or an acquire.
+bool isMarked(llvm::StringRef Text);
+
 /// Whether the compiler must keep this assembly apart from its twins, whose
 /// source lines, and so perhaps whose strengths, differ.
 bool ordersMemory(llvm::StringRef Text);

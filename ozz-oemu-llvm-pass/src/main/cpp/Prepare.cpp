@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Assembly.h"
 #include "Instrument.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
@@ -100,9 +103,41 @@ void skipWhile(Module &M, StringRef Name, StringRef Flag) {
   End->eraseFromParent();
 }
 
+bool isHeaderHelper(const Function &F) {
+  const DISubprogram *Place = F.getSubprogram();
+  return Place && Place->getFilename().ends_with(".h") && F.hasLocalLinkage() &&
+         !F.hasFnAttribute(Attribute::NoInline);
+}
+
+bool holdsBarrier(const Function &F) {
+  static const Regex OneWay(
+      "^(raw_atomic|arch_).*_(acquire|release|bit_lock|bit_unlock)$");
+  return OneWay.match(F.getName()) ||
+         any_of(instructions(F),
+                [](const Instruction &I) { return isMarked(assemblyText(I)); });
+}
+
+// A barrier is named and dropped by the line that calls its helper, and a
+// helper that stays out of line, as on a cold path, has no such line.
+void inlineBarrierHelpers(Module &M) {
+  SetVector<Function *> Helpers;
+  for (Function &F : M)
+    if (isHeaderHelper(F) && holdsBarrier(F))
+      Helpers.insert(&F);
+  for (size_t Next = 0; Next < Helpers.size(); ++Next) {
+    Function *Helper = Helpers[Next];
+    Helper->addFnAttr(Attribute::AlwaysInline);
+    for (User *Use : Helper->users())
+      if (auto *Call = dyn_cast<CallBase>(Use))
+        if (isHeaderHelper(*Call->getFunction()))
+          Helpers.insert(Call->getFunction());
+  }
+}
+
 } // namespace
 
 void prepare(Module &M) {
+  inlineBarrierHelpers(M);
   for (Function &F : M)
     for (Instruction &I : instructions(F))
       if (ordersMemory(assemblyText(I)))

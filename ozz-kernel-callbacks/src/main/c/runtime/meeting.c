@@ -221,6 +221,9 @@ static void begin_cause(int index, int cpu)
 	ozz_leave_home(index, cpu);
 	while (!may_cause(index) && call_waits())
 		cpu_relax();
+	/* Emulated code is slow, so a short timer would fire while its call still holds locks. */
+	if (!one_call && wanted(index)->kind == OZZ_THREAD_TIMER)
+		ozz_hold_ticks(true);
 	WRITE_ONCE(sides[index].cause, current);
 	smp_store_release(&sides[index].begun, true);
 }
@@ -284,6 +287,7 @@ void ozz_end_call_of_pair(void)
 {
 	if (!end_cause())
 		return;
+	ozz_hold_ticks(false);
 	while (call_waits()) {
 		/* As the return to user space would, which this wait puts off. */
 		if (task_work_pending(current))

@@ -77,11 +77,17 @@ public final class ProfiledRun {
     return all;
   }
 
-  /** The pairs with deferred work whose threads have talked. */
+  /** The pairs with deferred work whose threads have talked, or might have. */
   public Stream<CallPair> deferredPairs() {
     return candidates().stream()
-        .filter(one -> one.isDeferred() && !one.trace0().communicationWith(one.trace1()).isEmpty())
+        .filter(Candidate::isDeferred)
+        .filter(one -> mayHaveComeTooLate(one) || !one.trace0().communicationWith(one.trace1()).isEmpty())
         .map(this::pairOf);
+  }
+
+  /** A call that cancels work fails once that has run, and shows nothing of what they share. */
+  private boolean mayHaveComeTooLate(Candidate pair) {
+    return !pair.second().isDeferred() && result.call(pair.second().call()).errno() != 0;
   }
 
   public CallPair pairOf(Candidate candidate) {
