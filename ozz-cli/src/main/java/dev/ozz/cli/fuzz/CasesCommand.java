@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
     description = "Run a list of known bugs, each with and without its fix, and print a table.",
     footer = "%nExits 1 if a case does not give the result that the list expects.")
 public final class CasesCommand extends OzzCommand {
-  private static final String ROW = "%-5s %-11s %-11s %5s %4s  %-58s %s%n";
+  private static final String AFTER_NAME = " %-11s %-11s %5s %4s  %-58s %s%n";
 
   @Mixin private KernelOptions kernel = new KernelOptions();
   @Mixin private WorkdirOption workdirOption = new WorkdirOption();
@@ -110,8 +110,10 @@ public final class CasesCommand extends OzzCommand {
       printJson(new Summary(rows, tests.length, median));
       return;
     }
-    out().printf(ROW, "Case", "Verdict", "Kind", "Tests", "Rank", "Barrier", "With the fix");
-    rows.forEach(this::print);
+    int width = rows.stream().mapToInt(row -> Text.line(row.name()).length()).reduce(5, Math::max);
+    String format = "%-" + width + "s" + AFTER_NAME;
+    out().printf(format, "Case", "Verdict", "Kind", "Tests", "Rank", "Barrier", "With the fix");
+    rows.forEach(row -> print(format, row));
     out().printf("%n%d of %d reproduce", tests.length, rows.size());
     out().println(median == null ? "" : "; the median is " + median + " tests to trigger");
     for (Row row : rows) {
@@ -123,12 +125,12 @@ public final class CasesCommand extends OzzCommand {
     }
   }
 
-  private void print(Row row) {
+  private void print(String format, Row row) {
     FindingView finding = row.finding();
     FindingView second = row.secondBug();
     out()
         .printf(
-            ROW,
+            format,
             Text.line(row.name()),
             row.verdict(),
             finding == null ? "" : Objects.toString(finding.kind(), ""),

@@ -81,7 +81,9 @@ public final class ProfiledRun {
   public Stream<CallPair> deferredPairs() {
     return candidates().stream()
         .filter(Candidate::isDeferred)
-        .filter(one -> mayHaveComeTooLate(one) || !one.trace0().communicationWith(one.trace1()).isEmpty())
+        .filter(
+            one ->
+                mayHaveComeTooLate(one) || !one.trace0().communicationWith(one.trace1()).isEmpty())
         .map(this::pairOf);
   }
 
