@@ -138,6 +138,24 @@ ACTION(dawdle_and_nap)
 	return 0;
 }
 
+ACTION(fail_briefly)
+{
+	WRITE_ONCE(s->record.first, 1);
+	WRITE_ONCE(s->record.first, 2);
+	WRITE_ONCE(s->ready, 1);
+	WRITE_ONCE(s->ready, 0);
+	return 0;
+}
+
+/* It can see 1 and 1 with nothing reordered, but that takes three switches. */
+ACTION(read_state_first)
+{
+	u32 state = READ_ONCE(s->record.first);
+
+	smp_rmb();
+	return answer(reply, state, READ_ONCE(s->ready));
+}
+
 /* What it stores is zero, as new memory often is anyway. */
 ACTION(post_fresh)
 {
@@ -310,6 +328,8 @@ static const struct action *actions(void)
 		ENTRY(fetch),
 		ENTRY(dawdle),
 		ENTRY(dawdle_and_nap),
+		ENTRY(fail_briefly),
+		ENTRY(read_state_first),
 		ENTRY(post_fresh),
 		ENTRY(fetch_fresh),
 		ENTRY(update_both),

@@ -64,6 +64,7 @@ class SilentBugsTest {
         "post fetch_time",
         "post dawdle",
         "post dawdle_and_nap",
+        "fail_briefly read_state_first",
         "stamp read_stamps",
         "await announce_and_remind"
       })

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** In-order interleavings of a pair. A crash that one of them causes needs no reordering. */
 public final class Schedules {
@@ -27,7 +28,7 @@ public final class Schedules {
   /**
    * A switch wherever {@code reordering} switches or reorders: alone, and with a second at each
    * shared access of the other call. Two can show a state that a call later takes back. If the
-   * other call has a switch of its own, it gets a third.
+   * other call has a switch of its own, it gets a third. So does {@code reordering} itself.
    */
   public static List<Plan> near(List<PairProfile> profiles, Plan reordering) {
     List<Plan> plans = new ArrayList<>();
@@ -50,6 +51,7 @@ public final class Schedules {
     List<Plan.Point> kept = reordering.pointsOf(1 - thread);
     Set<Plan.Point> others = points(profiles, 1 - thread);
     others.addAll(kept);
+    addAtReorderedAccesses(reordering, thread, others, plans);
     for (Plan.Point mine : own) {
       plans.add(new Plan(thread, List.of(mine), List.of()));
       for (Plan.Point theirs : others) {
@@ -60,6 +62,24 @@ public final class Schedules {
               new Plan(thread, List.of(mine, theirs), List.of())
                   .plus(reordering.firstThread(), kept, List.of()));
         }
+      }
+    }
+  }
+
+  /**
+   * The other call may read a store before the one that overtook it. It then misses the first in
+   * order too, if it runs partly before that store and partly at the test's own switch.
+   */
+  private static void addAtReorderedAccesses(
+      Plan reordering, int thread, Set<Plan.Point> others, List<Plan> plans) {
+    for (Plan.Request request : reordering.requestsOf(thread)) {
+      Plan.When when =
+          request.action() == Plan.Action.DELAY_STORE ? Plan.When.BEFORE : Plan.When.AFTER;
+      Plan.Point mine = new Plan.Point(thread, request.site(), request.occurrence(), when, thread);
+      for (Plan.Point theirs : others) {
+        List<Plan.Point> more =
+            Stream.of(mine, theirs).filter(point -> !reordering.points().contains(point)).toList();
+        plans.add(reordering.inOrder().plus(reordering.firstThread(), more, List.of()));
       }
     }
   }
