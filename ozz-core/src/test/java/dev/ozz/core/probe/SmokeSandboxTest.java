@@ -72,7 +72,8 @@ class SmokeSandboxTest {
                 "syz_open_dev$absent", "the guest has no file /dev/absent0, nor the 2 like it",
                 "mount$absent", "the kernel has no file system absentfs",
                 "syz_emit_ethernet", "the kernel lacks what syz_emit_ethernet uses",
-                "syz_usb_connect", "the executor does not implement syz_usb_connect"));
+                "syz_usb_connect", "the kernel lacks what syz_usb_connect uses",
+                "syz_emit_vhci", "the executor does not implement syz_emit_vhci"));
   }
 
   /** Which is why {@code ozz fuzz} need not probe for them. */

@@ -58,9 +58,9 @@ class BadInputTest extends DeviceTestBase {
   @Test
   void soDoesADeviceThatCannotBeRewound() {
     List<String> words = TestMachine.commandLine(Mode.ONE_THREAD, TestMachine.CHANNEL);
-    words.addAll(List.of("-device", "isa-debug-exit"));
+    words.addAll(List.of("-device", "virtio-serial-device"));
 
-    assertRefused(words, "cannot rewind the device isa-debug-exit");
+    assertRefused(words, "cannot rewind the device virtio-serial-device");
   }
 
   private static void assertRefused(List<String> words, String complaint) {
