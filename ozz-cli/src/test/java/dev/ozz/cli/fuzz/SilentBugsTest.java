@@ -89,21 +89,33 @@ class SilentBugsTest {
                 .json(0)
                 .at("/findings/0/dir")
                 .asText());
-    Path fixed = dir.resolve("fixed");
-    FileTrees.copy(Planted.MODULE, fixed);
-    Path source = fixed.resolve("silent.c");
-    Files.writeString(source, Files.readString(source).replace("if (fixed)", "if (true)"));
 
     JsonNode replayed = Ozz.run("reproduce", folder, "--json").json(0);
-    JsonNode mended =
-        Ozz.run("reproduce", folder, "--json", "--module", fixed, "--expect", "fixed").json(0);
 
     assertThat(Files.readAllLines(folder.resolve("program.syz"))).hasSize(3);
     assertThat(folder.resolve("report.txt"))
         .content()
         .contains("never returns", "prepare_to_wait_event()", "await()", "announce()");
     assertThat(replayed.get("hits")).isEqualTo(replayed.get("runs"));
-    assertThat(mended.get("outcome").asText()).isEqualTo("not-reproduced");
+    assertThat(outcomeWhenFixed(folder)).isEqualTo("not-reproduced");
+  }
+
+  @Test
+  void aFixIsReachedAlthoughTheTestSwitchedAtAnUnlock() throws IOException {
+    JsonNode finding = Planted.SILENT.reproduce(dir, "request serve").json(0).at("/findings/0");
+
+    assertThat(outcomeWhenFixed(Path.of(finding.get("dir").asText()))).isEqualTo("not-reproduced");
+  }
+
+  private String outcomeWhenFixed(Path finding) throws IOException {
+    Path fixed = dir.resolve("fixed");
+    FileTrees.copy(Planted.MODULE, fixed);
+    Path source = fixed.resolve("silent.c");
+    Files.writeString(source, Files.readString(source).replace("if (fixed)", "if (true)"));
+    return Ozz.run("reproduce", finding, "--json", "--module", fixed, "--expect", "fixed")
+        .json(0)
+        .get("outcome")
+        .asText();
   }
 
   @Test

@@ -7,6 +7,7 @@ import dev.ozz.core.model.Plan;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -120,6 +121,9 @@ public record Pause(Plan.Point point, boolean resumes) {
    * @return positions in {@code alone}, which is what the reader does when it runs first
    */
   private static List<Integer> pastCommonLocks(Trace reader, Trace writer, Trace alone) {
+    if (Collections.disjoint(reader.takenLocks(), writer.locksTakenAlone())) {
+      return List.of();
+    }
     List<Integer> places = new ArrayList<>();
     LongSet left = new LongOpenHashSet();
     Event flag = null;

@@ -15,6 +15,8 @@ public final class Schedules {
   /** How many passes at each end of a loop get a switch. */
   private static final int PASSES = 32;
 
+  private static final int MOST_WITHIN_LOOPS = 256;
+
   private Schedules() {}
 
   /** Each call whole, then one switch before and after each shared access of either call. */
@@ -23,6 +25,26 @@ public final class Schedules {
     for (int thread = 0; thread < 2; thread++) {
       for (Plan.Point point : points(profiles, thread)) {
         plans.add(new Plan(thread, List.of(point), List.of()));
+      }
+    }
+    return plans;
+  }
+
+  /** One switch in the passes that {@link #withOneSwitch} leaves out, spread evenly over them. */
+  public static List<Plan> withinLoops(List<PairProfile> profiles) {
+    List<Plan> plans = new ArrayList<>();
+    for (int thread = 0; thread < 2; thread++) {
+      Set<Plan.Point> inner = new LinkedHashSet<>();
+      for (PairProfile profile : profiles) {
+        for (Event access : profile.conflicts(thread)) {
+          inner.add(Plan.Point.after(thread, access));
+        }
+      }
+      inner.removeAll(points(profiles, thread));
+      List<Plan.Point> all = List.copyOf(inner);
+      int count = Math.min(all.size(), MOST_WITHIN_LOOPS);
+      for (long i = 0; i < count; i++) {
+        plans.add(new Plan(thread, List.of(all.get((int) (i * all.size() / count))), List.of()));
       }
     }
     return plans;

@@ -101,7 +101,9 @@ public final class InOrderOutcomes {
     }
     while (!firstSights.isEmpty() && isAboutValues(suspect)) {
       Sight sight = firstSights.remove();
-      learn(sight.result(), runner.run(pair.job(sight.plan(), Job.Option.LATER)));
+      JobResult again = runner.run(pair.job(sight.plan(), Job.Option.LATER));
+      passOnCrash(sight.plan(), again);
+      learn(sight.result(), again);
     }
     return compare(suspect);
   }
@@ -169,6 +171,10 @@ public final class InOrderOutcomes {
     if (usual.size() > known && firstSights.size() < MAX_REPEATED) {
       firstSights.add(new Sight(plan, result));
     }
+    passOnCrash(plan, result);
+  }
+
+  private void passOnCrash(Plan plan, JobResult result) {
     runner.crashIn(result).ifPresent(crash -> onCrash.accept(plan, crash));
   }
 }

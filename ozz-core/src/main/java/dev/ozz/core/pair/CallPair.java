@@ -161,8 +161,7 @@ public record CallPair(
         options,
         runner,
         onCrash,
-        (plan, result) ->
-            profiles.add(new PairProfile(plan.firstThread(), trace(result, 0), trace(result, 1))));
+        (plan, result) -> profiles.add(profileIn(plan, result)));
     runEach(
         Pause.of(profiles),
         Pause::plan,
@@ -195,9 +194,8 @@ public record CallPair(
     }
   }
 
-  /** What the two calls do under {@code plan}, up to their end or a crash. */
-  public PairProfile profileOf(Plan plan, JobRunner runner) {
-    JobResult result = runner.run(job(plan, Job.Option.PROFILE));
+  /** What the two calls did in a profiled run of {@code plan}, up to their end or a crash. */
+  public PairProfile profileIn(Plan plan, JobResult result) {
     return new PairProfile(plan.firstThread(), trace(result, 0), trace(result, 1));
   }
 

@@ -3,6 +3,7 @@ package dev.ozz.core.report;
 import dev.ozz.core.site.Site;
 import dev.ozz.core.site.SiteTable;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * A site as a finding keeps it: by id for the same build, and by source for any other.
@@ -25,6 +26,11 @@ public record SiteName(String id, List<Site.Frame> frames, int ordinal) {
 
   public long number() {
     return Long.parseUnsignedLong(id, 16);
+  }
+
+  /** Whether the access is in a function with such a name, or inlined into one. */
+  public boolean isWithin(Predicate<String> function) {
+    return frames.stream().map(Site.Frame::function).anyMatch(function);
   }
 
   /** The line that a developer would edit. */

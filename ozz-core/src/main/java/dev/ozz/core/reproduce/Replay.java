@@ -146,7 +146,7 @@ public final class Replay {
       for (int thread = 0; thread < 2; thread++) {
         running.addAll(functions(profile.of(thread).events()));
         profile.of(thread).events().stream()
-            .filter(Event::locks)
+            .filter(event -> event.locks() || event.unlocks())
             .forEach(lock -> locking.add(SiteName.of(lock.site(), sites).written().function()));
         sharing.addAll(
             functions(
@@ -155,7 +155,7 @@ public final class Replay {
                     .toList()));
       }
     }
-    // A switch may stand before a lock, which is no shared data. Then what it reorders must be.
+    // A switch may stand at a lock word, which is no shared data. Then what it reorders must be.
     List<String> switching =
         test.points().stream()
             .map(point -> point.site().written().function())

@@ -109,9 +109,19 @@ final class FailureCheck {
 
   /** What happened in a test, up to its end or its crash. */
   TestReport reportOf(Scenario scenario) {
-    JobResult result = runner.run(scenario.job().overriding(inserted));
+    return run(scenario, scenario.job().overriding(inserted)).test();
+  }
+
+  /** What the two calls do in a test, with no barrier put in. */
+  PairProfile profileOf(Scenario scenario) {
+    JobResult result = run(scenario, scenario.job(Job.Option.PROFILE));
+    return scenario.pair().profileIn(scenario.plan(), result);
+  }
+
+  private JobResult run(Scenario scenario, Job job) {
+    JobResult result = runner.run(job);
     runner.crashIn(result).ifPresent(crash -> isSame(crash, scenario.program(), scenario));
-    return result.test();
+    return result;
   }
 
   /** Whether a run fails without the help of any state that earlier jobs left behind. */
@@ -154,8 +164,7 @@ final class FailureCheck {
    */
   Optional<Anomaly> lastingAnomaly(Scenario scenario) {
     Job job = scenario.job(Job.Option.AWAIT_TIMERS);
-    JobResult result = runner.run(job);
-    runner.crashIn(result).ifPresent(crash -> isSame(crash, scenario.program(), scenario));
+    JobResult result = run(scenario, job);
     return outcomesOf(scenario.pair()).judge(scenario.plan(), job, result).filter(this::isSame);
   }
 

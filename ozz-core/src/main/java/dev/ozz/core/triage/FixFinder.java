@@ -57,7 +57,7 @@ final class FixFinder {
   }
 
   private Fix weakest(FailureCheck check, Scenario failing, List<Gap> gaps, boolean seekPartner) {
-    PairProfile run = failing.pair().profileOf(failing.plan(), check.runner());
+    PairProfile run = check.profileOf(failing);
     Partial partial = null;
     for (Gap gap : gaps) {
       Optional<Cycle> cycle = gap.cycleIn(run, failing.plan());
@@ -125,7 +125,7 @@ final class FixFinder {
 
   private boolean readsUserMemory(Event access) {
     return access.reads()
-        && SiteName.of(access.site(), sites).frames().stream()
-            .anyMatch(frame -> frame.function().startsWith("instrument_copy_from_user"));
+        && SiteName.of(access.site(), sites)
+            .isWithin(name -> name.startsWith("instrument_copy_from_user"));
   }
 }

@@ -86,8 +86,7 @@ record Gap(
 
   /** A worker's trace ends with its item, so nothing shows that this code is the item's caller. */
   private static boolean startsWorkItem(Event access, SiteTable sites) {
-    return SiteName.of(access.site(), sites).frames().stream()
-        .anyMatch(frame -> frame.function().equals("process_one_work"));
+    return SiteName.of(access.site(), sites).isWithin("process_one_work"::equals);
   }
 
   private static String compiledIn(Event event, SiteTable sites) {

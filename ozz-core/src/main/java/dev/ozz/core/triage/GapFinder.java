@@ -45,7 +45,7 @@ final class GapFinder {
 
   Located locate(List<PairProfile> inTurn) {
     // The test may take a path that neither call takes when they run in turn.
-    PairProfile failing = scenario.pair().profileOf(scenario.plan(), check.runner());
+    PairProfile failing = check.profileOf(scenario);
     runs.addAll(inTurn);
     runs.add(failing);
     for (PairProfile profile : runs) {
@@ -150,7 +150,7 @@ final class GapFinder {
    * @return that store, as {@code wanted} has it
    */
   private Optional<Event> publisher(Scenario closest, PairProfile wanted) {
-    PairProfile run = closest.pair().profileOf(closest.plan(), check.runner());
+    PairProfile run = check.profileOf(closest);
     List<Event> own = run.of(thread).events();
     Plan.Point last = closest.plan().pointsOf(thread).get(0);
     int delayed = indexOf(own, requests.get(requests.size() - 1));

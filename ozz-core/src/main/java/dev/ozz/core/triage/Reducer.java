@@ -70,8 +70,7 @@ final class Reducer {
 
   /** How many events the pair has when nothing is reordered. */
   private int lengthOf(Scenario scenario) {
-    PairProfile run =
-        scenario.pair().profileOf(Plan.inTurn(scenario.plan().firstThread()), check.runner());
+    PairProfile run = check.profileOf(scenario.with(Plan.inTurn(scenario.plan().firstThread())));
     return run.of(0).events().size() + run.of(1).events().size();
   }
 

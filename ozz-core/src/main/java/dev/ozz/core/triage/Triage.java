@@ -78,7 +78,7 @@ public final class Triage {
     Cycle cycle = null;
     String pattern = null;
     if (fix != null && scenario != null) {
-      PairProfile run = scenario.pair().profileOf(scenario.plan(), runner);
+      PairProfile run = check.profileOf(scenario);
       cycle = fix.gap().cycleIn(run, scenario.plan()).orElse(null);
       if (cycle != null) {
         pattern =

@@ -116,19 +116,18 @@ final class VerdictFinder {
         .filter(
             anomaly ->
                 !anomaly.onlyNumbers()
-                    || !Counters.areBothEnds(
-                        located.gaps().get(0),
-                        scenario.pair().profileOf(scenario.plan(), check.runner())))
+                    || !Counters.areBothEnds(located.gaps().get(0), check.profileOf(scenario)))
         .isPresent();
   }
 
   private Optional<Scenario> inOrderCause(Scenario scenario, List<PairProfile> inTurn) {
     // Halfway through one call, the other may take a path that it takes neither before nor after.
     List<PairProfile> profiles = new ArrayList<>(inTurn);
-    profiles.add(scenario.pair().profileOf(scenario.plan().inOrder(), check.runner()));
+    profiles.add(check.profileOf(scenario.with(scenario.plan().inOrder())));
     Set<Plan> plans = new LinkedHashSet<>(List.of(scenario.plan().inOrder()));
     plans.addAll(Schedules.withOneSwitch(profiles));
     plans.addAll(Schedules.near(profiles, scenario.plan()));
+    plans.addAll(Schedules.withinLoops(profiles));
     List<Scenario> tried = plans.stream().limit(MAX_CONTROLS).map(scenario::with).toList();
     Optional<Scenario> cause = check.first(tried, Function.identity());
     if (cause.isEmpty()) {

@@ -6,6 +6,8 @@ import dev.ozz.core.model.Event;
 import dev.ozz.core.model.Plan;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class HintsTest {
@@ -215,6 +217,21 @@ class HintsTest {
     assertThat(Hints.rank(writes.against(reads)))
         .hasSize(Hints.MAX_PER_PAIR)
         .allMatch(hint -> hint.plan().requests().size() <= Candidate.MAX_REQUESTED);
+  }
+
+  @Test
+  void controlsSwitchInEveryPassOfALoop() {
+    Call loop = new Call();
+    IntStream.range(0, 200).forEach(pass -> loop.store(1, A));
+    List<PairProfile> profiles = loop.against(new Call().load(11, A));
+
+    assertThat(
+            Stream.of(Schedules.withOneSwitch(profiles), Schedules.withinLoops(profiles))
+                .flatMap(List::stream))
+        .flatExtracting(Plan::points)
+        .filteredOn(point -> point.site() == 1 && point.when() == Plan.When.AFTER)
+        .extracting(Plan.Point::occurrence)
+        .containsExactlyInAnyOrderElementsOf(IntStream.rangeClosed(1, 200).boxed().toList());
   }
 
   @Test

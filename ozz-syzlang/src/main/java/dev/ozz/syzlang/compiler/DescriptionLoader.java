@@ -112,7 +112,8 @@ public final class DescriptionLoader {
     Map<String, byte[]> files = new HashMap<>();
     found.forEach(folder -> files.putAll(read(folder)));
     Parsed users = Parsed.of(files);
-    Parsed embedded = Parsed.of(allEmbeddedFiles());
+    Map<String, byte[]> embeddedFiles = allEmbeddedFiles();
+    Parsed embedded = Parsed.of(embeddedFiles);
     Borrowing borrowing = new Borrowing(users.descriptions(), embedded.descriptions());
     boolean whole = folders.contains(BUILTIN);
     List<Declaration> borrowed = whole ? List.of() : borrowing.neededBy(users.descriptions());
@@ -121,8 +122,20 @@ public final class DescriptionLoader {
     }
     users.descriptions().addAll(whole ? borrowing.all() : List.of());
     String places = found.stream().map(Path::toString).collect(Collectors.joining(" and "));
-    return users.compile(
-        "the descriptions in " + places + (whole ? " and the embedded ones" : ""), borrowed);
+    try {
+      return users.compile(
+          "the descriptions in " + places + (whole ? " and the embedded ones" : ""), borrowed);
+    } catch (SyzlangException e) {
+      String message = String.valueOf(e.getMessage());
+      if (embeddedFiles.keySet().stream().noneMatch(name -> message.startsWith(name + ":"))) {
+        throw e;
+      }
+      throw new SyzlangException(
+          "a name in %s has another meaning than the embedded descriptions need. %s In those, %s"
+              .formatted(
+                  places, whole ? "Rename it, or leave out builtin." : "Rename it.", message),
+          e);
+    }
   }
 
   /** Compiles files that are already read; each is a description or, by its name, constants. */

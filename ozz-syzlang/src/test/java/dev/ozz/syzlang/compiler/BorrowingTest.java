@@ -53,6 +53,13 @@ class BorrowingTest {
   }
 
   @Test
+  void aNameThatBreaksTheEmbeddedCallsIsBlamedOnTheUsersFolder() throws IOException {
+    Files.writeString(other.resolve("own.txt"), "type iovec[A, B] int32\n");
+    assertThatThrownBy(() -> DescriptionLoader.load(List.of(other, DescriptionLoader.BUILTIN)))
+        .hasMessageContainingAll(other.toString(), "leave out builtin", "iovec");
+  }
+
+  @Test
   void aDriverGoesOnTopOfSyzkallersDescriptions() {
     assertThat(DescriptionLoader.load(List.of(Fixtures.shared("syzkaller"), driver)).calls())
         .extracting(Syscall::name)
