@@ -4,6 +4,7 @@
 #include <linux/delay.h>
 #include <linux/mm.h>
 #include <linux/random.h>
+#include <linux/rcupdate_wait.h>
 #include <linux/timer.h>
 #include <linux/wait.h>
 
@@ -158,6 +159,22 @@ ACTION(dawdle)
 {
 	if (smp_load_acquire(&s->ready) && !READ_ONCE(s->record.first))
 		mdelay(2600);
+	return 0;
+}
+
+/* The callback is queued before any tick has told the kernel how late it is. */
+ACTION(dawdle_and_await_callback)
+{
+	struct rcu_synchronize grace;
+	bool torn = smp_load_acquire(&s->ready) && !READ_ONCE(s->record.first);
+
+	init_completion(&grace.completion);
+	local_irq_disable();
+	if (torn)
+		mdelay(500);
+	call_rcu(&grace.head, wakeme_after_rcu);
+	local_irq_enable();
+	wait_for_completion(&grace.completion);
 	return 0;
 }
 
@@ -398,6 +415,7 @@ static const struct action *actions(void)
 		ENTRY(fetch),
 		ENTRY(fetch_anyway),
 		ENTRY(dawdle),
+		ENTRY(dawdle_and_await_callback),
 		ENTRY(dawdle_and_nap),
 		ENTRY(fail_briefly),
 		ENTRY(read_state_first),

@@ -24,6 +24,8 @@
 #define MOST_TIMERS 32
 /* An uninterruptible sleep that is this short is a turn of a polling loop. */
 #define BRIEF_TIMEOUT 2
+/* Jiffies leap after a test has held the ticks back, and a grace period gains nothing by that. */
+#define LONGEST_STEP 2UL
 
 /* A call that has begun and not ended, whether or not the script waits for it. */
 static struct open_call {
@@ -40,8 +42,9 @@ static unsigned long timers[MOST_TIMERS];
 
 /* How far the two tables have been used in this job. */
 static int calls_used, timers_used;
-static unsigned long callbacks_due;
-static bool expects_callback;
+/* How many more ticks the latest RCU callback may take, as of the last look. */
+static atomic_t callback_ticks;
+static unsigned long last_look;
 
 static struct open_call *own_call(void)
 {
@@ -77,7 +80,7 @@ void ozz_open_call(unsigned int call)
 {
 	int i;
 
-	WRITE_ONCE(expects_callback, false);
+	arch_atomic_set(&callback_ticks, 0);
 	for (i = 0; i < MOST_OPEN_CALLS; i++) {
 		struct open_call *open = &open_calls[i];
 
@@ -272,13 +275,23 @@ void ozz_expect_callback(void)
 {
 	if (!works_for_job())
 		return;
-	WRITE_ONCE(callbacks_due, jiffies + OZZ_CALLBACK_TIME);
-	WRITE_ONCE(expects_callback, true);
+	WRITE_ONCE(last_look, jiffies);
+	arch_atomic_set(&callback_ticks, OZZ_CALLBACK_TIME);
 }
 
 void ozz_callback_queued(unsigned long first, unsigned long second, unsigned long third)
 {
 	ozz_expect_callback();
+}
+
+static bool expects_callback(void)
+{
+	unsigned long now = jiffies, step;
+
+	if (arch_atomic_read(&callback_ticks) <= 0)
+		return false;
+	step = now - arch_xchg(&last_look, now);
+	return arch_atomic_sub_return(min(step, LONGEST_STEP), &callback_ticks) > 0;
 }
 
 /* Whether a timer or an RCU callback is on its way. */
@@ -290,7 +303,7 @@ bool ozz_wake_up_is_due(void)
 		if (READ_ONCE(timers[i]))
 			return true;
 	}
-	return READ_ONCE(expects_callback) && time_before(jiffies, READ_ONCE(callbacks_due));
+	return expects_callback();
 }
 
 static void look_for_work(void *busy)

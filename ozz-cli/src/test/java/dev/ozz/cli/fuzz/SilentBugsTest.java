@@ -68,6 +68,7 @@ class SilentBugsTest {
         "post fetch_time_midway",
         "post dawdle",
         "post dawdle_and_nap",
+        "post dawdle_and_await_callback",
         "fail_briefly read_state_first",
         "stamp read_stamps",
         "await announce_and_remind"

@@ -43,6 +43,7 @@ public final class DescriptionLoader {
           "advice",
           "block",
           "bpf",
+          "clocks",
           "clusters",
           "inet",
           "io_uring",
