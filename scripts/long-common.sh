@@ -30,6 +30,11 @@ expect_figure1() {
 	expect "$1" 'any(f["barrier"]["function"] == "post_one_notification" for f in found)'
 }
 
+# The unmodified kernel has bugs. Any other reordering needs a reader, and may be a false report.
+expect_only_known() {
+	expect "$1" 'all("{file}:{function}".format(**f["barrier"]) in open("docs/bugs/known.txt").read().split() for f in found)'
+}
+
 # Sets `descriptions` to syzkaller's, or skips the part.
 need_syzkaller() {
 	descriptions=${OZZ_SYZKALLER:-../shared/syzkaller}/sys/linux

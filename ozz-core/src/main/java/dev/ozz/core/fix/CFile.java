@@ -26,6 +26,9 @@ final class CFile {
   private static final Pattern CONTROL =
       Pattern.compile("(?:\\}|(?:if|else|for|while|do|switch|case|default)\\b|\\w+:).*");
 
+  private static final Pattern HAS_NO_ACCESS =
+      Pattern.compile("\\}|\\w+:|(?:return(?: -?(?:[0-9A-Z_]+|true|false))?|goto \\w+|break);");
+
   /** Code before one of these would be on another path, or would run only once for a loop. */
   private static final Pattern HAS_NO_BEFORE =
       Pattern.compile("(?:\\}|(?:else|for|while|case|default|\\w*for_each\\w*)\\b).*");
@@ -48,6 +51,17 @@ final class CFile {
   /** The statement at this line, if it is in a function and no macro's definition. */
   Optional<Statement> at(int line) {
     return outline.at(line).filter(one -> one.body() > 0 && one.indent() > 0);
+  }
+
+  /**
+   * The statement of an access. If the compiler has merged those of several branches, their line is
+   * that at which the branches meet, and this is the last branch's.
+   */
+  Optional<Statement> accessAt(int line) {
+    return outline.upTo(line).stream()
+        .filter(one -> !HAS_NO_ACCESS.matcher(one.text()).matches())
+        .findFirst()
+        .flatMap(one -> at(one.first()));
   }
 
   List<Statement> functionOf(Statement statement) {

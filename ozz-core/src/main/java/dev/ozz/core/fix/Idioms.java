@@ -44,7 +44,7 @@ final class Idioms {
   }
 
   static List<Idiom> of(Side side, CFile file) {
-    return file.at(side.missing().barrier().line()).stream()
+    return file.accessAt(side.missing().barrier().line()).stream()
         .flatMap(statement -> new Idioms(side, file, statement).all())
         .filter(idiom -> idiom.edit().apply("").isPresent())
         .toList();

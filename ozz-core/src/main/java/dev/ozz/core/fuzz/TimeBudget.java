@@ -75,7 +75,14 @@ final class TimeBudget {
 
   void charge(Work work, long nanos) {
     spent.merge(work, nanos, Long::sum);
-    // One verdict may take minutes, and all other work would then count as far behind.
-    total += work == Work.TRIAGE ? 0 : nanos;
+    total += comesOnTop(work) ? 0 : nanos;
+  }
+
+  /**
+   * One verdict may take minutes, and all other work would then count as far behind. A long search
+   * of the seeds would leave no time for the last shares, that of admission among them.
+   */
+  private boolean comesOnTop(Work work) {
+    return work == Work.TRIAGE || (work == Work.SEARCH_SEEDS && !favoursSeeds());
   }
 }

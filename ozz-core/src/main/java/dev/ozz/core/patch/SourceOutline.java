@@ -83,6 +83,18 @@ public final class SourceOutline {
     return statements.stream().filter(one -> one.first() <= line && line <= one.last()).findFirst();
   }
 
+  /** The statements of a function that start on this line or above it, the nearest first. */
+  public List<Statement> upTo(int line) {
+    int body = bodyAt(line);
+    List<Statement> found =
+        new ArrayList<>(
+            statements.stream()
+                .filter(one -> body > 0 && one.body() == body && one.first() <= line)
+                .toList());
+    Collections.reverse(found);
+    return found;
+  }
+
   /** The statement's lines, with spaces in place of comments and literals. */
   public String codeOf(Statement statement) {
     return String.join("\n", lines.subList(statement.first() - 1, statement.last()));

@@ -92,6 +92,14 @@ class IdiomsTest {
         .startsWith("\tif (a) {\n\t\t/* Why. */\n\t\tsmp_wmb();\n\t\tset(s);\n\t} else");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"\t@return 0;\n", "\treturn 0;\n@"})
+  void aStoreThatTheCompilerMergedIsMendedWhereItIsWritten(String end) {
+    String body = "\tif (a) {\n\t\tset(s, 0);\n\t\treturn 0;\n\t}\n\tset(s, 1);\n" + end;
+
+    assertThat(ofStores("smp_wmb()", body).get(0)).contains("\tsmp_wmb();\n\tset(s, 1);\n");
+  }
+
   @Test
   void aFileKeepsItsLineEndingsAndItsEncoding() {
     assertThat(ofStores("smp_wmb()", "\t@set(s); /* é */\r\n"))

@@ -3,6 +3,9 @@ package dev.ozz.core.fuzz;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class TimeBudgetTest {
@@ -28,6 +31,25 @@ class TimeBudgetTest {
     assertThat(after(Duration.ofMinutes(1), true).favoursSeeds()).isTrue();
     assertThat(after(Duration.ofMinutes(3), true).favoursSeeds()).isFalse();
     assertThat(after(Duration.ofMinutes(3), false).favoursSeeds()).isTrue();
+  }
+
+  @Test
+  void endlessSeedSearchesLeaveTimeForAdmission() {
+    TimeBudget budget = new TimeBudget(true);
+    Set<TimeBudget.Work> absent =
+        EnumSet.of(TimeBudget.Work.TRIAGE, TimeBudget.Work.REORDER_AIMED, TimeBudget.Work.SEED);
+    int admissions = 0;
+    for (int second = 0; second < 3600; second++) {
+      TimeBudget.Work next =
+          Stream.of(TimeBudget.Work.values())
+              .filter(work -> !absent.contains(work) && budget.allows(work))
+              .findFirst()
+              .orElseThrow();
+      budget.charge(next, Duration.ofSeconds(1).toNanos());
+      admissions += next == TimeBudget.Work.ADMIT ? 1 : 0;
+    }
+
+    assertThat(admissions).isGreaterThan(360);
   }
 
   @Test
