@@ -98,14 +98,11 @@ final class BootedMachine implements AutoCloseable {
     return scaled.compareTo(LEAST_PATIENCE) > 0 ? scaled : LEAST_PATIENCE;
   }
 
-  /**
-   * Runs as many of the jobs as fit one batch. The result is empty if the guest had died before the
-   * first, of some delayed effect of an earlier batch.
-   */
+  /** Runs as many of the jobs as fit one batch, and at least one. */
   List<JobResult> run(List<Job> jobs, List<BarrierOverride> overrides, Sampler sampler)
       throws QemuFault, InterruptedException {
     if (channel.acquire(Protocol.CHANNEL_STATE) == Protocol.STATE_CRASHED) {
-      return List.of();
+      throw diedWhileIdle();
     }
     qemu.console().clear();
     long doorbells = qemu.doorbells();
@@ -116,10 +113,18 @@ final class BootedMachine implements AutoCloseable {
     String console = ending == JobResult.Ending.SURVIVED ? "" : qemu.console().text();
     refuseOwnFault(console);
     List<JobResult> results = batch.results(ending, console);
+    if (results.isEmpty()) {
+      throw diedWhileIdle();
+    }
     int end = results.size() - 1;
     // Resuming from a set-up takes other instructions than running it.
-    last = end < 0 || exact ? null : new Batch.Last(jobs.get(end), results.get(end));
+    last = exact ? null : new Batch.Last(jobs.get(end), results.get(end));
     return results;
+  }
+
+  /** Some delayed effect of an earlier batch is the cause, and only the console tells which. */
+  private QemuFault diedWhileIdle() {
+    return qemu.fault("the guest died while it had nothing to do");
   }
 
   private JobResult.Ending await(Batch batch, long doorbellsBefore, Sampler sampler)

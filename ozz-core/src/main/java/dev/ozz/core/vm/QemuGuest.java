@@ -55,11 +55,7 @@ final class QemuGuest implements Guest {
   private List<JobResult> runBatch(BootedMachine running, List<Job> jobs, Sampler sampler)
       throws QemuFault, InterruptedException {
     used = true;
-    List<JobResult> results = running.run(jobs, dropped, sampler);
-    if (results.isEmpty()) {
-      throw new QemuFault("the guest died while it had nothing to do");
-    }
-    return results;
+    return running.run(jobs, dropped, sampler);
   }
 
   /** The booted machine, for callers that measure it. */
