@@ -460,6 +460,30 @@ ACTION(queue_here_then_write)
 	return 0;
 }
 
+/* Under emulation, each pause lets the other CPU run. */
+static void begin_and_pause(struct state *s)
+{
+	int pauses;
+
+	WRITE_ONCE(s->requests, 1);
+	for (pauses = 0; pauses < 8; pauses++)
+		cpu_relax();
+	WRITE_ONCE(s->flag, 1);
+}
+
+ACTION(see_work_begin)
+{
+	defer(s, false, by_cpu1, begin_and_pause);
+	while (!READ_ONCE(s->requests))
+		cpu_relax();
+	return 0;
+}
+
+ACTION(has_work_ended)
+{
+	return READ_ONCE(s->flag);
+}
+
 /* For a bug between a timer and the release of the file. */
 static bool releases_badly;
 
@@ -498,6 +522,8 @@ static const struct action *actions(void)
 		ENTRY(cpu0_writes),
 		ENTRY(cpu0_reads),
 		ENTRY(queue_here_then_write),
+		ENTRY(see_work_begin),
+		ENTRY(has_work_ended),
 		ENTRY(arm_until_release),
 		{},
 	};

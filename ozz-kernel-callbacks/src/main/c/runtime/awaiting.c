@@ -5,19 +5,28 @@
 #include "clock.h"
 #include "deferral.h"
 #include "jobs.h"
+#include "pieces.h"
 #include "queued.h"
 
 #define DEVICE_TICKS 2
 
 static bool script_has_ended;
 
-/* A task that has been woken from the other CPU is on no run queue yet, so this asks the table. */
+/*
+ * A task that has been woken from the other CPU is on no run queue yet, so this asks the table.
+ * A piece that has begun over there gets no further unless this CPU pauses.
+ */
+static bool is_work_ready(void)
+{
+	return ozz_ticks_to_wait(OZZ_NONE, ~(OZZ_TIMED_KINDS | BIT(OZZ_THREAD_TASK_WORK))) ||
+	       ozz_any_piece_runs();
+}
+
 static void await_ready_work(void)
 {
-	unsigned long kinds = ~(OZZ_TIMED_KINDS | BIT(OZZ_THREAD_TASK_WORK));
 	int chances;
 
-	for (chances = 0; chances < OZZ_CHANCES && ozz_ticks_to_wait(OZZ_NONE, kinds); chances++) {
+	for (chances = 0; chances < OZZ_CHANCES && is_work_ready(); chances++) {
 		yield();
 		cpu_relax();
 	}
@@ -55,6 +64,8 @@ static void await_timed_work(unsigned long kinds, long horizon)
 	       time_before(jiffies + ticks, deadline) && !fatal_signal_pending(current) &&
 	       awaits_timed_work())
 		pass_time(ticks);
+	if (awaits_timed_work() && ozz_any_piece_runs())
+		await_ready_work();
 }
 
 /* The job must not come near the age at which the kernel reports a task as hung. */

@@ -16,6 +16,7 @@
 #define EMULATION_SLOWDOWN 3
 /* Well within what the host waits for a job. */
 #define MOST_ALLOWED_MS 15000UL
+#define LONGEST_STEP 2UL
 
 static atomic_long_t skipped;
 
@@ -56,6 +57,26 @@ static unsigned long allowance_used(void)
 unsigned long ozz_ticks(void)
 {
 	return jiffies - atomic_long_read(&skipped) - allowance_used();
+}
+
+/*
+ * As jiffies, but it takes only a short step at each look. Jiffies leap after a test has held the
+ * ticks back or the host has stalled, and a grace period or a worker gains nothing by that.
+ */
+unsigned long ozz_steady_ticks(void)
+{
+	static unsigned long last_look;
+	static atomic64_t ticks;
+	unsigned long now = jiffies;
+	unsigned long step = now - arch_xchg(&last_look, now);
+
+	return arch_atomic64_add_return(min(step, LONGEST_STEP), &ticks);
+}
+
+/* Whether what has been on its way @since that steady tick is still worth waiting for. */
+bool ozz_may_yet_come(unsigned long since)
+{
+	return time_before(ozz_steady_ticks(), since + OZZ_CALLBACK_TIME);
 }
 
 /* Ends that of @task, or with NULL that of any. */

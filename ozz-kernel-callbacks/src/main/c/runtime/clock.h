@@ -19,6 +19,8 @@
 
 u64 ozz_milliseconds(void);
 unsigned long ozz_ticks(void);
+unsigned long ozz_steady_ticks(void);
+bool ozz_may_yet_come(unsigned long since);
 void ozz_allow_time(unsigned long milliseconds);
 void ozz_end_allowance(const struct task_struct *task);
 bool ozz_is_in_allowance(void);

@@ -13,6 +13,7 @@
 
 #include "callbacks.h"
 #include "channel.h"
+#include "clock.h"
 #include "deferral.h"
 #include "hook_declarations.h"
 #include "jobs.h"
@@ -78,6 +79,7 @@ static void queue_in(enum ozz_thread_kind kind, unsigned long object, unsigned l
 		.function = function,
 		.kind = kind,
 		.due = jiffies + ticks,
+		.since = ozz_steady_ticks(),
 		.ends_sleep = kind == OZZ_THREAD_TIMER && object_is_on_stack((void *)object),
 	};
 

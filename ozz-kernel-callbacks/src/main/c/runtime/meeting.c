@@ -47,8 +47,8 @@ static struct side {
 
 static struct ozz_piece wanted_pieces[OZZ_THREADS];
 static bool one_call, a_piece_waits;
-/* In jiffies, and by ozz_ticks(). */
-static unsigned long opened, opened_unskipped;
+/* In jiffies, by ozz_ticks() and by ozz_steady_ticks(). */
+static unsigned long opened, opened_unskipped, opened_steady;
 static unsigned int rounds;
 
 struct task_struct *ozz_cause_to_hold;
@@ -106,8 +106,8 @@ static unsigned long ticks_to_wait(int index)
 {
 	int call = sides[index].call;
 	bool may_wake = READ_ONCE(sides[one_call ? 0 : index].cause) && ozz_wake_up_is_due();
-	bool may_interrupt = wanted(index)->kind == OZZ_THREAD_IRQ &&
-			     time_before(jiffies, opened + OZZ_CALLBACK_TIME);
+	bool may_interrupt =
+		wanted(index)->kind == OZZ_THREAD_IRQ && ozz_may_yet_come(opened_steady);
 
 	if (may_wake || may_interrupt || ozz_piece_is_open(call))
 		return 1;
@@ -244,6 +244,7 @@ void ozz_begin_call_of_pair(unsigned int call, int index)
 		ozz_catch_up(script->pair_calls);
 		opened = jiffies;
 		opened_unskipped = ozz_ticks();
+		opened_steady = ozz_steady_ticks();
 		smp_store_release(&phase, OPEN);
 	}
 	if (wanted(index)) {

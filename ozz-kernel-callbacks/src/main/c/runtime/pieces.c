@@ -63,6 +63,18 @@ bool ozz_piece_is_open(int call)
 	return false;
 }
 
+/* Whether one of this job is under way and not asleep. */
+bool ozz_any_piece_runs(void)
+{
+	const struct ozz_open_piece *piece;
+
+	for_each_piece(piece) {
+		if (READ_ONCE(piece->task) && piece->work.call != OZZ_NONE && !piece->slept)
+			return true;
+	}
+	return false;
+}
+
 static void report(struct ozz_open_piece *piece, enum ozz_placement placement,
 		   struct ozz_thread *thread)
 {

@@ -49,6 +49,7 @@ void ozz_close_piece(struct ozz_open_piece *piece);
 struct ozz_open_piece *ozz_innermost_piece(void);
 struct ozz_thread *ozz_profiled_piece(void);
 bool ozz_piece_is_open(int call);
+bool ozz_any_piece_runs(void);
 void ozz_forget_pieces(void);
 
 #endif

@@ -119,8 +119,9 @@ static bool is_near(const struct ozz_queued *entry)
 {
 	long left = entry->due - jiffies;
 
-	return left <= OZZ_FARTHEST_TIMER &&
-	       left >= -(entry->kind == OZZ_THREAD_TIMER ? HZ : OZZ_CALLBACK_TIME);
+	if (entry->kind != OZZ_THREAD_TIMER)
+		return ozz_may_yet_come(entry->since);
+	return left <= OZZ_FARTHEST_TIMER && left >= -HZ;
 }
 
 /* Until the next work of these @kinds may run, or 0 if none will. OZZ_NONE is every @call. */

@@ -25,6 +25,8 @@ struct ozz_queued {
 	long position;
 	/* In jiffies. */
 	unsigned long due;
+	/* When it was queued, by ozz_steady_ticks(). */
+	unsigned long since;
 	bool unqueued;
 	/* A timer that only ends a sleep. It passes the cause on, and is not traced. */
 	bool ends_sleep;

@@ -24,8 +24,6 @@
 #define MOST_TIMERS 32
 /* An uninterruptible sleep that is this short is a turn of a polling loop. */
 #define BRIEF_TIMEOUT 2
-/* Jiffies leap after a test has held the ticks back, and a grace period gains nothing by that. */
-#define LONGEST_STEP 2UL
 
 /* A call that has begun and not ended, whether or not the script waits for it. */
 static struct open_call {
@@ -42,9 +40,9 @@ static unsigned long timers[MOST_TIMERS];
 
 /* How far the two tables have been used in this job. */
 static int calls_used, timers_used;
-/* How many more ticks the latest RCU callback may take, as of the last look. */
-static atomic_t callback_ticks;
-static unsigned long last_look;
+static bool expects_callback;
+/* Of the latest RCU callback, by ozz_steady_ticks(). */
+static unsigned long callback_queued;
 
 static struct open_call *own_call(void)
 {
@@ -80,7 +78,7 @@ void ozz_open_call(unsigned int call)
 {
 	int i;
 
-	arch_atomic_set(&callback_ticks, 0);
+	WRITE_ONCE(expects_callback, false);
 	for (i = 0; i < MOST_OPEN_CALLS; i++) {
 		struct open_call *open = &open_calls[i];
 
@@ -275,23 +273,13 @@ void ozz_expect_callback(void)
 {
 	if (!works_for_job())
 		return;
-	WRITE_ONCE(last_look, jiffies);
-	arch_atomic_set(&callback_ticks, OZZ_CALLBACK_TIME);
+	WRITE_ONCE(callback_queued, ozz_steady_ticks());
+	WRITE_ONCE(expects_callback, true);
 }
 
 void ozz_callback_queued(unsigned long first, unsigned long second, unsigned long third)
 {
 	ozz_expect_callback();
-}
-
-static bool expects_callback(void)
-{
-	unsigned long now = jiffies, step;
-
-	if (arch_atomic_read(&callback_ticks) <= 0)
-		return false;
-	step = now - arch_xchg(&last_look, now);
-	return arch_atomic_sub_return(min(step, LONGEST_STEP), &callback_ticks) > 0;
 }
 
 /* Whether a timer or an RCU callback is on its way. */
@@ -303,7 +291,7 @@ bool ozz_wake_up_is_due(void)
 		if (READ_ONCE(timers[i]))
 			return true;
 	}
-	return expects_callback();
+	return READ_ONCE(expects_callback) && ozz_may_yet_come(READ_ONCE(callback_queued));
 }
 
 static void look_for_work(void *busy)

@@ -108,6 +108,13 @@ class DeferredWorkTest {
   }
 
   @Test
+  void workThatHasBegunOnTheOtherCpuEndsBeforeTheNextCall() throws IOException {
+    JsonNode result = Planted.DEFERRED.run(dir, "see_work_begin has_work_ended").json(0);
+
+    assertThat(result.at("/calls/2/value").asInt()).isEqualTo(1);
+  }
+
+  @Test
   void aFindingIsMinimisedNamedAndReplaysAfterARebuildUntilItIsFixed() throws IOException {
     Path folder =
         Path.of(

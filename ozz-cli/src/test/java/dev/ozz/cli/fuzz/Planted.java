@@ -56,18 +56,21 @@ final class Planted {
   }
 
   Ozz reproduce(Path dir, String actions, Object... more) throws IOException {
+    return ozz(
+        "reproduce",
+        dir,
+        actions,
+        Stream.concat(Stream.of("--workdir", dir), Stream.of(more)).toArray());
+  }
+
+  Ozz run(Path dir, String actions) throws IOException {
+    return ozz("run", dir, actions);
+  }
+
+  private Ozz ozz(String command, Path dir, String actions, Object... more) throws IOException {
     Path program = program(dir.resolve("program.syz"), actions);
     Stream<Object> words =
-        Stream.of(
-            "reproduce",
-            program,
-            "--json",
-            "--workdir",
-            dir,
-            "--module",
-            MODULE,
-            "--descriptions",
-            DESCRIPTIONS);
+        Stream.of(command, program, "--json", "--module", MODULE, "--descriptions", DESCRIPTIONS);
     Stream<String> source = Stream.ofNullable(SOURCE).map(path -> "--source=" + path);
     return Ozz.run(Stream.of(words, source, Stream.of(more)).flatMap(part -> part).toArray());
   }
