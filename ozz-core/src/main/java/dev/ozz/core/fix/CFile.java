@@ -49,7 +49,7 @@ final class CFile {
   }
 
   /** The statement at this line, if it is in a function and no macro's definition. */
-  Optional<Statement> at(int line) {
+  private Optional<Statement> at(int line) {
     return outline.at(line).filter(one -> one.body() > 0 && one.indent() > 0);
   }
 

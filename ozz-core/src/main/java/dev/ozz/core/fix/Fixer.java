@@ -132,7 +132,7 @@ public final class Fixer {
     }
     CFile file = source.apply(place.file());
     List<SourceOutline.Statement> function =
-        file.at(place.line()).map(file::functionOf).orElse(List.of());
+        file.accessAt(place.line()).map(file::functionOf).orElse(List.of());
     boolean dropped =
         DroppedBarriers.parse(finding.kernel().dropBarrier())
             .includeAnyIn(

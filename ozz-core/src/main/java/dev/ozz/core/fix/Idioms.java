@@ -40,7 +40,7 @@ final class Idioms {
     this.later =
         next == null
             ? null
-            : file.at(next.line()).filter(one -> !one.equals(statement)).orElse(null);
+            : file.accessAt(next.line()).filter(one -> !one.equals(statement)).orElse(null);
   }
 
   static List<Idiom> of(Side side, CFile file) {

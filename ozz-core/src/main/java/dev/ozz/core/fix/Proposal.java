@@ -112,10 +112,10 @@ record Proposal(List<String> barriers, Map<String, byte[]> files) {
     CFile file = source.apply(link.file());
     Site.Frame own = side.missing().barrier();
     String statement =
-        source.apply(own.file()).at(own.line()).map(SourceOutline.Statement::text).orElse("");
+        source.apply(own.file()).accessAt(own.line()).map(SourceOutline.Statement::text).orElse("");
     Set<String> fields = fieldsIn(statement);
     String what =
-        file.at(link.line()).stream()
+        file.accessAt(link.line()).stream()
             .flatMap(one -> file.functionOf(one).stream())
             .filter(
                 one ->

@@ -83,7 +83,7 @@ public final class InOrderOutcomes {
       learn(inOrder, runOne(twin, pair.job(twin, Job.Option.LATER)));
     }
     if (mayBeUnstable(result)) {
-      repeat(test, result);
+      repeat(plan, test, result);
       repeated.add(unstable.leaveOut(Outcome.of(result)));
     }
     return compare(result);
@@ -129,8 +129,9 @@ public final class InOrderOutcomes {
   }
 
   /** Only the reordering may lead to the code that gives out a time. */
-  private void repeat(Job test, JobResult first) {
+  private void repeat(Plan plan, Job test, JobResult first) {
     JobResult second = runner.run(test.with(Job.Option.LATER));
+    passOnCrash(plan, second);
     if (!first.test().disturbed()
         && !second.test().disturbed()
         && sitesOf(first.test()).equals(sitesOf(second.test()))) {

@@ -87,12 +87,9 @@ public final class SourceOutline {
   public List<Statement> upTo(int line) {
     int body = bodyAt(line);
     List<Statement> found =
-        new ArrayList<>(
-            statements.stream()
-                .filter(one -> body > 0 && one.body() == body && one.first() <= line)
-                .toList());
+        new ArrayList<>(statements.stream().filter(one -> one.first() <= line).toList());
     Collections.reverse(found);
-    return found;
+    return found.stream().takeWhile(one -> one.body() == body).toList();
   }
 
   /** The statement's lines, with spaces in place of comments and literals. */
@@ -159,14 +156,11 @@ public final class SourceOutline {
 
   /** The earlier statements of its block that always lead to it, the nearest first. */
   List<Statement> before(Statement statement) {
-    List<Statement> earlier =
-        new ArrayList<>(statements.stream().filter(one -> one.last() < statement.first()).toList());
-    Collections.reverse(earlier);
-    return earlier.stream()
+    return upTo(statement.first()).stream()
+        .filter(one -> one.last() < statement.first())
         .takeWhile(
             one ->
                 !isAlternative(statement)
-                    && one.body() == statement.body()
                     && one.indent() >= statement.indent()
                     && !JUMP.matcher(one.text()).find())
         .toList();
