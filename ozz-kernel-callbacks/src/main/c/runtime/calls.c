@@ -305,6 +305,9 @@ bool ozz_end_call(unsigned int call, u64 value, u64 error)
 		ozz_end_pair();
 		if (ends_job(call))
 			ozz_end_job(false);
+		/* The next call may need the result of one that this has woken. */
+		if (left_blocked && !overran)
+			ozz_catch_up(1);
 		ozz_await_work_of_call();
 	} else if (cmpxchg(&awaited[1], current, NULL) == current) {
 		if (READ_ONCE(waiting_leader))

@@ -137,6 +137,15 @@ class ExecutorTest {
   }
 
   @Test
+  void aWokenCallRunsBeforeTheNext() {
+    ExecutableCall read = plain(READ, slot(0), DATA, 8);
+    List<CallResult> calls =
+        guest.run(job(MAKE_PIPE, read, plain(WRITE, slot(1), DATA, 5), read)).calls();
+    assertThat(calls.get(1).value()).isEqualTo(5);
+    assertThat(calls.get(3).succeeded()).isFalse();
+  }
+
+  @Test
   void manyCallsMayBlock() {
     ExecutableCall read = plain(READ, slot(0), DATA, 8);
     List<CallResult> calls = guest.run(job(MAKE_PIPE, read, read, read, plain(GETPID))).calls();
