@@ -56,7 +56,21 @@ public final class DescriptionLoader {
           "xdp");
 
   private static final List<String> EMBEDDED_FOR_WIDE =
-      List.of("aio", "buffers", "mounts", "netfilter", "tasks", "traffic", "transports", "usb");
+      List.of(
+          "aio",
+          "buffers",
+          "disks",
+          "fuse",
+          "ipc",
+          "mounts",
+          "netfilter",
+          "notifications",
+          "routing",
+          "tasks",
+          "traffic",
+          "transports",
+          "usb",
+          "userfaults");
 
   private static final class Embedded {
     static final Descriptions INSTANCE =
