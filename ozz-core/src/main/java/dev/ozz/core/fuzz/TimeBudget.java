@@ -2,6 +2,7 @@ package dev.ozz.core.fuzz;
 
 import java.time.Duration;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.Map;
 
 /** Shares one guest's time among the things that a campaign does. */
@@ -64,8 +65,12 @@ final class TimeBudget {
   }
 
   boolean allows(Work work) {
+    return spent.getOrDefault(work, 0L) <= shareOf(work);
+  }
+
+  private long shareOf(Work work) {
     boolean young = growsFirst && total < YOUTH.toNanos();
-    return spent.getOrDefault(work, 0L) <= (young ? work.shareInYouth : work.share) * total;
+    return (long) ((young ? work.shareInYouth : work.share) * total);
   }
 
   /** Whether the seeds get what promising pairs leave. Long searches would starve the corpus. */
@@ -76,6 +81,11 @@ final class TimeBudget {
   void charge(Work work, long nanos) {
     spent.merge(work, nanos, Long::sum);
     total += comesOnTop(work) ? 0 : nanos;
+    if (work == Work.SEED) {
+      // Making up for the wait behind a large corpus would keep admission out for longer still.
+      EnumSet.range(Work.EXPLORE_AT_LEAST, Work.EXPLORE)
+          .forEach(later -> spent.merge(later, shareOf(later), Math::max));
+    }
   }
 
   /**

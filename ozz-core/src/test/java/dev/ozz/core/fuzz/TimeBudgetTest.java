@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -33,23 +34,34 @@ class TimeBudgetTest {
     assertThat(after(Duration.ofMinutes(3), false).favoursSeeds()).isTrue();
   }
 
-  @Test
-  void endlessSeedSearchesLeaveTimeForAdmission() {
-    TimeBudget budget = new TimeBudget(true);
-    Set<TimeBudget.Work> absent =
-        EnumSet.of(TimeBudget.Work.TRIAGE, TimeBudget.Work.REORDER_AIMED, TimeBudget.Work.SEED);
+  /** Does the work that is due for so many seconds, and returns how many went to admission. */
+  private static int admissionsIn(int seconds, TimeBudget budget, TimeBudget.Work... absent) {
+    Set<TimeBudget.Work> none = EnumSet.of(TimeBudget.Work.TRIAGE, TimeBudget.Work.REORDER_AIMED);
+    none.addAll(List.of(absent));
     int admissions = 0;
-    for (int second = 0; second < 3600; second++) {
+    for (int second = 0; second < seconds; second++) {
       TimeBudget.Work next =
           Stream.of(TimeBudget.Work.values())
-              .filter(work -> !absent.contains(work) && budget.allows(work))
+              .filter(work -> !none.contains(work) && budget.allows(work))
               .findFirst()
               .orElseThrow();
       budget.charge(next, Duration.ofSeconds(1).toNanos());
       admissions += next == TimeBudget.Work.ADMIT ? 1 : 0;
     }
+    return admissions;
+  }
 
-    assertThat(admissions).isGreaterThan(360);
+  @Test
+  void endlessSeedSearchesLeaveTimeForAdmission() {
+    assertThat(admissionsIn(3600, new TimeBudget(true), TimeBudget.Work.SEED)).isGreaterThan(360);
+  }
+
+  @Test
+  void admissionGetsItsShareAsSoonAsALargeCorpusIsLoaded() {
+    TimeBudget budget = new TimeBudget(true);
+
+    assertThat(admissionsIn(1500, budget)).isZero();
+    assertThat(admissionsIn(300, budget, TimeBudget.Work.SEED)).isGreaterThan(30);
   }
 
   @Test
