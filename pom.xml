@@ -83,6 +83,8 @@
           <version>3.5.4</version>
           <configuration>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <!-- Most tests keep one guest busy, which leaves a core for another. -->
+            <forkCount>2</forkCount>
             <!-- As the launcher sets it, or Java cannot open a path that is not ASCII. -->
             <environmentVariables>
               <LC_ALL>C.UTF-8</LC_ALL>
