@@ -31,6 +31,8 @@ struct ozz_test ozz_test;
 
 static bool locked;
 static bool holds_ticks[OZZ_THREADS];
+/* Valid while a thread is OZZ_RECALLED. */
+static struct task_struct *recaller;
 
 static unsigned long lock(void)
 {
@@ -217,6 +219,10 @@ void ozz_wait_at_gate(struct ozz_thread *thread, bool (*goes_on)(void))
 		bool waits = goes_on();
 
 		flags = lock();
+		ozz_note_cpu(thread);
+		/* Either may have moved. To hold the recaller's own CPU would stop both for good. */
+		if (thread->state == OZZ_RECALLED && task_cpu(recaller) == thread->cpu)
+			thread->state = OZZ_LENT;
 		if (thread->state != OZZ_LENT || !waits)
 			break;
 		unlock(flags);
@@ -235,6 +241,7 @@ static void recall(struct ozz_thread *thread, bool (*goes_on)(void), unsigned lo
 	if (thread->state != OZZ_LENT)
 		return;
 	thread->state = OZZ_RECALLED;
+	recaller = current;
 	/* Its CPU may need an answer from this one before it can come back. */
 	unlock(flags);
 	while (READ_ONCE(thread->state) == OZZ_RECALLED && (!goes_on || goes_on()))
@@ -262,6 +269,7 @@ bool ozz_meet_at_gate(struct ozz_thread *partner, bool (*goes_on)(void))
 	if (waits_elsewhere(partner))
 		recall(partner, goes_on, flags);
 	parked = partner->state == OZZ_PARKED;
+	ozz_note_cpu(ozz_other(partner));
 	/* From here on no tick may spin on something that the parked CPU owes. */
 	ozz_hold_ticks(parked);
 	unlock(flags);

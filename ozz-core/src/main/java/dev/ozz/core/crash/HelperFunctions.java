@@ -12,7 +12,7 @@ final class HelperFunctions {
           ".*kasan.*|asan_.*|sanitizer_.*|ubsan_.*|check_region_inline|check_memory_region",
           "instrument_.*|poison_slab_object|check_slab_allocation|check_page_allocation",
           "print_(report|address_description|.*_bug)|v?printk.*|dump_stack.*|show_(stack|regs)",
-          "panic|warn|warn_slowpath.*|warn_printk|report_bug|handle_bug|fortify_.*",
+          "v?panic|warn|warn_slowpath.*|warn_printk|report_bug|handle_bug|fortify_.*",
           "die|die_.*|oops_.*|do_trap|do_error_trap|handle_invalid_op|exc_.*|asm_.*",
           "page_fault_oops|kernelmode_fixup_or_oops|bad_area.*|do_(user|kern)_addr_fault",
           "might_(sleep|resched|fault|alloc)|schedule_bug|schedule_debug",
@@ -44,7 +44,8 @@ final class HelperFunctions {
       anyOf(
           "(io_|preempt_)?schedule.*|context_switch|switch_to.*|wait_for_co.*|do_wait_for_common",
           "(sysvec|irq|irqentry|hrtimer|tick|nmi|rcu|watchdog)_.*|.*apic.*|update_process_times",
-          "touch_.*watchdog.*|sched_show_task|dump_cpu_task|print_(other_)?cpu_stall");
+          "touch_.*watchdog.*|sched_show_task|dump_cpu_task|(print|check)_(other_)?cpu_stall",
+          "panic_on_rcu_stall");
 
   private static final Pattern GRACE_PERIOD = anyOf("synchronize_(s?rcu|net).*");
 

@@ -7,6 +7,7 @@ import dev.ozz.core.site.Site;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -82,6 +83,17 @@ class CrashParserTest {
     String console = headline + "\nCall Trace:\n ? guess+0x1/0x2\n " + symbol + "+0x10/0x20\n";
 
     assertThat(WARNING.parse(console).title()).isEqualTo(title);
+  }
+
+  @Test
+  void aStallIsNotNamedForTheCodeThatReportsIt() {
+    String console =
+        "rcu: INFO: rcu_sched detected stalls on CPUs/tasks:\nCall Trace:\n"
+            + Stream.of("vpanic", "panic_on_rcu_stall", "check_cpu_stall", "spins")
+                .map(function -> " " + function + "+0x10/0x20\n")
+                .collect(Collectors.joining());
+
+    assertThat(WARNING.parse(console).title()).isEqualTo("INFO: rcu detected stall in spins");
   }
 
   @Test
