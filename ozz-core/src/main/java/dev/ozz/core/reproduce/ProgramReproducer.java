@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Searches the programs of one file, stage by stage, and judges each failure at once. */
 public final class ProgramReproducer implements PairSearch.Listener {
+  /** These are profiled too soon for anyone to wonder. */
+  private static final int FEW_PAIRS = 50;
+
   private final JobRunner runner;
   private final TriageQueue triage;
   private final SearchLimits limits;
@@ -152,6 +155,13 @@ public final class ProgramReproducer implements PairSearch.Listener {
   @Override
   public long tests() {
     return tests;
+  }
+
+  @Override
+  public void profiling(int pair, int pairs) {
+    if (pairs > FEW_PAIRS) {
+      progress.step("Profiling pairs", pair, pairs);
+    }
   }
 
   @Override

@@ -52,6 +52,9 @@ public final class PairSearch {
       return false;
     }
 
+    /** The search of a program is about to profile this pair of so many, counted from 1. */
+    default void profiling(int pair, int pairs) {}
+
     default void profiled(CallPair pair, PairProfile profile) {}
 
     /** Comes before {@link #failed}, if the test failed. */
@@ -77,6 +80,10 @@ public final class PairSearch {
 
   public boolean isOver() {
     return listener.isOver();
+  }
+
+  void announceProfile(int pair, int pairs) {
+    listener.profiling(pair, pairs);
   }
 
   public JobResult runInOrder(TestProgram program, Job.Option... collect) {

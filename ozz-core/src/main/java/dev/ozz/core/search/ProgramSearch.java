@@ -137,7 +137,15 @@ public final class ProgramSearch {
     List<CallPair> pairs = search.pairsOf(program, inOrder).stream().filter(pairWanted).toList();
     List<CallPair> independent = pairs.stream().filter(pair -> !pair.passesResources()).toList();
     List<Trace> traces = inOrder.calls().stream().map(call -> new Trace(call.events())).toList();
-    pairs.forEach(pair -> steps.add(() -> keep(pair, Hints.rank(search.profile(pair)), hinted)));
+    for (int i = 0; i < pairs.size(); i++) {
+      CallPair pair = pairs.get(i);
+      int number = i + 1;
+      steps.add(
+          () -> {
+            search.announceProfile(number, pairs.size());
+            keep(pair, Hints.rank(search.profile(pair)), hinted);
+          });
+    }
     steps.add(() -> rank(hinted, Stage.PROMISING, Stage.DEPENDENT, Stage.DOUBTFUL, Stage.FUTILE));
     for (Stage stage : List.of(Stage.PROMISING, Stage.DEPENDENT, Stage.DOUBTFUL)) {
       addStage(stage, () -> testsOf(hinted, stage));

@@ -16,6 +16,9 @@ import java.util.stream.LongStream;
 
 /** The calls that the executor offers besides the kernel's system calls. */
 public final class Calls {
+  /** On a busy host a timed call takes many times as long, and must not count as blocked. */
+  private static final long TIMING_ALLOWANCE_MILLIS = 4000;
+
   /** What the executor can time: the kinds of operation that LMBench has. */
   public enum Operation {
     NULL_CALL,
@@ -55,7 +58,7 @@ public final class Calls {
 
   /** A call that repeats an operation, and returns how many cycles of the TSC that took. */
   public static ExecutableCall timing(Operation operation, long rounds) {
-    return pseudo("ozz_time", Protocol.code(operation), rounds);
+    return pseudo("ozz_time", Protocol.code(operation), rounds).allowing(TIMING_ALLOWANCE_MILLIS);
   }
 
   /** Runs a zlib-compressed ELF file, and gives the job its {@link JobResult#stops}. */

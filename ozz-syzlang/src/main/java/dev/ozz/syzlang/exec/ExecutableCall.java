@@ -50,6 +50,22 @@ public record ExecutableCall(
         name, number, writes, arguments, NO_SLOT, List.of(), List.of(), false, 0, 0, 0L);
   }
 
+  /** The same call, which may take this much longer than others. */
+  public ExecutableCall allowing(long millis) {
+    return new ExecutableCall(
+        name,
+        number,
+        writes,
+        arguments,
+        resultSlot,
+        reads,
+        outputs,
+        async,
+        reruns,
+        failNth,
+        millis);
+  }
+
   @Override
   public Integer failNth() {
     return Objects.requireNonNull(failNth);
