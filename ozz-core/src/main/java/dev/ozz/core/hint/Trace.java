@@ -219,7 +219,7 @@ public final class Trace {
 
   Trylocks trylocks() {
     if (trylocks == null) {
-      trylocks = new Trylocks(events);
+      trylocks = new Trylocks(this);
     }
     return trylocks;
   }

@@ -14,16 +14,14 @@ final class Trylocks {
   private final LongSet tried = new LongOpenHashSet();
   private final Long2IntOpenHashMap failures = new Long2IntOpenHashMap();
 
-  Trylocks(List<Event> events) {
-    LongSet held = new LongOpenHashSet();
+  Trylocks(Trace trace) {
+    List<Event> events = trace.events();
     for (int i = 0; i < events.size(); i++) {
       Event event = events.get(i);
       if (event.locks()) {
-        held.add(event.address());
         failures.remove(event.address());
-      } else if (event.unlocks()) {
-        held.remove(event.address());
-      } else if (loadsSpinlock(event) && !held.contains(event.address())) {
+      } else if (loadsSpinlock(event)
+          && !trace.locksAt(i).includeAnyOf(LongSet.of(event.address()))) {
         tried.add(event.address());
         failures.put(event.address(), i);
       }
