@@ -259,12 +259,15 @@ void ozz_begin_call_of_pair(unsigned int call, int index)
 	if (wanted(!index))
 		ozz_leave_home(index, cpu_of(index));
 	ozz_join(thread, index);
-	if (index || wanted(1))
+	if (index || wanted(1)) {
 		wait_at_gate(thread, call_waits);
-	else if (ozz_meet_at_gate(ozz_other(thread), leader_waits))
+	} else if (ozz_meet_at_gate(ozz_other(thread), leader_waits)) {
 		start(thread);
-	else
+	} else {
+		/* A host that stalls is enough for this, so another try may do better. */
+		ozz_job_result()->disturbed = true;
 		ozz_cancel_meeting();
+	}
 }
 
 /* Returns whether the caller was in a call that causes a thread. */

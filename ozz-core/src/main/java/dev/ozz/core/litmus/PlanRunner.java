@@ -62,12 +62,9 @@ final class PlanRunner {
             .toList();
     List<Run> runs = new ArrayList<>();
     for (JobResult first : guest.run(jobs)) {
-      JobResult result = first;
       // An interrupt is a fence, which would hide what the plan can show.
-      for (int i = 0; i < RETRIES && ended(result) && result.test().disturbed(); i++) {
-        result = guest.run(jobs.get(runs.size()));
-      }
-      runs.add(read(result));
+      int repeats = ended(first) ? RETRIES : 0;
+      runs.add(read(jobRunner().undisturbed(jobs.get(runs.size()), first, repeats)));
     }
     return runs;
   }

@@ -12,7 +12,6 @@ import dev.ozz.core.vm.JobResult;
 import dev.ozz.core.vm.PieceResult;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -180,12 +179,12 @@ public record CallPair(
       JobRunner runner,
       BiConsumer<Plan, Crash> onCrash,
       BiConsumer<T, JobResult> onSurvival) {
-    Iterator<JobResult> results =
-        runner
-            .runAll(choices.stream().map(one -> job(planOf.apply(one), options)).toList())
-            .iterator();
-    for (T choice : choices) {
-      JobResult result = results.next();
+    List<Job> jobs = choices.stream().map(one -> job(planOf.apply(one), options)).toList();
+    List<JobResult> results = runner.runAll(jobs);
+    for (int i = 0; i < jobs.size(); i++) {
+      T choice = choices.get(i);
+      // Every hint of the pair would be lost with its profile.
+      JobResult result = runner.undisturbed(jobs.get(i), results.get(i), 1);
       if (result.survived()) {
         onSurvival.accept(choice, result);
       } else {

@@ -109,6 +109,15 @@ public final class JobRunner implements AutoCloseable {
     return runSome(List.of(job)).get(0);
   }
 
+  /** {@code first}, unless it was disturbed. Then its job runs up to {@code repeats} more times. */
+  public JobResult undisturbed(Job job, JobResult first, int repeats) {
+    JobResult result = first;
+    for (int i = 0; i < repeats && result.survived() && result.test().disturbed(); i++) {
+      result = run(job);
+    }
+    return result;
+  }
+
   public SiteTable sites() {
     return sites;
   }

@@ -164,9 +164,16 @@ public final class PairSearch {
     Job.Option[] all = optionsAnd();
     List<Job> jobs = plans.stream().map(plan -> pair.job(plan, all)).toList();
     int next = 0;
+    boolean repeatsHelp = true;
     while (next < jobs.size() && !isOver()) {
       // What has run is always looked at, since a crash is the last result of its batch.
-      for (JobResult result : runner.runSome(jobs.subList(next, jobs.size()))) {
+      for (JobResult first : runner.runSome(jobs.subList(next, jobs.size()))) {
+        JobResult result = first;
+        if (repeatsHelp && !first.test().effective() && !isOver()) {
+          result = runner.undisturbed(jobs.get(next), first, 1);
+          // Twice in a row is the pair's own doing, and such tests are slow.
+          repeatsHelp = !result.test().disturbed();
+        }
         onResult.accept(result);
         judge(new Scenario(pair, plans.get(next)), jobs.get(next++), result);
       }

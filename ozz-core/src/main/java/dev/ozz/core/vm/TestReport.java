@@ -10,7 +10,7 @@ import java.util.List;
  * @param pointsFired at how many of those the other thread took over
  * @param yields how often control passed because a thread slept or spun
  * @param observed the first reorderings that took effect, up to 64
- * @param disturbed whether an interrupt or another task cut a reordering short
+ * @param disturbed whether an interrupt, another task or a time limit cut the test short
  */
 public record TestReport(
     int pointsReached, int pointsFired, int yields, List<Reordering> observed, boolean disturbed) {

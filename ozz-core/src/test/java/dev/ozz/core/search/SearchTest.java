@@ -10,9 +10,13 @@ import dev.ozz.core.model.Plan;
 import dev.ozz.core.oracle.Failure;
 import dev.ozz.core.pair.CallPair;
 import dev.ozz.core.testbed.FakeKernel;
+import dev.ozz.core.vm.Job;
 import dev.ozz.core.vm.JobResult;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** The search of a pair and of a program, without a guest. */
@@ -94,6 +98,35 @@ class SearchTest implements PairSearch.Listener {
     assertThat(whole.isComplete()).isTrue();
     assertThat(tests()).isEqualTo(whole.planned());
     assertThat(tested).containsExactlyInAnyOrderElementsOf(Hints.rank(search.profile(pair)));
+  }
+
+  @Test
+  void noProfileAndNoTestIsLostToASingleDisturbance() {
+    kernel.crashesIn =
+        job -> FakeKernel.overtakes(job, FakeKernel.DATA, FakeKernel.FLAG) ? "take" : null;
+    searchOf(Focus.EVERYWHERE).run();
+    List<Hint> usualHints = List.copyOf(tested);
+    int usualFailures = failures.size();
+    tested.clear();
+    failures.clear();
+    Set<Job> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    kernel.disturbs = seen::add;
+
+    searchOf(Focus.EVERYWHERE).run();
+
+    assertThat(tested).isEqualTo(usualHints);
+    assertThat(failures).isNotEmpty().hasSize(usualFailures);
+  }
+
+  @Test
+  void aPairThatAlwaysDisturbsItselfCostsOneMoreTest() {
+    List<Hint> hints = Hints.rank(search.profile(pair));
+    kernel.ran.clear();
+    kernel.disturbs = job -> true;
+
+    search.test(pair, hints);
+
+    assertThat(kernel.ran).hasSize(hints.size() + 1);
   }
 
   @Test

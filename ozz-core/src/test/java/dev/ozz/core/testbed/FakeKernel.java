@@ -34,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -72,6 +73,9 @@ public final class FakeKernel implements Kernel, Guests, Target.Patches {
 
   /** The function in which a job crashes, or null. */
   public Function<Job, String> crashesIn = job -> null;
+
+  /** Whether the calls of a job never meet, as on a host that stalls. */
+  public Predicate<Job> disturbs = job -> false;
 
   /** The kernel that has exactly these patches applied. */
   public Function<List<String>, FakeKernel> withPatches = patches -> new FakeKernel();
@@ -152,7 +156,8 @@ public final class FakeKernel implements Kernel, Guests, Target.Patches {
 
   private JobResult resultOf(Job job) {
     ran.add(job);
-    String function = crashesIn.apply(job);
+    boolean disturbed = job.pair() != null && disturbs.test(job);
+    String function = disturbed ? null : crashesIn.apply(job);
     List<CallResult> calls = new ArrayList<>();
     for (ExecutableCall call : job.program().calls()) {
       List<Event> events =
@@ -168,12 +173,12 @@ public final class FakeKernel implements Kernel, Guests, Target.Patches {
               List.of(),
               IntList.of(),
               List.of(),
-              events,
+              disturbed ? List.of() : events,
               false));
     }
     TestReport report =
-        job.pair() == null
-            ? TestReport.NONE
+        job.pair() == null || disturbed
+            ? new TestReport(0, 0, 0, List.of(), disturbed)
             : new TestReport(
                 1,
                 1,
