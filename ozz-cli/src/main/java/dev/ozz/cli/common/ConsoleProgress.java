@@ -20,6 +20,7 @@ final class ConsoleProgress implements Progress {
   private String shown = "";
   private String task = "";
   private long taskStart;
+  private long counted;
 
   ConsoleProgress(PrintWriter err, int columns, LongSupplier nanoTime) {
     this.err = err;
@@ -46,7 +47,9 @@ final class ConsoleProgress implements Progress {
   @Override
   public synchronized void step(String name, long done, long total) {
     long now = nanoTime.getAsLong();
-    if (!name.equals(task)) {
+    boolean startsOver = done == 1 && counted > 0;
+    counted = done;
+    if (startsOver || !name.equals(task)) {
       task = name;
       taskStart = now;
       nextDraw = now;

@@ -26,6 +26,15 @@ class ConsoleProgressTest {
   }
 
   @Test
+  void aTaskThatRunsAgainIsTimedFromItsNewStart() {
+    ConsoleProgress progress = progress(0);
+    progress.step("Trying", 1, 5);
+    now += Duration.ofSeconds(30).toNanos();
+    progress.step("Trying", 1, 7);
+    assertThat(err.toString()).isEqualTo("Trying: 1/5, 0s\nTrying: 1/7, 0s\n");
+  }
+
+  @Test
   void aTerminalGetsOneLineThatFitsAndMakesWayForNotes() {
     ConsoleProgress progress = progress(20);
     progress.step("Go", 1, 2);
