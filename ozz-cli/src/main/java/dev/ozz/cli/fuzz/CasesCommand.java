@@ -9,7 +9,6 @@ import dev.ozz.core.base.Text;
 import dev.ozz.core.cases.BugCase;
 import dev.ozz.core.cases.CaseList;
 import dev.ozz.core.cases.CaseRunner;
-import dev.ozz.core.reproduce.Reproduction;
 import dev.ozz.syzlang.program.Program;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -91,11 +90,9 @@ public final class CasesCommand extends OzzCommand {
 
   private static Row rowOf(BugCase one, CaseRunner.Result result) {
     FindingView finding = Optional.ofNullable(result.finding()).map(FindingView::of).orElse(null);
-    Reproduction.Outcome outcome = result.search().outcome();
-    String nothing = outcome == Reproduction.Outcome.TIMED_OUT ? outcome.toString() : "none";
     return new Row(
         one.name(),
-        finding == null ? nothing : finding.verdict(),
+        finding == null ? "none" : finding.verdict(),
         result.search().tests(),
         result.search().hintRank(),
         finding,

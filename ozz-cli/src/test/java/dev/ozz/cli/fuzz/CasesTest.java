@@ -110,7 +110,6 @@ class CasesTest {
           [{"name": "a", "program": "p", "bugs": {}}] | bugs
           [{"name": "a", "program": "p", "bug": {"apply": [null]}}] | cannot read
           [{"name": "a", "program": "p", "expect": {"kind": "store-store"}}] | needs functions
-          [{"name": "a", "program": "p", "seconds": 0}] | seconds must be above 0
           [{"name": "a", "program": "absent.syz"}] | absent.syz
           [{"name": "a", | cases.json:1
           """)

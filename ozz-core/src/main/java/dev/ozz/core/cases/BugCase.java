@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * @param bug what makes the kernel have the bug; null if it has it anyway
  * @param fix what makes the kernel lack it; null if the plain kernel does
  * @param silentBugs false if only a crash counts
- * @param seconds how long its search may take; null if it is to run to its end
  * @param expect null if no missing barrier should be found, and {@code note} says why
  */
 public record BugCase(
@@ -27,16 +26,12 @@ public record BugCase(
     @Nullable Changes bug,
     @Nullable Changes fix,
     @Nullable Boolean silentBugs,
-    @Nullable Integer seconds,
     @Nullable Expected expect,
     @Nullable String note) {
   /** Refuses what a list may have left out. */
   public BugCase {
     requireNonNull(name, "a case needs a name");
     requireNonNull(program, "a case needs a program");
-    if (seconds != null && seconds <= 0) {
-      throw new IllegalArgumentException("seconds must be above 0");
-    }
   }
 
   /** As the flags of the same names. */

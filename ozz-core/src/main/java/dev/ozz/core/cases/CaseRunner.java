@@ -7,7 +7,6 @@ import dev.ozz.core.reproduce.Replay;
 import dev.ozz.core.reproduce.Reproduction;
 import dev.ozz.core.reproduce.SearchLimits;
 import dev.ozz.core.runner.JobRunner;
-import dev.ozz.core.search.Focus;
 import dev.ozz.core.site.DroppedBarriers;
 import dev.ozz.core.testbed.Target;
 import dev.ozz.core.testbed.TargetOpener;
@@ -15,10 +14,8 @@ import dev.ozz.core.triage.TriageQueue;
 import dev.ozz.core.workdir.FindingFolder;
 import dev.ozz.core.workdir.Workdir;
 import dev.ozz.syzlang.program.Program;
-import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -84,10 +81,7 @@ public record CaseRunner(
               runner,
               triageOf(target),
               !Boolean.FALSE.equals(one.silentBugs()),
-              new SearchLimits(
-                  Focus.EVERYWHERE,
-                  Optional.ofNullable(one.seconds()).map(Duration::ofSeconds),
-                  false),
+              SearchLimits.NONE,
               opener.progress())
           .run();
     }
